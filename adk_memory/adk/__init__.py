@@ -1,0 +1,1 @@
+"""Where the package meets ADK: services, plugin, callbacks and tools."""

@@ -1,0 +1,86 @@
+"""The values that go into a memory and come out of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+from urllib.parse import quote, unquote
+
+from adk_memory.errors import InvalidInputError
+
+
+class MemoryKind(StrEnum):
+    EPISODIC = "episodic"
+    """Something that was said or happened."""
+    SEMANTIC = "semantic"
+    """A fact that stands on its own."""
+    KNOWLEDGE = "knowledge"
+    """A passage of a shared document."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoryMetadata:
+    """What is known about a memory. `custom` is any JSON, and is redacted like the text; the rest is kept as given."""
+
+    kind: MemoryKind = MemoryKind.EPISODIC
+    author: str | None = None
+    session_id: str | None = None
+    expires_at: datetime | None = None
+    sources: Mapping[str, datetime] = field(default_factory=dict)
+    """The ids and dates of the memories this one was derived from. It is erased with any of them."""
+    custom: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoryEntry:
+    id: str
+    namespace: str
+    content: str
+    created_at: datetime
+    metadata: MemoryMetadata = field(default_factory=MemoryMetadata)
+    retrieved_at: datetime | None = None
+    superseded_by: str | None = None
+    """The id of the newer fact that made this one history."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemorySearchFilter:
+    """Conditions that must all hold. `since` is inclusive and `until` is not; a naive datetime is local time."""
+
+    kind: MemoryKind | None = None
+    session_id: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemorySearchResult:
+    entry: MemoryEntry
+    score: float
+    """Higher is better. Comparable within one search."""
+    signals: Mapping[str, float] = field(default_factory=dict)
+    """What each ranking signal gave. They add up to `score`."""
+    passage: str | None = None
+    """The part that matched, when the entry is long enough to have been chunked."""
+
+
+def require_id(name: str, value: object) -> str:
+    """Refuses an empty id, which would otherwise pool everyone who lacks one."""
+    if not isinstance(value, str) or not value.strip():
+        raise InvalidInputError(f"{name} is empty or not a string. Pass a non-empty string.")
+    return value
+
+
+def user_namespace(app_name: str, user_id: str) -> str:
+    """The namespace of one user of one app. No two pairs share one."""
+    ids = (require_id("app_name", app_name), require_id("user_id", user_id))
+    return "/".join(["adk", *(quote(id, safe="@", errors="surrogatepass") for id in ids)])
+
+
+def namespace_owner(namespace: str) -> tuple[str, str] | None:
+    """The app and user behind a `user_namespace`, or None for any other namespace."""
+    match namespace.split("/"):
+        case ["adk", app_name, user_id]:
+            return unquote(app_name, errors="surrogatepass"), unquote(user_id, errors="surrogatepass")
+    return None

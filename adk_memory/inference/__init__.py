@@ -1,0 +1,1 @@
+"""Hub checkpoints as ONNX Runtime encoders."""

@@ -1,0 +1,1 @@
+"""Long-term memory itself, with no knowledge of ADK."""

@@ -1,0 +1,1 @@
+"""The store protocols, and one file a back end."""
