@@ -1,0 +1,63 @@
+"""Short ways to build sessions and to talk to a real Runner. The app is "app" and the user "u" unless told."""
+
+from google.adk import Runner
+from google.adk.apps import App
+from google.adk.events import Event
+from google.adk.sessions import InMemorySessionService, Session
+from google.genai import types
+
+
+def message(*parts, role="user"):
+    """Content from strings and Parts."""
+    return types.Content(role=role, parts=[types.Part(text=p) if isinstance(p, str) else p for p in parts])
+
+
+def make_event(*parts, author="user", **fields):
+    return Event(author=author, content=message(*parts, role="user" if author == "user" else "model"), **fields)
+
+
+def make_session(*turns, app="app", user="u", id="s"):
+    """A session of Events and strings. The nth string is a user's turn with id "e{n}" in invocation "i{n}"."""
+    events = [
+        make_event(turn, id=f"e{n}", invocation_id=f"i{n}") if isinstance(turn, str) else turn
+        for n, turn in enumerate(turns)
+    ]
+    return Session(app_name=app, user_id=user, id=id, events=events)
+
+
+def make_runner(agent, *, memory=None, sessions=None, plugins=(), app="app", **app_options):
+    return Runner(
+        app=App(name=app, root_agent=agent, plugins=list(plugins), **app_options),
+        session_service=sessions or InMemorySessionService(),
+        memory_service=memory,
+        auto_create_session=True,
+    )
+
+
+async def say(runner, *parts, user="u", session="s", **options):
+    """Runs one turn to its end and returns its events."""
+    turn = runner.run_async(user_id=user, session_id=session, new_message=message(*parts), **options)
+    return [event async for event in turn]
+
+
+async def stored_session(runner, *, user="u", session="s"):
+    return await runner.session_service.get_session(app_name=runner.app_name, user_id=user, session_id=session)
+
+
+def text_of(content):
+    return "".join(part.text or "" for part in content.parts or []) if content else ""
+
+
+def reply(events):
+    """The last thing said in a turn."""
+    return next(text for event in reversed(events) if (text := text_of(event.content)))
+
+
+def tool_results(events):
+    return [response.response for event in events for response in event.get_function_responses()]
+
+
+async def recall(service, query, *, app="app", user="u"):
+    """The texts that a memory service finds, best first."""
+    response = await service.search_memory(app_name=app, user_id=user, query=query)
+    return [text_of(memory.content) for memory in response.memories]
