@@ -1,0 +1,35 @@
+"""What stands in for an identifier: the tag `[PERSON]`, or the pseudonym `[PERSON_k3f9a2]`."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+import regex
+
+SUFFIX_LENGTH = 6
+PLACEHOLDER = re.compile(rf"\[(?P<type>[A-Z][A-Z0-9_]{{0,39}}?)(?:_(?P<suffix>[a-z0-9]{{{SUFFIX_LENGTH}}}))?\]")
+
+# Accents are dropped from Latin letters only: in many other scripts a mark is a vowel.
+_IGNORED = regex.compile(r"\p{Cf}|(?<=\p{Latin})\p{Mn}+")
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+
+
+def fold(text: str) -> str:
+    """One spelling for all the ways to type a text: case, accents, width and invisible characters."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()))
+
+
+def folded_words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def as_plain_tags(text: str) -> str:
+    """The text with each pseudonym cut down to its tag."""
+    return PLACEHOLDER.sub(r"[\g<type>]", text)
+
+
+def restore(text: str, originals: Mapping[str, str]) -> str:
+    """The text with each placeholder that `originals` knows turned back."""
+    return PLACEHOLDER.sub(lambda match: originals.get(match[0], match[0]), text)
