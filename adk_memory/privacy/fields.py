@@ -1,0 +1,74 @@
+"""What the key of a structured value says about it: `mrn`, `patientName`, `home_address`, `auth_token`."""
+
+import re
+
+from adk_memory.privacy.views import plain_spelling
+
+_NUMBER = r"(?: ?(?:id|identifier|number|num|nbr|no))"
+_RELATION = (
+    "patient|pt|customer|client|member|subscriber|contact|doctor|physician|provider|nurse|caregiver|guardian|spouse"
+    "|partner|mother|father|parent|child|kin|holder|cardholder|owner|employee|person|recipient|sender|author"
+)
+# Each pattern must match the last words of the key, so `token_count` and `email_enabled` are ordinary keys.
+_KINDS = {
+    "SECRET": r"""pass ?(?:word|wd|phrase|code)(?: hash| confirmation)?|pwd|pw|(?:db|user|admin|smtp)\ pass
+        |secret(?: key)?(?: base)?|credential|authorization|cookie|bearer|jwt|otp|cvv|cvc|pin(?: code| number)?
+        |(?:api|access|private|signing|encryption|license|auth|ssh|master|account|subscription|memory) ?key(?: id)?
+        |(?<!page )(?<!next )(?<!stop )token(?!s)|(?:access|auth|refresh|api|bearer|session|id) ?token
+        |connection string|dsn|(?:security|verification|recovery|access|backup|auth) (?:code|answer)""",
+    "SSN": rf"(?:ssn|social security|national insurance|tax ?payer|itin){_NUMBER}?|(?:tax|national){_NUMBER}",
+    "MRN": rf"(?:mrn|medical record){_NUMBER}?|(?:patient|pt|chart|nhs|hospital){_NUMBER}|record (?:number|no)",
+    "HEALTH_PLAN": rf"(?:member|subscriber|insurance|policy|beneficiary|medicare|medicaid|health plan){_NUMBER}|mbi",
+    "ACCOUNT": rf"(?:account|acct|routing|customer){_NUMBER}|account|acct|sort code",
+    "CREDIT_CARD": rf"(?:credit|debit) ?card|(?:card|cc){_NUMBER}",
+    "IBAN": "iban",
+    "LICENSE": rf"(?:licen[sc]e|certificate|dl){_NUMBER}|(?:passport|npi|dea|driver(?:s| s)? licen[sc]e){_NUMBER}?",
+    "DEVICE": rf"(?:serial|imei|udi){_NUMBER}?|device{_NUMBER}|mac address",
+    "VEHICLE": rf"(?:vin|licen[sc]e plate|number plate){_NUMBER}?|plate{_NUMBER}",
+    "ID": rf"(?:claim|rx|prescription|accession|encounter|employee|student|case|specimen){_NUMBER}|rx|claim",
+    "PHONE": rf"(?:(?:tele|cell)?phone|tel|mobile|cell|fax|pager){_NUMBER}?",
+    "EMAIL": r"e ?mail(?: address)?",
+    "IP_ADDRESS": r"ip(?: address)?",
+    "USERNAME": r"user ?name|screen name",
+    "ADDRESS": r"""(?:address|addr|street)(?:e| name| line)?(?: ?\d)?|zip(?: ?code)?|post(?:al)? ?code
+        |apartment|house number|latitude|longitude|lat|lng|lon|coordinate""",
+    "LOCATION": r"city|town|county|village|hometown|birth ?place|place of birth|neighbou?rhood",
+    "FACILITY": r"(?:hospital|clinic|facility|pharmacy)(?: name)?",
+    "PERSON": rf"""(?:first|last|middle|full|given|family|maiden|legal|preferred|sur|nick|fore|f|l|{_RELATION}) ?name
+        |name (?:given|family|first|last)|emergency contact|next of kin""",
+    "DATE": r"dob|dod|birth ?(?:date|day)|date of (?:birth|death|service|admission)|(?<=[a-z] )date",
+}
+_KEY_PATTERNS = {
+    kind: re.compile(r"(?:^| )(?:" + re.sub(r"\n\s*", "", pattern) + r")s?(?: \d+)?$")
+    for kind, pattern in _KINDS.items()
+}
+_KEY_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+")
+_LONGEST_KEY = 80
+_NO_VALUE = {"", "none", "null", "unknown", "n/a", "na", "true", "false", "yes", "no", "missing", "required"}
+_NUMBERED = {"SSN", "MRN", "HEALTH_PLAN", "ACCOUNT", "CREDIT_CARD", "IBAN", "LICENSE", "DEVICE", "ID", "PHONE", "DATE"}
+
+
+def key_words(key: str) -> str:
+    """`patientMRN` as `patient mrn`."""
+    return " ".join(_KEY_WORD.findall(plain_spelling(key[-_LONGEST_KEY:]))).lower()
+
+
+def kind_of_key(key: str) -> str | None:
+    """The type of identifier that a key announces, if any."""
+    words = key_words(key)
+    return next((kind for kind, pattern in _KEY_PATTERNS.items() if pattern.search(words)), None)
+
+
+def kind_of_value(key: str, value: str) -> str | None:
+    """The type of identifier that a whole value is, going by its key. "unknown" under `mrn` is none."""
+    kind = kind_of_key(key)
+    if kind is None or value.strip().lower() in _NO_VALUE:
+        return None
+    if kind in _NUMBERED and not any(map(str.isdigit, value)):
+        return None
+    # Notes under `rx`, a bare year under `visit_date` and "in 2 weeks" are read as ordinary text.
+    if kind in _NUMBERED and re.search(r"(?i)[a-z]{4,} | [a-z]{4,}|\d ?mg\b", value):
+        return None
+    if kind == "DATE" and re.fullmatch(r"(?:19|20)\d\d", value):
+        return None
+    return kind

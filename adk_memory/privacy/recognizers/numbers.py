@@ -1,0 +1,86 @@
+"""Numbers and codes that give themselves away by their shape or checksum, without a label."""
+
+import re
+from collections.abc import Iterator
+
+from adk_memory.privacy.findings import Finding
+from adk_memory.privacy.recognizers.quantities import is_quantity
+from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, apply, pattern
+
+_PUBLIC_CODE = pattern(
+    r"""(?: nct|isrctn|rs|pmid|pmc|cve|cwe|rfc|iso|iec|ieee|icd|cpt|loinc|ndc|snomed|omim|[nx][mp]_|ens[gtp]|kb|v|0x )
+        [\d.:-]+
+      | [\d.,-]+ (?:mg|mcg|iu|u|units|ml|g|kg|k|m|ms|s|px|km|hz|[kmg]b|th|st|nd|rd|x\d+) | \d+e-?\d+
+      | [a-z][a-z0-9.-]*-20\d\d-?[01]\d-?[0-3]\d (?#a dated release)"""
+)
+# Programs refer to their own objects by UUIDs and hashes. They go only under a label.
+_MACHINE_ID = pattern(
+    r"(?:[a-z]{1,12}[_-])? (?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12} | (?=\d*[a-f])[0-9a-f]{32,})"
+)
+
+
+def _passes_luhn(match: re.Match[str]) -> bool:
+    digits = [int(digit) for digit in reversed(match[0]) if digit.isdigit()]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
+
+
+def _passes_mod_97(match: re.Match[str]) -> bool:
+    code = match[0].replace(" ", "")
+    return len(code) >= 15 and int("".join(str(int(character, 36)) for character in code[4:] + code[:4])) % 97 == 1
+
+
+def _is_code(match: re.Match[str]) -> bool:
+    code = match[0]
+    digits = sum(map(str.isdigit, code))
+    if digits < 5 or _MACHINE_ID.fullmatch(code) or is_quantity(match.string, *match.span()):
+        return False
+    if not re.search(r"[A-Za-z]", code):
+        return digits >= (5 if code[0] == "#" else 7) and not _is_range_or_round(code)
+    if _PUBLIC_CODE.fullmatch(code) and not re.fullmatch(r"[A-Z]{2,5}-.*", code.replace("CVE-", "")):
+        return False
+    return bool(re.search(r"\d{5}|\d{3}-\d{3}", code)) or (digits >= 6 and not re.search(r"[A-Za-z]{5}", code))
+
+
+def _is_range_or_round(number: str) -> bool:
+    """2019-2021, 500-1000 or 3000000."""
+    parts = number.split("-")
+    if len(parts) == 2 and len(number) < 20 and number[0] not in "0#" and int(parts[0]) < int(parts[1]):
+        years = all(re.fullmatch(r"(?:1[89]|20)\d\d", part) for part in parts)
+        return years or all(part.endswith("0") for part in parts)
+    return bool(re.fullmatch(r"[1-9]\d{0,2}0{5,}", number))
+
+
+def _is_spaced_number(match: re.Match[str]) -> bool:
+    groups = re.split("[ .]", match[0])
+    readings = all(len(group) <= 3 for group in groups) and len(groups) > 4
+    years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
+    rounded = all(group.endswith("0") for group in groups[1:])
+    return len("".join(groups)) >= 9 and not (readings or years or rounded or is_quantity(match.string, *match.span()))
+
+
+_RULES = [
+    Rule("SSN", SHAPED, r"(?<![\d-]) (?: \d{3}([ .-])\d\d\1 | (?:xxx|\*\*\*)-(?:xx|\*\*)- ) \d{4} (?!-?\d)"),
+    Rule(
+        "CREDIT_CARD",
+        CHECKED,
+        r"(?<![\w.-]) (?: \d{13,19} | \d{4}([ .-])\d{4,6}\1\d{4,5}(?:\1\d{1,4})? ) (?![\w-])",
+        _passes_luhn,
+    ),
+    Rule("IBAN", CHECKED, r"\b [a-z]{2}\d\d [a-z0-9]{11,30} \b", _passes_mod_97),
+    Rule(
+        "IBAN",
+        SHAPED,
+        r"\b [a-z]{2}\d\d \ [a-z0-9]{4} (?:\ (?=[a-z]{0,3}\d)[a-z0-9]{4}){2,6} (?:\ \d[a-z0-9]{0,2})? \b",
+    ),
+    Rule("VEHICLE", SHAPED, r"\b (?=\d{0,11}[a-z]) [a-hj-npr-z0-9]{13}\d{4} \b"),
+    Rule("HEALTH_PLAN", SHAPED, r"\b [1-9][a-z][a-z0-9]\d -? [a-z][a-z0-9]\d -? [a-z]{2}\d\d \b"),  # Medicare
+    Rule("SSN", SHAPED, r"\b (?-i:[A-Z]{2} (?:\ \d\d){3} \ [A-D]) \b"),  # UK National Insurance
+    Rule("ID", GUESSED, r"(?<![a-z0-9]) (?<!\d[.,]) \#? [a-z0-9]++ (?:-[a-z0-9]++)*+ (?![.,]\d{1,2}\b|\.\d)", _is_code),
+    Rule(
+        "ID", GUESSED, r"(?<![\w.,-]) \d{2,6} ([ .]) \d{2,6} (?:\1\d{2,6}){1,6} (?![\w-]|[.,:/]\d)", _is_spaced_number
+    ),
+]
+
+
+def find(text: str) -> Iterator[Finding]:
+    return apply(_RULES, text)

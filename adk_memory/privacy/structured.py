@@ -1,0 +1,139 @@
+"""Walking metadata, tool payloads and state, so that keys, strings and numbers are all redacted."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence, Set
+from datetime import date, time
+from enum import Enum
+from typing import Any
+
+from adk_memory.config import MAX_DEPTH
+from adk_memory.errors import InvalidInputError
+from adk_memory.privacy.fields import key_words, kind_of_key
+
+Rewrite = Callable[[Sequence[str], Sequence[str | None]], Sequence[str]]
+
+BINARY = "[BINARY]"
+# In {"type": "mrn", "value": "4471"}, the label is a neighbour of the value.
+_NAMING_KEYS = ("name", "key", "type", "system", "label", "field")
+# These describe an identifier without being part of it: {"address": {"use": "home", "country": "US"}}.
+_DESCRIBING_KEYS = {"type", "kind", "use", "system", "label", "status", "state", "country", "year", "count", "scheme"}
+
+
+def is_secret_key(key: str) -> bool:
+    """Whether a key such as `password`, `apiKey` or `auth_token` names a credential."""
+    return kind_of_key(key) == "SECRET"
+
+
+def rewrite_value(value: Any, rewrite: Rewrite) -> Any:
+    """A JSON-like copy of `value`, made with one call of `rewrite(texts, labels)` for all its keys and values.
+
+    A number stays a number unless it is rewritten. Tuples and sets become lists, models and dataclasses become
+    dicts, bytes become "[BINARY]", and any other object becomes its rewritten `str`.
+    """
+    leaves: list[_Leaf] = []
+    outline = _outline(value, None, leaves, depth=0)
+    if leaves:
+        rewritten = rewrite([leaf.text for leaf in leaves], [leaf.label for leaf in leaves])
+        for leaf, text in zip(leaves, rewritten, strict=True):
+            if text != leaf.text:
+                leaf.value = text
+    return _filled(outline)
+
+
+@dataclasses.dataclass(eq=False)
+class _Leaf:
+    value: str | int | float
+    text: str
+    label: str | None
+
+
+def _outline(value: Any, label: str | None, leaves: list[_Leaf], depth: int) -> Any:
+    """The shape of `value`, with a leaf in place of each key, string and number."""
+    value = _as_json(value)
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str | int | float):
+        leaves.append(_Leaf(value, _text(value), label))
+        return leaves[-1]
+    if depth >= MAX_DEPTH:
+        raise InvalidInputError(f"A value is nested more than {MAX_DEPTH} levels deep, or contains itself.")
+    if isinstance(value, list):
+        return [_outline(item, label, leaves, depth + 1) for item in value]
+    outline = {}
+    for key, item in value.items():
+        key = _as_key(key)
+        item_label = _label(str(key), label, value)
+        outline[_outline(key, None, leaves, depth + 1)] = _outline(item, item_label, leaves, depth + 1)
+    return outline
+
+
+def _filled(outline: Any) -> Any:
+    if isinstance(outline, _Leaf):
+        return outline.value
+    if isinstance(outline, list):
+        return [_filled(item) for item in outline]
+    if not isinstance(outline, dict):
+        return outline
+    filled = {}
+    repeats: dict[Any, int] = {}
+    for leaf, item in outline.items():
+        key = first_choice = _filled(leaf)
+        while key in filled:
+            repeats[first_choice] = repeats.get(first_choice, 1) + 1
+            key = f"{first_choice} ({repeats[first_choice]})"
+        filled[key] = _filled(item)
+    return filled
+
+
+def _label(key: str, outer: str | None, siblings: Mapping[Any, Any]) -> str:
+    """The key itself, unless the keys around it say more, as in {"patient": {"name": ...}}."""
+    if key == "value":
+        for name in map(siblings.get, _NAMING_KEYS):
+            if isinstance(name, str) and kind_of_key(name):
+                return name
+    if outer is None or kind_of_key(key):
+        return key
+    if kind_of_key(f"{outer}.{key}"):
+        return f"{outer}.{key}"
+    return outer if kind_of_key(outer) and key_words(key) not in _DESCRIBING_KEYS else key
+
+
+def _as_json(value: Any) -> Any:
+    """The nearest JSON type, one level deep."""
+    if isinstance(value, Enum):
+        return _as_json(value.value)
+    if value is None or type(value) in (str, int, float, bool, list) or isinstance(value, Mapping):
+        return value
+    if isinstance(value, bytes | bytearray | memoryview):
+        return BINARY
+    if isinstance(value, date | time):
+        return value.isoformat()
+    for plain in (str, int, float):
+        if isinstance(value, plain):
+            return plain(value)
+    if isinstance(value, Set):
+        return sorted(value, key=str)
+    if isinstance(value, Sequence):
+        return value._asdict() if hasattr(value, "_asdict") else list(value)
+    if not isinstance(value, type):
+        if dataclasses.is_dataclass(value):
+            return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        if hasattr(value, "model_dump"):
+            return _as_json(value.model_dump(warnings=False))
+        if hasattr(value, "tolist"):
+            return _as_json(value.tolist())
+    return str(value)
+
+
+def _as_key(key: Any) -> Any:
+    plain = _as_json(key)
+    return str(key) if isinstance(plain, list | Mapping) else plain
+
+
+def _text(value: str | int | float) -> str:
+    if isinstance(value, int) and value.bit_length() > 10_000:
+        raise InvalidInputError("A number has too many digits to be written as JSON.")
+    # JSON that has passed through protobuf has only floats.
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)
