@@ -1,31 +1,72 @@
 """The default embedder: a small model that runs in this process."""
 
 import asyncio
+import os
+import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 
 from adk_memory.embedders.base import Embedder
 from adk_memory.inference import load_encoder
+from adk_memory.inference.runtime import MAX_THREADS, usable_cores
+from adk_memory.inference.source import Source
 
 DEFAULT_MODEL = "intfloat/e5-small-v2"
 
+_E5 = re.compile(r"\be5[-_](small|base|large)", re.IGNORECASE)
+_TEXTS_A_TURN = 8  # A long ingest gives way this often, to other users' writes and to cancellation.
+
 
 class LocalEmbedder(Embedder):
+    """A BERT or DistilBERT model, by its Hugging Face name or from a folder. It loads on first use.
+
+    The prefixes go before each text. They default to E5's for a model of that family, and otherwise to none.
+    """
+
     is_local = True
 
-    def __init__(self, model: str = DEFAULT_MODEL) -> None:
-        self._model = model
-        self._prefixes = ("query: ", "passage: ") if "e5-" in model else ("", "")
+    def __init__(
+        self, model: str | Path = DEFAULT_MODEL, *, query_prefix: str | None = None, document_prefix: str | None = None
+    ) -> None:
+        self._source = Source.parse(model)
+        self._identity = self._source.identity()
+        for_queries, for_documents = _usual_prefixes(f"{self._identity} {Path(self._source.location).name}")
+        self._query_prefix = for_queries if query_prefix is None else query_prefix
+        self._document_prefix = for_documents if document_prefix is None else document_prefix
 
     @property
     def name(self) -> str:
-        return self._model
+        # Another document prefix gives other vectors, which must not meet these in one store.
+        is_usual = self._document_prefix == _usual_prefixes(self._identity)[1]
+        return self._identity if is_usual else f"{self._identity} with prefix {self._document_prefix!r}"
 
     async def aembed_documents(self, texts: Sequence[str]) -> list[list[float]]:
-        return await asyncio.to_thread(self._embed, [self._prefixes[1] + text for text in texts])
+        vectors: list[list[float]] = []
+        for start in range(0, len(texts), _TEXTS_A_TURN):
+            turn = [self._document_prefix + text for text in texts[start : start + _TEXTS_A_TURN]]
+            vectors += await self._embed(turn, lane="documents")
+        return vectors
 
     async def aembed_query(self, text: str) -> list[float]:
-        return (await asyncio.to_thread(self._embed, [self._prefixes[0] + text]))[0]
+        return (await self._embed([self._query_prefix + text], lane="queries"))[0]
 
-    def _embed(self, texts: list[str]) -> list[list[float]]:
-        vectors: list[list[float]] = load_encoder(self._model).embed(texts).tolist()
-        return vectors
+    def __repr__(self) -> str:
+        return f"LocalEmbedder(model={self._source.location!r})"
+
+    async def _embed(self, texts: list[str], *, lane: str) -> list[list[float]]:
+        return await asyncio.get_running_loop().run_in_executor(
+            _workers(lane, os.getpid()), lambda: load_encoder(self._source).embed(texts).tolist()
+        )
+
+
+def _usual_prefixes(name: str) -> tuple[str, str]:
+    return ("query: ", "passage: ") if _E5.search(name) else ("", "")
+
+
+@cache
+def _workers(lane: str, process: int) -> ThreadPoolExecutor:
+    """Queries have threads of their own, so they never queue behind an ingest. Threads do not survive a fork."""
+    share = usable_cores() if lane == "queries" else usable_cores() // MAX_THREADS
+    return ThreadPoolExecutor(max(1, share), thread_name_prefix=f"adk-memory-{lane}")

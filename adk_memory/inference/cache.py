@@ -1,38 +1,71 @@
 """The folder of converted models. An entry appears whole or not at all."""
 
-import hashlib
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from adk_memory.errors import ModelError
 from adk_memory.inference.checkpoint import Checkpoint
+from adk_memory.inference.source import Source, weights_in
 
 MODELS_VARIABLE = "ADK_MEMORY_MODELS"
-_FORMAT = 0
+CARD = "card.json"
+GRAPH = "model.onnx"
+TOKENIZER = "tokenizer.json"
+_FORMAT = 1  # Raise it whenever the graph or the card changes.
 
 
-def converted(source: str) -> Path:
-    root = Path(os.environ.get(MODELS_VARIABLE) or user_cache_path("adk-memory") / "models")
-    entry = root / f"{Path(source).name}-{hashlib.sha256(source.encode()).hexdigest()[:12]}-v{_FORMAT}"
-    if entry.is_dir():
-        return entry
-    root.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{entry}.lock"):
+def converted(source: Source) -> Path:
+    """The model's entry. Finding one that exists takes no network, no lock and no right to write."""
+    root = Path(os.environ.get(MODELS_VARIABLE) or user_cache_path("adk-memory") / "models").expanduser().absolute()
+    entry = root / f"{source.cache_key()}-v{_FORMAT}"
+    try:
         if not entry.is_dir():
-            from adk_memory.inference.graph import write_graph
-            from adk_memory.inference.hub import download
-
-            checkpoint = Checkpoint(Path(source) if Path(source).is_dir() else download(source), source)
-            draft = Path(f"{entry}.partial")
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            write_graph(checkpoint, draft / "model.onnx")
-            checkpoint.tokenizer().save(str(draft / "tokenizer.json"))
-            card = {"labels": checkpoint.labels, "pooling": checkpoint.pooling, "max_tokens": checkpoint.max_tokens}
-            (draft / "card.json").write_text(json.dumps(card))
-            draft.rename(entry)
+            root.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{entry}.lock"):
+                if not entry.is_dir():
+                    _create(entry, source)
+    except OSError as error:
+        raise ModelError(
+            f"Converting the model {source.location} into {root} failed: {error}. "
+            f"{MODELS_VARIABLE} chooses another folder."
+        ) from error
     return entry
+
+
+def _create(entry: Path, source: Source) -> None:
+    from adk_memory.inference.hub import download  # Slow to import, and needed once a machine.
+
+    folder = Path(source.location) if source.is_folder else download(source.location)
+    draft = Path(f"{entry}.partial")
+    shutil.rmtree(draft, ignore_errors=True)  # Left by a process that was killed.
+    draft.mkdir()
+    try:
+        _convert(folder, source.location, draft)
+        for path in draft.iterdir():
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())
+        draft.rename(entry)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    print(f"adk-memory: {source.location} is ready in {entry}. Later starts need no network.", file=sys.stderr)
+
+
+def _convert(folder: Path, name: str, target: Path) -> None:
+    from adk_memory.inference.graph import write_graph
+
+    try:
+        checkpoint = Checkpoint(folder, name)
+        (target / TOKENIZER).write_text(checkpoint.tokenizer().to_str(), encoding="utf-8")
+        write_graph(checkpoint, weights_in(folder), target / GRAPH)
+    except (ModelError, OSError):
+        raise
+    except Exception as error:  # Neither tokenizers nor safetensors has a narrower base.
+        raise ModelError(f"The model in {folder} is damaged or incomplete: {error!r}") from error
+    card = {"labels": checkpoint.labels, "pooling": checkpoint.pooling, "max_tokens": checkpoint.max_tokens}
+    (target / CARD).write_text(json.dumps(card), encoding="utf-8")

@@ -22,15 +22,19 @@ _POOLINGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"
 
 
 class Checkpoint:
+    """Needs only the small files, so a model can be refused before its weights are fetched."""
+
     def __init__(self, folder: Path, name: str) -> None:
         self._folder = folder
-        self._name = name
-        self.weights = folder / WEIGHTS
+        self.name = name
+        if not (folder / CONFIG).is_file():
+            raise ModelError(f"The model {name} has no {CONFIG}. Give the folder that holds it and {WEIGHTS}.")
         config = self._json(CONFIG)
         self.family: str = config.get("model_type", "unknown")
         self._require("architecture", self.family, "bert", "distilbert")
         self._require("activation", config.get("hidden_act", config.get("activation", "gelu")), "gelu")
         self._require("position embedding", config.get("position_embedding_type", "absolute"), "absolute")
+        self._require("attention", "causal" if config.get("is_decoder") else "bidirectional", "bidirectional")
         for module in self._json("modules.json"):
             self._require("module", module["type"].rpartition(".")[2], "Transformer", "Pooling", "Normalize")
 
@@ -49,14 +53,14 @@ class Checkpoint:
 
     def tokenizer(self) -> Tokenizer:
         if (self._folder / "tokenizer.json").is_file():
-            tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+            tokenizer = Tokenizer.from_str((self._folder / "tokenizer.json").read_text(encoding="utf-8-sig"))
             tokenizer.no_padding()
             tokenizer.no_truncation()
             return tokenizer
         if not (self._folder / "vocab.txt").is_file():
-            raise ModelError(f"The model {self._name} has neither tokenizer.json nor vocab.txt.")
+            raise ModelError(f"The model {self.name} has neither tokenizer.json nor vocab.txt.")
         settings = self._json("tokenizer_config.json")
-        words = (self._folder / "vocab.txt").read_text(encoding="utf-8").removesuffix("\n").split("\n")
+        words = (self._folder / "vocab.txt").read_text(encoding="utf-8-sig").removesuffix("\n").split("\n")
         vocabulary = {word: index for index, word in enumerate(words)}
         tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
         tokenizer.normalizer = normalizers.BertNormalizer(
@@ -78,10 +82,13 @@ class Checkpoint:
     def _require(self, what: str, found: str, *supported: str) -> None:
         if found not in supported:
             raise ModelError(
-                f"The model {self._name} cannot run locally: its {what} is {found!r}, not {' or '.join(supported)}. "
+                f"The model {self.name} cannot run locally: its {what} is {found!r}, not {' or '.join(supported)}. "
                 "Choose a BERT or DistilBERT checkpoint."
             )
 
     def _json(self, file: str) -> Any:
         path = self._folder / file
-        return json.loads(path.read_bytes()) if path.is_file() else {}
+        try:
+            return json.loads(path.read_text(encoding="utf-8-sig")) if path.is_file() else {}
+        except ValueError:
+            raise ModelError(f"The {file} of the model {self.name} is not valid JSON in UTF-8.") from None

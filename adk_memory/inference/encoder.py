@@ -1,19 +1,24 @@
 """Runs a converted model: a vector for each text, or logits for each token."""
 
 import json
-import os
+import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
-from adk_memory.errors import ModelError
-from adk_memory.inference.cache import converted
+from adk_memory.errors import InvalidInputError, ModelError
+from adk_memory.inference.cache import CARD, GRAPH, TOKENIZER, converted
+from adk_memory.inference.runtime import open_session
+from adk_memory.inference.source import Source
+
+# The tokenizer holds the GIL, so it gets a long text in pieces of a few milliseconds, cut before a space if possible.
+_PIECE = re.compile(r".{1,8000}(?=\s|\Z)|.{1,8000}", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -32,17 +37,14 @@ class Encoder:
     """Blocking and thread-safe. A text gives the same result alone as among others."""
 
     def __init__(self, folder: Path) -> None:
-        card = json.loads((folder / "card.json").read_bytes())
+        card = json.loads((folder / CARD).read_bytes())
         self.labels: tuple[str, ...] = tuple(card["labels"])
         self._pooling: str = card["pooling"]
         self._room: int = card["max_tokens"] - 2
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.encode_special_tokens = True  # A "[SEP]" that a user types is text.
         self._first, self._last = self._tokenizer.encode("").ids
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(4, os.cpu_count() or 1)
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self._session = open_session(folder / GRAPH)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text. What exceeds the model's length is left out."""
@@ -52,26 +54,40 @@ class Encoder:
         """Reads texts of any length, `window` tokens at a time, of which `overlap` are shared with the last window."""
         if not self.labels:
             raise ModelError("This model has no token labels. Choose a token classification checkpoint.")
+        if window < 1 or overlap < 0:
+            raise InvalidInputError("window must be 1 or more, and overlap 0 or more.")
         window = min(window, self._room)
         return [self._classify(text, window, min(overlap, window // 2)) for text in texts]
 
     def _embed(self, text: str) -> NDArray[np.float32]:
-        hidden = self._run(self._tokenize(text).ids[: self._room])
+        ids: list[int] = []
+        for _, piece in self._tokenize(text):
+            ids += piece.ids
+            if len(ids) >= self._room:
+                break
+        hidden = self._run(ids[: self._room])
         vector: NDArray[np.float32] = hidden[0] if self._pooling == "cls" else hidden.mean(axis=0)
         return vector / np.linalg.norm(vector)
 
     def _classify(self, text: str, window: int, overlap: int) -> TokenLogits:
-        tokens = self._tokenize(text)
-        ids = tokens.ids
+        ids: list[int] = []
+        offsets: list[tuple[int, int]] = []
+        words: list[int] = []
+        for shift, piece in self._tokenize(text):
+            next_word = words[-1] + 1 if words else 0
+            ids += piece.ids
+            offsets += [(shift + start, shift + end) for start, end in piece.offsets]
+            words += [next_word + word for word in piece.word_ids]
         logits = np.empty((len(ids), len(self.labels)), np.float32)
         for start in range(0, max(len(ids) - overlap, 1) if ids else 0, window - overlap):
             # Each half of an overlap is taken from the window in which it has more context.
             skip = overlap // 2 if start else 0
             logits[start + skip : start + window] = self._run(ids[start : start + window])[1 + skip : -1]
-        return TokenLogits(logits, tokens.offsets, tokens.word_ids)
+        return TokenLogits(logits, offsets, words)
 
-    def _tokenize(self, text: str) -> Encoding:
-        return self._tokenizer.encode(text, add_special_tokens=False)
+    def _tokenize(self, text: str) -> Iterator[tuple[int, Encoding]]:
+        for piece in _PIECE.finditer(text):
+            yield piece.start(), self._tokenizer.encode(_SURROGATE.sub(" ", piece[0]), add_special_tokens=False)
 
     def _run(self, ids: list[int]) -> NDArray[np.float32]:
         sequence = np.array([[self._first, *ids, self._last]], np.int64)
@@ -79,13 +95,21 @@ class Encoder:
         return output
 
 
-_encoders: dict[str, Encoder] = {}
-_loading = threading.Lock()
+_encoders: dict[Source, Encoder] = {}
+_loading: dict[Source, threading.Lock] = {}
 
 
-def load_encoder(name_or_folder: str) -> Encoder:
+def load_encoder(name_or_folder: str | Path | Source) -> Encoder:
     """The process's one copy of a model. Blocks, and on a machine's first use downloads and converts."""
-    with _loading:
-        if name_or_folder not in _encoders:
-            _encoders[name_or_folder] = Encoder(converted(name_or_folder))
-        return _encoders[name_or_folder]
+    source = name_or_folder if isinstance(name_or_folder, Source) else Source.parse(name_or_folder)
+    with _loading.setdefault(source, threading.Lock()):
+        if source not in _encoders:
+            _encoders[source] = _open(converted(source))
+        return _encoders[source]
+
+
+def _open(folder: Path) -> Encoder:
+    try:
+        return Encoder(folder)
+    except Exception as error:  # Neither tokenizers nor ONNX Runtime has a narrower base.
+        raise ModelError(f"The converted model at {folder} does not load. Delete it to convert again.") from error

@@ -13,23 +13,30 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper
 from safetensors import safe_open
 
+from adk_memory.errors import ModelError
 from adk_memory.inference.checkpoint import Checkpoint
 
 _FUSED = "com.microsoft"
 _PAGE = 4096
+# Without VNNI, x86 sums pairs of products in 16 bits. Weights within this bound cannot overflow that.
+_LARGEST_WEIGHT = np.float32(63)
 
-# A layer's parts: query, key, value, attention output, its norm, expansion, contraction, its norm.
-_LAYER_PARTS = {
-    "bert": "encoder.layer.{}. attention.self.query attention.self.key attention.self.value attention.output.dense "
-    "attention.output.LayerNorm intermediate.dense output.dense output.LayerNorm",
-    "distilbert": "transformer.layer.{}. attention.q_lin attention.k_lin attention.v_lin attention.out_lin "
-    "sa_layer_norm ffn.lin1 ffn.lin2 output_layer_norm",
-}
+# A layer's parts in the order of use: BERT's name, and DistilBERT's.
+_LAYER_PARTS = [
+    ("attention.self.query", "attention.q_lin"),
+    ("attention.self.key", "attention.k_lin"),
+    ("attention.self.value", "attention.v_lin"),
+    ("attention.output.dense", "attention.out_lin"),
+    ("attention.output.LayerNorm", "sa_layer_norm"),
+    ("intermediate.dense", "ffn.lin1"),
+    ("output.dense", "ffn.lin2"),
+    ("output.LayerNorm", "output_layer_norm"),
+]
 
 
-def write_graph(checkpoint: Checkpoint, target: Path) -> None:
+def write_graph(checkpoint: Checkpoint, safetensors: Path, target: Path) -> None:
     """Input `ids` is (1, tokens). Output is (1, tokens, n): logits for a token classifier, else hidden states."""
-    with safe_open(checkpoint.weights, "np") as tensors, target.with_suffix(".weights").open("wb") as weights:
+    with safe_open(safetensors, "np") as tensors, target.with_suffix(".weights").open("wb") as weights:
         builder = _Builder(checkpoint, tensors, weights)
         hidden = builder.embeddings("ids")
         for index in range(checkpoint.layers):
@@ -69,24 +76,38 @@ class _Builder:
         return self._add_and_norm(words, used, "embeddings.LayerNorm")
 
     def layer(self, hidden: str, index: int) -> str:
-        prefix, *parts = _LAYER_PARTS[self._checkpoint.family].format(index).split()
-        query, key, value, mix, mix_norm, expand, contract, norm = (prefix + part for part in parts)
+        query, key, value, mix, mix_norm, expand, contract, norm = (
+            f"encoder.layer.{index}.{bert}"
+            if self._checkpoint.family == "bert"
+            else f"transformer.layer.{index}.{distil}"
+            for bert, distil in _LAYER_PARTS
+        )
         projected = [self._linear(hidden, name) for name in (query, key, value)]
         attended = self._node("MultiHeadAttention", *projected, domain=_FUSED, num_heads=self._checkpoint.heads)
         hidden = self._add_and_norm(self._linear(attended, mix), hidden, mix_norm)
         expanded = self._node("Gelu", self._linear(hidden, expand), domain=_FUSED)
-        return self._add_and_norm(self._linear(expanded, contract), hidden, norm)
+        linear = self._linear_by_token if self._checkpoint.labels else self._linear
+        return self._add_and_norm(linear(expanded, contract), hidden, norm)
 
     def classifier(self, hidden: str) -> str:
         product = self._node("MatMul", hidden, self._constant(self._tensor("classifier.weight").T))
         return self._node("Add", product, self._constant(self._tensor("classifier.bias")))
 
     def _linear(self, source: str, name: str) -> str:
+        return self._product(source, name, bias=self._constant(self._tensor(f"{name}.bias")))
+
+    def _linear_by_token(self, source: str, name: str) -> str:
+        """Brings all tokens to one scale first. Tuned classifiers give [SEP] values that would drown the rest."""
+        floor = self._constant(np.array(0.5, np.float32))
+        peaks = self._node("Max", self._node("ReduceMax", source, axes=[2]), floor)
+        product = self._node("Mul", self._product(self._node("Div", source, peaks), name), peaks)
+        return self._node("Add", product, self._constant(self._tensor(f"{name}.bias")))
+
+    def _product(self, source: str, name: str, bias: str = "") -> str:
         weight = self._tensor(f"{name}.weight")
-        scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / np.float32(127)
-        quantized = np.rint(weight.T / scales).astype(np.int8)
-        inputs = [self._constant(quantized), self._constant(scales), "", self._constant(self._tensor(f"{name}.bias"))]
-        return self._node("DynamicQuantizeMatMul", source, *inputs, domain=_FUSED)
+        scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _LARGEST_WEIGHT
+        quantized = self._constant(np.rint(weight.T / scales).astype(np.int8))
+        return self._node("DynamicQuantizeMatMul", source, quantized, self._constant(scales), "", bias, domain=_FUSED)
 
     def _add_and_norm(self, source: str, skip: str, name: str) -> str:
         scale, shift = (self._constant(self._tensor(f"{name}.{part}")) for part in ("weight", "bias"))
@@ -116,6 +137,8 @@ class _Builder:
         return name
 
     def _tensor(self, name: str) -> NDArray[np.float32]:
+        if name not in self._stored_name:
+            raise ModelError(f"The weights of {self._checkpoint.name} lack {name}, which its config.json calls for.")
         return np.asarray(self._tensors.get_tensor(self._stored_name[name]), np.float32)
 
     def _plain_name(self, name: str) -> str:

@@ -1,0 +1,152 @@
+"""Hosted embedding models, through LiteLLM."""
+
+import asyncio
+import math
+import os
+import random
+import sys
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from adk_memory.embedders.base import Embedder
+from adk_memory.embedders.cache import EmbeddingLRUCache
+from adk_memory.errors import ConfigurationError, EmbeddingError
+
+_FIRST_WAIT = 0.5
+_LONGEST_WAIT = 30.0
+_ADVICE = {
+    400: "Check the model's name and options, and that no text is too long for it.",
+    401: "Check the API key.",
+    403: "Check that the API key may use this model.",
+    404: "Check the model's name and api_base.",
+    408: "Check the network, or raise timeout.",
+    429: "The provider's rate limit or quota was reached.",
+}
+_importing = threading.Lock()
+
+
+class LiteLLMEmbedder(Embedder):
+    """Any embedding model that LiteLLM knows. `options` go to `litellm.embedding`: api_key, api_base, dimensions...
+
+    A request that times out, cannot connect, or is answered 429 or 5xx is made up to `max_retries` more times.
+    """
+
+    def __init__(
+        self,
+        model: str,
+        *,
+        cache: EmbeddingLRUCache | None = None,
+        batch_size: int = 96,
+        timeout: float = 30.0,
+        max_retries: int = 3,
+        **options: Any,
+    ) -> None:
+        if not isinstance(model, str) or not model.strip():
+            raise ConfigurationError("LiteLLMEmbedder needs a model, such as 'text-embedding-3-small'.")
+        if batch_size < 1 or timeout <= 0 or max_retries < 0:
+            raise ConfigurationError("batch_size and timeout must be above 0, and max_retries 0 or more.")
+        self.model = model.strip()
+        self.cache = cache
+        self._batch_size = batch_size
+        self._timeout = timeout
+        self._max_retries = max_retries
+        self._options = options
+        self._erasures = 0
+
+    @property
+    def name(self) -> str:
+        dimensions = self._options.get("dimensions")
+        return f"litellm:{self.model.removeprefix('openai/')}" + (f"@{dimensions}" if dimensions else "")
+
+    async def aembed_documents(self, texts: Sequence[str]) -> list[list[float]]:
+        erasures = self._erasures
+        vectors = self._cached(texts)
+        missing = [text for text in dict.fromkeys(texts) if text not in vectors]
+        for start in range(0, len(missing), self._batch_size):
+            batch = missing[start : start + self._batch_size]
+            for text, vector in zip(batch, await self._fetch(batch), strict=True):
+                vectors[text] = vector
+                if self.cache is not None and erasures == self._erasures:
+                    self.cache.put(self._cache_scope, text, vector)
+        if len({len(vector) for vector in vectors.values()}) > 1:
+            raise EmbeddingError(f"{self.model} returned vectors of different dimensions.")
+        return [list(vectors[text]) for text in texts]
+
+    async def aembed_query(self, text: str) -> list[float]:
+        return (await self.aembed_documents([text]))[0]
+
+    def clear_cache(self) -> None:
+        self._erasures += 1  # Keeps a request that is under way from putting its texts back.
+        if self.cache is not None:
+            self.cache.clear()
+
+    def __repr__(self) -> str:
+        return f"LiteLLMEmbedder(model={self.model!r})"
+
+    @property
+    def _cache_scope(self) -> str:
+        return f"{self.name} {self._options.get('api_base')} {self._options.get('input_type')}"
+
+    def _cached(self, texts: Sequence[str]) -> dict[str, list[float]]:
+        if self.cache is None:
+            return {}
+        return {text: vector for text in texts if (vector := self.cache.get(self._cache_scope, text))}
+
+    async def _fetch(self, texts: list[str]) -> list[list[float]]:
+        for attempt in range(self._max_retries + 1):
+            try:
+                data = await asyncio.to_thread(self._request, texts)
+            except Exception as error:
+                cause, status, wait = type(error).__name__, getattr(error, "status_code", 0), _retry_after(error)
+            else:
+                return self._vectors(data, len(texts))
+            if attempt == self._max_retries or not (status in (408, 429) or status >= 500):
+                break
+            backoff = _FIRST_WAIT * 2**attempt * random.uniform(0.75, 1.25)
+            await asyncio.sleep(min(backoff if wait is None else wait, _LONGEST_WAIT))
+        # Raised out here so that the provider's error, which may quote the text or the key, is not attached.
+        advice = _ADVICE.get(status, "Check the API key, the network and the provider's status.")
+        raise EmbeddingError(f"Embedding with {self.model} failed with {cause} on attempt {attempt + 1}. {advice}")
+
+    def _request(self, texts: list[str]) -> Any:
+        """The blocking call, since LiteLLM's async clients and logging tasks are tied to one event loop."""
+        options = {"num_retries": 0, "max_retries": 0, **self._options}
+        return _import_litellm().embedding(model=self.model, input=texts, timeout=self._timeout, **options).data
+
+    def _vectors(self, data: Any, expected: int) -> list[list[float]]:
+        if len(data or []) != expected:
+            raise EmbeddingError(f"{self.model} returned {len(data or [])} vectors for {expected} texts.")
+        try:
+            # A stable sort, because some providers number every row 0.
+            rows = sorted(data, key=lambda row: row.get("index") or 0)
+            if all(row["embedding"] and all(map(math.isfinite, row["embedding"])) for row in rows):
+                return [row["embedding"] for row in rows]
+        except (AttributeError, KeyError, TypeError):
+            pass
+        raise EmbeddingError(f"{self.model} returned a vector that is empty or not made of finite numbers.")
+
+
+def _retry_after(error: Exception) -> float | None:
+    headers = getattr(error, "litellm_response_headers", None) or {}
+    try:
+        return max(0.0, float(headers["retry-after"]))
+    except (KeyError, ValueError):
+        return None
+
+
+def _import_litellm() -> Any:
+    """Imports it without its habits of fetching a price list, loading `.env` and printing to stdout."""
+    quiet = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MODE": "PRODUCTION"}
+    with _importing:
+        added = {
+            name: value for name, value in quiet.items() if name not in os.environ and "litellm" not in sys.modules
+        }
+        os.environ.update(added)
+        try:
+            import litellm
+        finally:
+            for name in added:
+                del os.environ[name]
+    litellm.suppress_debug_info = True
+    return litellm
