@@ -1,0 +1,26 @@
+"""What the plugin needs of ADK that ADK keeps private. tests/adk/test_plugin_internals.py fails if it changes."""
+
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.models.llm_request import LlmRequest, _is_transient_user_content
+from google.adk.tools._forwarding_artifact_service import ForwardingArtifactService
+from google.genai import types
+
+
+def insert_for_this_call(request: LlmRequest, text: str) -> None:
+    """Adds text at the current turn, marked so that ADK's models keep it out of their prompt caches."""
+    request._insert_transient_user_content([types.Content(role="user", parts=[types.Part(text=text)])])
+
+
+def is_for_this_call(request: LlmRequest, content: types.Content) -> bool:
+    """Whether the content is an instruction or retrieved context, and so no part of the conversation."""
+    return _is_transient_user_content(request, content)
+
+
+def static_prefix_length(request: LlmRequest) -> int:
+    """How many leading contents belong to the agent's `static_instruction`."""
+    return request._static_instruction_prefix_end_index or 0
+
+
+def is_inside_agent_tool(invocation: InvocationContext) -> bool:
+    """`AgentTool` runs its agent in a throwaway session, whose "user" is the calling model."""
+    return isinstance(invocation.artifact_service, ForwardingArtifactService)

@@ -1,0 +1,140 @@
+"""One plugin that saves each turn, recalls before each model call, and keeps the request within a budget."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.agents.readonly_context import ReadonlyContext
+from google.adk.memory import BaseMemoryService
+from google.adk.models.llm_request import LlmRequest
+from google.adk.plugins.base_plugin import BasePlugin
+
+from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS, compact
+from adk_memory.adk.internals import insert_for_this_call
+from adk_memory.adk.repeats import without_repeats
+from adk_memory.adk.source import MemorySource
+from adk_memory.adk.turns import active_events, content_text, event_text
+from adk_memory.context import assemble_context
+from adk_memory.errors import ConfigurationError
+from adk_memory.integrations.failures import report_failure
+from adk_memory.integrations.user_memory import Recollection
+from adk_memory.recall.base import Memory
+
+logger = logging.getLogger(__name__)
+
+# The best matches are often the latest turns, which the request already holds, so more are fetched than shown.
+_SPARE_MEMORIES = 20
+# A cancelled run ends without a callback, so what it recalled has to age out.
+_OPEN_INVOCATIONS = 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoryConfig:
+    memory: Memory | BaseMemoryService | None = None
+    """Used in place of the runner's memory service, by the tools too. Whoever opened it closes it."""
+    namespace: str | None = None
+    """One namespace for every caller. Without it, each user of each app has their own."""
+    save: bool = True
+    inject: bool = True
+    """Recall what bears on the user's message, and show it to the model."""
+    compact: bool = True
+    pinned: Sequence[str] | Callable[[ReadonlyContext], Sequence[str]] = ()
+    """Facts shown on every call, or a function that gives them for the calling user."""
+    max_memories: int = 10
+    max_context_tokens: int = 1500
+    """The budget of the injected block."""
+    max_history_tokens: int = DEFAULT_HISTORY_TOKENS
+    """The budget of the conversation."""
+    recall_timeout: float | None = 30.0
+    """Seconds after which a search counts as an outage."""
+
+    def __post_init__(self) -> None:
+        for name in ("max_memories", "max_context_tokens", "max_history_tokens", "recall_timeout"):
+            if (value := getattr(self, name)) is not None and value <= 0:
+                raise ConfigurationError(f"{name} is {value}. Pass a positive number.")
+
+
+@dataclass
+class _Recalled:
+    """What one invocation found. Parallel agents share it."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    done: bool = False
+    memories: Sequence[Recollection] = ()
+    unavailable: list[str] = field(default_factory=list)
+
+
+class MemoryPlugin(BasePlugin):
+    """Saves, recalls and compacts for every agent of an app. A failure of memory never fails the user's turn."""
+
+    def __init__(self, config: MemoryConfig | None = None) -> None:
+        super().__init__(name="adk_memory")
+        if not isinstance(config, MemoryConfig | None):
+            raise ConfigurationError(f"MemoryPlugin takes a MemoryConfig, not {type(config).__name__}.")
+        self.config = config or MemoryConfig()
+        self._memory_source = MemorySource(self.config.memory, self.config.namespace)
+        self._recalled: OrderedDict[str, _Recalled] = OrderedDict()
+        self._warned = False
+
+    async def before_run_callback(self, *, invocation_context: InvocationContext) -> None:
+        wants_memory = self.config.save or self.config.inject
+        if wants_memory and not self._warned and not self._memory_source.is_available(invocation_context):
+            self._warned = True
+            logger.warning("Nothing is saved or recalled: pass memory_service=create_memory_service() to the Runner.")
+
+    async def before_model_callback(self, *, callback_context: CallbackContext, llm_request: LlmRequest) -> None:
+        config = self.config
+        if config.compact:
+            compact(callback_context, llm_request, config.max_history_tokens)
+        recalled = await self._recall_once(callback_context.get_invocation_context())
+        memories = without_repeats(recalled.memories, llm_request.contents, callback_context.session.id)
+        block = assemble_context(
+            memories=[memory.as_item() for memory in memories[: config.max_memories]],
+            pinned=config.pinned(callback_context) if callable(config.pinned) else config.pinned,
+            unavailable=recalled.unavailable,
+            max_tokens=config.max_context_tokens,
+        )
+        if block:
+            insert_for_this_call(llm_request, block)
+
+    async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
+        self._recalled.pop(invocation_context.invocation_id, None)
+        if self.config.save:
+            await self._memory_source.save(invocation_context)
+
+    async def on_run_error_callback(self, *, invocation_context: InvocationContext, error: Exception) -> None:
+        """What the user said still counts when the model fails."""
+        await self.after_run_callback(invocation_context=invocation_context)
+
+    async def _recall_once(self, invocation: InvocationContext) -> _Recalled:
+        recalled = self._recalled.setdefault(invocation.invocation_id, _Recalled())
+        if len(self._recalled) > _OPEN_INVOCATIONS:
+            self._recalled.popitem(last=False)
+        async with recalled.lock:
+            if not recalled.done and (query := _query(invocation)):
+                await self._recall_memories(invocation, query, recalled)
+                recalled.done = True
+        return recalled
+
+    async def _recall_memories(self, invocation: InvocationContext, query: str, into: _Recalled) -> None:
+        if not self.config.inject or not self._memory_source.is_available(invocation):
+            return
+        try:
+            async with asyncio.timeout(self.config.recall_timeout):
+                memory = self._memory_source.open(invocation)
+                into.memories = await memory.search(query, self.config.max_memories + _SPARE_MEMORIES)
+        except Exception as error:
+            report_failure("Recalling memories", error)
+            into.unavailable.append("user's memory")
+
+
+def _query(invocation: InvocationContext) -> str:
+    """The user's message; or their last one, when this run starts with a tool's result or a picture."""
+    if text := content_text(invocation.user_content):
+        return text
+    said = (event_text(event) for event in reversed(active_events(invocation.session.events)) if event.author == "user")
+    return next(filter(None, said), "")

@@ -1,0 +1,104 @@
+"""Which memory an invocation uses, so that the plugin, the callback and the tools all agree."""
+
+from collections import OrderedDict
+from typing import Protocol, runtime_checkable
+
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.memory import BaseMemoryService
+
+from adk_memory.adk.internals import is_inside_agent_tool
+from adk_memory.adk.service import VectorMemoryService
+from adk_memory.adk.turns import active_events, event_text
+from adk_memory.entries import MemoryMetadata, require_id, user_namespace
+from adk_memory.errors import ConfigurationError
+from adk_memory.integrations.failures import report_failure
+from adk_memory.integrations.user_memory import UserMemory, memory_behind, open_user_memory
+from adk_memory.recall.base import Memory
+from adk_memory.recall.vector_memory import VectorMemory
+
+_TRACKED_SESSIONS = 10_000
+
+
+class MemorySource:
+    """The given memory or else the runner's service; the given namespace or else the calling user's."""
+
+    def __init__(self, memory: Memory | BaseMemoryService | None = None, namespace: str | None = None) -> None:
+        if not isinstance(memory, Memory | BaseMemoryService | None):
+            raise ConfigurationError(f"memory= takes a Memory or a memory service, not {type(memory).__name__}.")
+        if namespace is not None:
+            require_id("namespace", namespace)
+            memory = None if memory is None else memory_behind(memory)
+        self._memory = memory
+        self._namespace = namespace
+        self._service: VectorMemoryService | None = None
+        self._saved_events: OrderedDict[tuple[str, str], set[str]] = OrderedDict()
+
+    def is_available(self, invocation: InvocationContext) -> bool:
+        return self._memory is not None or invocation.memory_service is not None
+
+    def open(self, invocation: InvocationContext) -> UserMemory:
+        return open_user_memory(
+            self._back_end(invocation),
+            app_name=invocation.app_name,
+            user_id=invocation.user_id,
+            namespace=self._namespace,
+        )
+
+    def _back_end(self, invocation: InvocationContext) -> Memory | BaseMemoryService:
+        back_end = invocation.memory_service if self._memory is None else self._memory
+        if back_end is None:
+            raise ConfigurationError("There is no memory. Pass memory_service=create_memory_service() to the Runner.")
+        if self._namespace is not None:
+            back_end = memory_behind(back_end)
+        if not isinstance(back_end, VectorMemory):
+            return back_end
+        if self._service is None or self._service.memory is not back_end:  # Kept, as it knows what is saved already.
+            self._service = VectorMemoryService(back_end, namespace=self._namespace)
+        return self._service
+
+    async def save(self, invocation: InvocationContext) -> None:
+        """Saves what is new in the session. A failure is logged, and left for the session's next save."""
+        if is_inside_agent_tool(invocation) or not self.is_available(invocation):
+            return
+        try:
+            back_end = self._back_end(invocation)
+            if isinstance(back_end, Memory):
+                await self._add_turns(back_end, invocation)
+            else:
+                await back_end.add_session_to_memory(invocation.session)
+        except Exception as error:
+            report_failure("Saving the conversation", error)
+
+    async def _add_turns(self, memory: Memory, invocation: InvocationContext) -> None:
+        """A plain `Memory` cannot say what it has, so this process keeps track, from the first turn that it sees."""
+        session = invocation.session
+        owner = user_namespace(session.app_name, session.user_id)
+        earlier = {event.id for event in session.events if event.invocation_id != invocation.invocation_id}
+        saved = self._saved_events.setdefault((owner, session.id), earlier)
+        self._saved_events.move_to_end((owner, session.id))
+        if len(self._saved_events) > _TRACKED_SESSIONS:
+            self._saved_events.popitem(last=False)
+        for event in active_events(session.events):
+            if event.id in saved or not (text := event_text(event)):
+                continue
+            saved.add(event.id)  # Before the write: parallel agents may be saving too.
+            try:
+                metadata = MemoryMetadata(author=event.author, session_id=session.id)
+                await memory.add(text, namespace=self._namespace or owner, metadata=metadata)
+            except BaseException:
+                saved.discard(event.id)
+                raise
+
+
+@runtime_checkable
+class _HasSource(Protocol):
+    _memory_source: MemorySource
+
+
+def source_for(invocation: InvocationContext) -> MemorySource:
+    """The source of the app's `MemoryPlugin` if it has one, and else the runner's service."""
+    plugins = invocation.plugin_manager.plugins
+    return next((plugin._memory_source for plugin in plugins if isinstance(plugin, _HasSource)), _RUNNERS_SERVICE)
+
+
+_RUNNERS_SERVICE = MemorySource()
