@@ -1,0 +1,184 @@
+"""LanceDB, in a folder, in object storage or hosted: one table, searched exactly."""
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adk_memory.errors import ConfigurationError, MissingExtraError
+from adk_memory.stores.base import Hit, Record
+from adk_memory.stores.driver import DriverStore, Page
+from adk_memory.stores.failures import describe_failure
+from adk_memory.stores.rows import Row, Where, to_record
+
+try:
+    import lancedb
+    import pyarrow as pa
+    from lancedb import AsyncConnection, AsyncTable
+except ImportError as error:
+    raise MissingExtraError("LanceDB", "lancedb") from error
+
+logger = logging.getLogger(__name__)
+
+_PAGE = 1000
+_COLUMNS = ["document", "retrieved_at", "vector"]
+# Every write adds a file that each read must open, until they are merged.
+_VERSIONS_PER_COMPACTION = 16
+# Time for other processes to finish reading a version before its files go.
+_VERSION_LIFETIME = timedelta(minutes=10)
+
+
+class LanceDBVectorStore(DriverStore[AsyncConnection]):
+    """Takes `lancedb:///folder`, `lancedb://:key@database` (hosted), or a `lancedb.AsyncConnection`."""
+
+    _name = "LanceDB"
+    _options = ("region", "host_override")
+    _client_type = AsyncConnection
+    _client_is_loop_bound = False
+    _rows_per_write = 10_000
+    _bytes_per_write = 128_000_000
+    _keys_per_request = 5000
+
+    def _configure(self) -> None:
+        self._settings: dict[str, Any] = {}
+        self._writing = asyncio.Lock()
+        if self._given is not None:
+            self._location = self._given.uri
+        elif self._address.is_local:
+            self._location = str(self._address.path)
+        else:
+            server = self._address.server()
+            self._location = f"db://{server.host}"
+            self._settings = {name: value for name, value in self._address.options.items() if name in self._options}
+            self._settings["api_key"] = server.key or os.environ.get("LANCEDB_API_KEY")
+            if not self._settings["api_key"]:
+                raise ConfigurationError(
+                    "Hosted LanceDB needs a key: set LANCEDB_API_KEY. For a folder, write lancedb:///relative/path."
+                )
+        self.is_shared = "://" in self._location and not self._location.startswith(("file:", "memory:"))
+
+    @asynccontextmanager
+    async def _connect(self) -> AsyncIterator[AsyncConnection]:
+        if not self.is_shared:
+            self._address.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with await lancedb.connect_async(self._location, **self._settings) as connection:
+            yield connection
+
+    async def _table(self, client: AsyncConnection) -> AsyncTable:
+        # Opened for each request, because an open table does not see other processes' writes.
+        return await client.open_table(self._collection)
+
+    @asynccontextmanager
+    async def _table_to_change(self, client: AsyncConnection) -> AsyncIterator[AsyncTable]:
+        # Writers that collide start over, so ours take turns.
+        async with self._writing:
+            table = await self._table(client)
+            before = await table.version()
+            yield table
+            is_due = await table.version() // _VERSIONS_PER_COMPACTION > before // _VERSIONS_PER_COMPACTION
+            if is_due and not self._location.startswith("db://"):
+                try:
+                    await table.optimize(cleanup_older_than=_VERSION_LIFETIME)
+                except (RuntimeError, OSError) as error:
+                    logger.warning("LanceDB was written to, but not compacted this time: %s.", describe_failure(error))
+
+    async def _read_dimension(self, client: AsyncConnection) -> int | None:
+        try:
+            schema = await (await self._table(client)).schema()
+        except ValueError as error:
+            if f"'{self._collection}' was not found" in str(error):
+                return None
+            raise
+        if not {"key", "scope", *_COLUMNS} <= set(schema.names):
+            raise ConfigurationError(
+                f"The table {self._collection} was made by something else. Set another collection."
+            )
+        return int(schema.field("vector").type.list_size)
+
+    async def _create(self, client: AsyncConnection, dimension: int) -> None:
+        async with self._writing:
+            try:
+                await client.create_table(self._collection, schema=_schema(dimension))
+            except (ValueError, RuntimeError, OSError):
+                if await self._read_dimension(client) is None:
+                    raise
+
+    async def _write(self, client: AsyncConnection, rows: Sequence[Row]) -> None:
+        schema = _schema(len(rows[0].vector))
+        data = pa.table({name: [getattr(row, name) for row in rows] for name in schema.names}, schema=schema)
+        async with self._table_to_change(client) as table:
+            await table.merge_insert("key").when_matched_update_all().when_not_matched_insert_all().execute(data)
+
+    async def _search(
+        self, client: AsyncConnection, vector: NDArray[np.float32], where: Where, limit: int
+    ) -> list[Hit]:
+        query = (await self._table(client)).vector_search(vector).distance_type("cosine").bypass_vector_index()
+        columns = ["document", "retrieved_at", "_distance"]
+        found = await query.where(_condition(where)).select(columns).limit(limit).to_list()
+        return [Hit(to_record(row["document"], row["retrieved_at"]), 1 - row["_distance"]) for row in found]
+
+    async def _fetch(self, client: AsyncConnection, keys: Sequence[str]) -> list[Record]:
+        table = await self._table(client)
+        return _records(await table.query().where(f"key IN ({_quoted(keys)})").select(_COLUMNS).to_arrow())
+
+    async def _page(self, client: AsyncConnection, where: Where, cursor: Any) -> Page:
+        if cursor is None:
+            query = (await self._table(client)).query().where(_condition(where)).select(_COLUMNS)
+            cursor = await query.to_batches(max_batch_length=_PAGE)
+        batch = await anext(cursor, None)
+        return ([], None) if batch is None else (_records(batch), cursor)
+
+    async def _touch(self, client: AsyncConnection, keys: Sequence[str], at: float) -> None:
+        async with self._table_to_change(client) as table:
+            await table.update({"retrieved_at": at}, where=f"key IN ({_quoted(keys)})")
+
+    async def _delete(self, client: AsyncConnection, keys: Sequence[str]) -> None:
+        async with self._table_to_change(client) as table:
+            await table.delete(f"key IN ({_quoted(keys)})")
+
+    async def _clear(self, client: AsyncConnection, scope: str) -> None:
+        async with self._table_to_change(client) as table:
+            await table.delete(_condition(Where({"scope": scope})))
+
+
+def _schema(dimension: int) -> pa.Schema:
+    return pa.schema(
+        [
+            # With a declared key, two writers that insert the same one conflict. Without it, both rows stay.
+            pa.field("key", pa.string(), nullable=False, metadata={"lance-schema:unenforced-primary-key": "true"}),
+            pa.field("scope", pa.string()),
+            pa.field("session", pa.string()),
+            pa.field("kind", pa.string()),
+            pa.field("created_at", pa.float64()),
+            pa.field("retrieved_at", pa.float64()),
+            pa.field("terms", pa.list_(pa.string())),
+            pa.field("vector", pa.list_(pa.float32(), dimension)),
+            pa.field("document", pa.string()),
+        ]
+    )
+
+
+def _records(data: pa.Table | pa.RecordBatch) -> list[Record]:
+    documents, times = data["document"].to_pylist(), data["retrieved_at"].to_pylist()
+    return list(map(to_record, documents, times, data["vector"].to_numpy(zero_copy_only=False)))
+
+
+def _quoted(tokens: Sequence[str]) -> str:
+    return ", ".join(f"'{token}'" for token in tokens)
+
+
+def _condition(where: Where) -> str:
+    tests = [f"`{name}` = '{value}'" for name, value in where.equal.items()]
+    if where.since is not None:
+        tests.append(f"created_at >= {where.since:.6f}")
+    if where.until is not None:
+        tests.append(f"created_at < {where.until:.6f}")
+    if where.any_term:
+        tests.append(f"array_has_any(terms, [{_quoted(where.any_term)}])")
+    return " AND ".join(tests) or "true"

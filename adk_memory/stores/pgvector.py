@@ -1,0 +1,226 @@
+"""PostgreSQL with pgvector: one table, searched exactly under a B-tree on the namespace.
+
+An HNSW index would filter after it searched, and so lose the records of a small user among those of large ones.
+"""
+
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adk_memory.errors import ConfigurationError, MissingExtraError
+from adk_memory.stores.base import Hit, Record
+from adk_memory.stores.driver import DriverStore, Page
+from adk_memory.stores.rows import Row, Where, to_record
+
+try:
+    import psycopg
+    from psycopg.conninfo import conninfo_to_dict
+    from psycopg.rows import tuple_row
+    from psycopg_pool import AsyncConnectionPool
+except ImportError as error:
+    raise MissingExtraError("PostgreSQL", "pgvector") from error
+
+T = TypeVar("T")
+Pool = AsyncConnectionPool[Any]
+Cursor = psycopg.AsyncCursor[tuple[Any, ...]]
+
+_LIBPQ_OPTIONS = [option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()]
+_PAGE = 500
+_MAX_DIMENSION = 16_000
+_SCHEMA_LOCK = int.from_bytes(b"adkmem")
+
+# The storage settings keep a row in one piece, where by default each vector would cost a second lookup.
+_SCHEMA = """
+CREATE EXTENSION IF NOT EXISTS vector;
+CREATE TABLE {table} (
+    key text COLLATE "C" PRIMARY KEY,
+    scope text COLLATE "C" NOT NULL,
+    session text NOT NULL,
+    kind text NOT NULL,
+    created_at double precision NOT NULL,
+    retrieved_at double precision,
+    terms text[] COLLATE "C" NOT NULL,
+    vector vector({dimension}) NOT NULL,
+    document text NOT NULL
+) WITH (toast_tuple_target = 8160);
+ALTER TABLE {table} ALTER vector SET STORAGE MAIN;
+CREATE INDEX ON {table} (scope, key);
+"""
+
+_UPSERT = """
+INSERT INTO {table} (key, scope, session, kind, created_at, retrieved_at, terms, vector, document)
+VALUES (%s, %s, %s, %s, %s, %s, %s::text[], %s::vector, %s)
+ON CONFLICT (key) DO UPDATE SET
+    scope = excluded.scope, session = excluded.session, kind = excluded.kind, created_at = excluded.created_at,
+    retrieved_at = excluded.retrieved_at, terms = excluded.terms, vector = excluded.vector, document = excluded.document
+"""
+
+
+class PgVectorStore(DriverStore[Pool]):
+    """Takes `postgresql://user:password@host/database`, or an open `psycopg_pool.AsyncConnectionPool`."""
+
+    _name = "PostgreSQL"
+    _options = ("pool_size", *_LIBPQ_OPTIONS)
+    _client_type = AsyncConnectionPool
+    _rows_per_write = 5000
+    _bytes_per_write = 64_000_000
+    _keys_per_request = 5000
+
+    def _configure(self) -> None:
+        self._table = f'"{self._collection}"'
+        options = self._address.options
+        pool_size = options.get("pool_size", "10")
+        if not pool_size.isdecimal() or not int(pool_size):
+            raise ConfigurationError("The option pool_size is a whole number above 0.")
+        self._pool_size = int(pool_size)
+        try:
+            place = conninfo_to_dict(f"postgresql://{self._address.place}")
+        except (psycopg.Error, ValueError):
+            place = None
+        if place is None:
+            raise ConfigurationError("The postgresql URI is malformed. Percent-encode any % or space in it.")
+        self._settings: dict[str, Any] = {
+            "connect_timeout": 10,
+            "client_encoding": "utf8",
+            "fallback_application_name": "adk-memory",
+            **place,
+            **{name: value for name, value in options.items() if name in _LIBPQ_OPTIONS},
+            # A prepared statement's one plan would have to suit users of every size, and some poolers reject it.
+            "prepare_threshold": None,
+            "autocommit": True,
+        }
+
+    @asynccontextmanager
+    async def _connect(self) -> AsyncIterator[Pool]:
+        # A pool reports any failure to connect as a timeout. One direct attempt tells the cause, and at once.
+        await (await psycopg.AsyncConnection.connect(**self._settings)).close()
+        async with AsyncConnectionPool(
+            kwargs=self._settings,
+            min_size=1,
+            max_size=self._pool_size,
+            timeout=min(self._timeout * 0.9, 15),
+            reconnect_timeout=2,  # Each request tries anew, so a long back-off would only delay recovery.
+            open=False,
+        ) as pool:
+            yield pool
+
+    async def _read_dimension(self, client: Pool) -> int | None:
+        found = await _run(
+            client,
+            "SELECT attname, atttypmod FROM pg_attribute WHERE attrelid = to_regclass(%s) AND NOT attisdropped",
+            [self._table],
+        )
+        columns: dict[str, int] = dict(found)
+        if columns and not {"key", "scope", "vector", "document"} <= set(columns):
+            raise ConfigurationError(f"The table {self._table} was made by something else. Set another collection.")
+        return columns.get("vector")
+
+    async def _create(self, client: Pool, dimension: int) -> None:
+        async def create(cursor: Cursor) -> None:
+            async with cursor.connection.transaction():
+                # IF NOT EXISTS alone fails when two sessions race.
+                await cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_SCHEMA_LOCK])
+                try:
+                    async with cursor.connection.transaction():
+                        await cursor.execute(_SCHEMA.format(table=self._table, dimension=dimension))
+                except psycopg.errors.DuplicateTable:
+                    pass
+
+        await _with_cursor(client, create)
+
+    def _refusal(self, row: Row) -> str | None:
+        return f"a vector has at most {_MAX_DIMENSION} dimensions" if len(row.vector) > _MAX_DIMENSION else None
+
+    async def _write(self, client: Pool, rows: Sequence[Row]) -> None:
+        values = [
+            (r.key, r.scope, r.session, r.kind, r.created_at, r.retrieved_at, r.terms, _literal(r.vector), r.document)
+            for r in rows
+        ]
+
+        async def write(cursor: Cursor) -> None:
+            async with cursor.connection.transaction():
+                await cursor.executemany(_UPSERT.format(table=self._table), values)
+
+        await _with_cursor(client, write)
+
+    async def _search(self, client: Pool, vector: NDArray[np.float32], where: Where, limit: int) -> list[Hit]:
+        condition, values = _condition(where)
+        found = await _run(
+            client,
+            f"SELECT document, retrieved_at, 1 - (vector <=> %s::vector) AS score FROM {self._table} "
+            f"WHERE {condition} ORDER BY score DESC, key LIMIT %s",
+            [_literal(vector), *values, limit],
+        )
+        return [Hit(to_record(document, retrieved_at), score) for document, retrieved_at, score in found]
+
+    async def _fetch(self, client: Pool, keys: Sequence[str]) -> list[Record]:
+        records, _ = await self._select(client, "key = ANY(%s)", [list(keys)])
+        return records
+
+    async def _page(self, client: Pool, where: Where, cursor: str | None) -> Page:
+        condition, values = _condition(where)
+        records, last = await self._select(
+            client, f"{condition} AND key > %s ORDER BY key LIMIT {_PAGE}", [*values, cursor or ""]
+        )
+        return records, last if len(records) == _PAGE else None
+
+    async def _touch(self, client: Pool, keys: Sequence[str], at: float) -> None:
+        statement = f"UPDATE {self._table} SET retrieved_at = %s WHERE {self._locked('key = ANY(%s)')}"
+        await _run(client, statement, [at, list(keys)])
+
+    async def _delete(self, client: Pool, keys: Sequence[str]) -> None:
+        await _run(client, f"DELETE FROM {self._table} WHERE {self._locked('key = ANY(%s)')}", [list(keys)])
+
+    async def _clear(self, client: Pool, scope: str) -> None:
+        await _run(client, f"DELETE FROM {self._table} WHERE {self._locked('scope = %s')}", [scope])
+
+    def _locked(self, condition: str) -> str:
+        """The same rows, locked in the order in which writes lock them."""
+        return f"key IN (SELECT key FROM {self._table} WHERE {condition} ORDER BY key FOR UPDATE)"
+
+    async def _select(self, client: Pool, condition: str, values: Sequence[Any]) -> Page:
+        statement = f"SELECT key, document, retrieved_at, vector_send(vector) FROM {self._table} WHERE {condition}"
+        found = await _run(client, statement, values)
+        # pgvector's wire format: four bytes of header, then big-endian floats.
+        records = [to_record(document, at, np.frombuffer(vector, ">f4", offset=4)) for _, document, at, vector in found]
+        return records, found[-1][0] if found else None
+
+
+def _literal(vector: NDArray[np.float32]) -> str:
+    return json.dumps(vector.tolist())
+
+
+def _condition(where: Where) -> tuple[str, list[Any]]:
+    tests: dict[str, Any] = {
+        **{f"{name} = %s": value for name, value in where.equal.items()},
+        "created_at >= %s": where.since,
+        "created_at < %s": where.until,
+        "terms && %s::text[]": list(where.any_term) or None,
+    }
+    tests = {test: value for test, value in tests.items() if value is not None}
+    return " AND ".join(tests) or "true", list(tests.values())
+
+
+async def _run(pool: Pool, statement: str, values: Sequence[Any]) -> list[Any]:
+    async def run(cursor: Cursor) -> list[Any]:
+        await cursor.execute(statement, values, binary=True)
+        return await cursor.fetchall() if cursor.description else []
+
+    return await _with_cursor(pool, run)
+
+
+async def _with_cursor(pool: Pool, work: Callable[[Cursor], Awaitable[T]]) -> T:
+    """Runs the work, and again if its connection turns out to be dead. All our statements can be repeated."""
+    retries = pool.max_size  # After a restart, every connection in the pool is dead.
+    while True:
+        async with pool.connection() as connection:
+            try:
+                return await work(psycopg.AsyncCursor(connection, row_factory=tuple_row))
+            except psycopg.OperationalError:
+                if not connection.broken or not retries:
+                    raise
+                retries -= 1
