@@ -21,7 +21,7 @@ class MemoryKind(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class MemoryMetadata:
-    """What is known about a memory. `custom` is any JSON, and is redacted like the text; the rest is kept as given."""
+    """What is known about a memory. `author` and `custom`, which is any JSON, are redacted like the text."""
 
     kind: MemoryKind = MemoryKind.EPISODIC
     author: str | None = None

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 os.environ["NO_GCE_CHECK"] = "true"
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)

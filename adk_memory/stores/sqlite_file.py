@@ -17,6 +17,7 @@ from adk_memory.errors import ConfigurationError, StoreError
 
 APPLICATION_ID = int.from_bytes(b"ADKM")
 PAGE_SIZE = 1024
+_LEADING_ZEROS = 104
 
 # MIGRATIONS[n] takes a file from version n to n + 1. A released entry never changes.
 MIGRATIONS: list[list[str]] = [
@@ -115,22 +116,24 @@ def empty_the_log(db: sqlite3.Connection, path: Path, timeout: float) -> None:
 
 
 def pack(fields: list[Any], vector: NDArray[np.float32]) -> bytes:
-    """A record's body: zeros, then JSON, then the vector.
+    """A record's body: zeros, JSON, more zeros, and the vector.
 
     `secure_delete` misses the stale copies left behind when SQLite moves a row between B-tree pages. Overflow
     pages never move, and are zeroed when freed. A row just over a whole number of overflow pages long keeps
-    only its first 103 bytes in the B-tree, so the padding brings it to such a length and fills those bytes.
+    only its first 103 bytes in the B-tree, so the zeros fill those bytes and bring it to such a length.
     """
-    body = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "surrogatepass")
-    body += vector.astype("<f4").tobytes()
+    text = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "surrogatepass")
+    head, tail = bytes(_LEADING_ZEROS) + text, vector.astype("<f4").tobytes()
     overflow_page = PAGE_SIZE - 4
-    return bytes(104 + (32 - 104 - len(body)) % overflow_page) + body
+    return head + bytes((32 - len(head) - len(tail)) % overflow_page) + tail
 
 
 def unpack(body: bytes, dimension: int) -> tuple[list[Any], NDArray[np.float32]]:
     vector_start = len(body) - 4 * dimension
     try:
-        fields = json.loads(body[body.index(b"[") : vector_start].decode("utf-8", "surrogatepass"))
+        fields = json.loads(
+            body[_LEADING_ZEROS : body.rindex(b"]", 0, vector_start) + 1].decode("utf-8", "surrogatepass")
+        )
     except ValueError:
         pass  # Raised below, so that the error does not carry the body.
     else:

@@ -1,0 +1,159 @@
+"""A memory on its way in: checked, then redacted."""
+
+import json
+import re
+import uuid
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from adk_memory.config import MAX_DEPTH, MAX_METADATA_BYTES, MAX_TEXT_CHARACTERS
+from adk_memory.entries import MemoryKind, MemoryMetadata, require_id
+from adk_memory.errors import InvalidInputError
+from adk_memory.privacy.redaction import Redacted, Redactor
+
+MAX_ID_CHARACTERS = 1024
+_ROLES = ("user", "model", "assistant")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class TurnMark(NamedTuple):
+    """Where in its conversation a turn stands."""
+
+    position: int
+    invocation: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    content: str = field(repr=False)
+    metadata: MemoryMetadata = field(default_factory=MemoryMetadata, repr=False)
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """A draft replaces any entry of its namespace with the same id."""
+    created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    replayed: bool = False
+    """True for history, such as a session's events: what was erased since it happened is left out."""
+    supersedes: Sequence[str] = ()
+    """The ids of entries that this one makes history."""
+    turn: TurnMark | None = None
+
+
+@dataclass(frozen=True)
+class RedactedDraft:
+    draft: Draft
+    content: str
+    author: str | None
+    custom: Mapping[str, Any]
+    originals: Mapping[str, str] = field(repr=False)
+    counts: Mapping[str, int]
+
+
+def check_key(name: str, value: object) -> str:
+    """Refuses an id or a namespace that some store could not keep as it is."""
+    key = require_id(name, value)
+    if len(key) > MAX_ID_CHARACTERS or _UNSTORABLE.search(key):
+        raise InvalidInputError(f"{name} must have at most {MAX_ID_CHARACTERS} characters, and no NUL or surrogate.")
+    if key.startswith("~") and name != "session_id":
+        raise InvalidInputError(f"{name} must not start with '~', which marks the store's own bookkeeping.")
+    return key
+
+
+def check_text(name: str, text: object) -> str:
+    if not isinstance(text, str):
+        raise InvalidInputError(f"{name} must be a string, not {type(text).__name__}.")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InvalidInputError(
+            f"{name} has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}. Split it up."
+        )
+    return text
+
+
+def check_draft(draft: Draft) -> None:
+    check_key("id", draft.id)
+    if not check_text("The text", draft.content).strip():
+        raise InvalidInputError("The text is empty, so there is nothing to remember.")
+    if not isinstance(draft.metadata, MemoryMetadata):
+        raise InvalidInputError("metadata must be a MemoryMetadata. Put your own keys in MemoryMetadata(custom=...).")
+    if draft.metadata.kind not in list(MemoryKind):
+        raise InvalidInputError(f"kind must be one of {', '.join(MemoryKind)}.")
+    if draft.metadata.session_id is not None:
+        check_key("session_id", draft.metadata.session_id)
+    if len(check_text("author", draft.metadata.author or "")) > MAX_ID_CHARACTERS:
+        raise InvalidInputError(f"author must have at most {MAX_ID_CHARACTERS} characters.")
+    as_json(draft.metadata.custom)
+
+
+def as_json(custom: Mapping[str, Any]) -> dict[str, Any]:
+    """A private copy of custom metadata, in the form it will come back in."""
+    if not isinstance(custom, Mapping):
+        raise InvalidInputError(f"Custom metadata must be a mapping, not {type(custom).__name__}.")
+    if not custom:
+        return {}
+    level: list[Any] = [custom]
+    for _ in range(MAX_DEPTH):
+        children = [each.values() if isinstance(each, Mapping) else each for each in level]
+        if sum(map(len, children)) > MAX_METADATA_BYTES:
+            raise _too_large()
+        level = [child for each in children for child in each if isinstance(child, Mapping | list | tuple)]
+    if level:
+        raise InvalidInputError(f"Metadata is nested more than {MAX_DEPTH} levels deep. Flatten it.")
+    try:
+        text = json.dumps(custom, default=_plain, allow_nan=False, ensure_ascii=False)
+    except InvalidInputError:
+        raise
+    except (TypeError, ValueError):
+        raise InvalidInputError("Metadata must be JSON: its keys strings, and its numbers finite.") from None
+    if len(text.encode("utf-8", "surrogatepass")) > MAX_METADATA_BYTES:
+        raise _too_large()
+    return dict(json.loads(text))
+
+
+def storable(text: str) -> str:
+    """The text with NUL and lone surrogates, which stores and tokenizers refuse, as U+FFFD."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def redact_drafts(drafts: Sequence[Draft], redactor: Redactor, namespace: str) -> list[RedactedDraft]:
+    """Blocks on the model. Nothing downstream of this reads a draft's own text, except to seal it."""
+    contents = redactor.redact([draft.content for draft in drafts], scope=namespace)
+    customs: dict[int, Redacted[Any]] = {}  # The events of one call share their metadata.
+    redacted = []
+    for draft, content in zip(drafts, contents, strict=True):
+        given = draft.metadata.custom
+        if id(given) not in customs:
+            customs[id(given)] = redactor.redact_value(as_json(given), scope=namespace) if given else Redacted({})
+        custom, author = customs[id(given)], _redact_author(draft, redactor, namespace)
+        redacted.append(
+            RedactedDraft(
+                draft=draft,
+                content=storable(content.value),
+                author=storable(author.value) or None,
+                custom=custom.value,
+                originals=content.originals,
+                counts=dict(Counter(content.counts) + Counter(custom.counts) + Counter(author.counts)),
+            )
+        )
+    return redacted
+
+
+def _redact_author(draft: Draft, redactor: Redactor, namespace: str) -> Redacted[str]:
+    author = draft.metadata.author or ""
+    is_agent_name = draft.turn is not None and author.isidentifier()
+    if not author or author in _ROLES or is_agent_name:
+        return Redacted(author)
+    return redactor.redact([author], scope=namespace)[0]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    raise InvalidInputError(f"Metadata must be JSON, and a {type(value).__name__} is not. Convert it first.")
+
+
+def _too_large() -> InvalidInputError:
+    return InvalidInputError(f"Metadata is larger than the limit of {MAX_METADATA_BYTES:,} bytes. Store less of it.")

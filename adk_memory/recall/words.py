@@ -1,0 +1,60 @@
+"""Text to keywords, the same way for memories and queries."""
+
+import re
+import threading
+
+import regex
+import Stemmer
+
+from adk_memory.privacy.placeholders import fold
+
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being both but by can could d did
+    do does doing done don for from had has have having he her here hers herself him himself his how i if in into is
+    it its itself just ll m may me might more most much my myself of off on once only or other our ours out over own
+    re s same shall she should so some such t than that the their theirs them themselves then there these they this
+    those through to too under until up us ve very was we were what when where which while who whom whose why will
+    with would you your yours yourself""".split()  # noqa: SIM905 - prose is easier to scan than quotes
+)
+
+# The stemmer knows only regular endings, and people ask "did she buy" about "I bought".
+_FORMS = """become became, begin began begun, break broke broken, bring brought, build built, buy bought, catch caught,
+    child children, choose chose chosen, come came, draw drew drawn, drink drank drunk, drive drove driven,
+    eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought, find found, fly flew flown, foot feet,
+    forget forgot forgotten, get got gotten, give gave given, go went gone goes, grow grew grown, hear heard,
+    hold held, keep kept, know knew known, lose lost, make made, man men, meet met, pay paid, ride rode ridden,
+    run ran, say said, see saw seen, sell sold, send sent, shoot shot, sing sang sung, sit sat, sleep slept,
+    speak spoke spoken, spend spent, steal stole stolen, swim swam swum, take took taken, teach taught, tell told,
+    think thought, throw threw thrown, tooth teeth, wake woke woken, wear wore worn, win won, woman women,
+    write wrote written"""
+_IRREGULAR = {form: forms[0] for forms in map(str.split, _FORMS.split(",")) for form in forms[1:]}
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]++"
+_TOKEN = regex.compile(rf"(?V1)(?P<unspaced>[{_UNSPACED}]+)|{_LETTERS}(?:[./-]{_LETTERS})*+")
+_JOINER = re.compile(r"[./-]")
+_DIGIT = re.compile(r"\d")
+_HAN = regex.compile(r"\p{Han}")
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()
+
+
+def split_words(text: str) -> list[str]:
+    """The words of a text, folded. A code such as E11.9 counts whole as well as in parts."""
+    words: list[str] = []
+    for token in _TOKEN.finditer(fold(text)):
+        run = token[0]
+        if token["unspaced"]:
+            # Without spaces to go by, every pair of characters is a word.
+            words += [run[at : at + 2] for at in range(len(run) - 1)] + _HAN.findall(run)
+        elif len(parts := _JOINER.split(run)) > 1 and _DIGIT.search(run):
+            words += [*parts, "".join(parts)]
+        else:
+            words += parts
+    return words
+
+
+def stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(_IRREGULAR.get(word, word)))
