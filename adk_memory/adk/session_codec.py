@@ -1,0 +1,190 @@
+"""Turns events and state into what may be stored, and back."""
+
+import copy
+import hashlib
+import json
+import secrets
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+from google.adk.events import Event
+
+from adk_memory.adk.session_fields import EVENT, remove_files
+from adk_memory.adk.session_vault import Owner, Receipt, Vault
+from adk_memory.adk.shapes import apply_shape, as_json, redact_state_entries
+from adk_memory.entries import user_namespace
+from adk_memory.errors import InvalidInputError
+from adk_memory.privacy.placeholders import PLACEHOLDER
+from adk_memory.privacy.redaction import Redactor
+from adk_memory.state import Scope, scope_of
+
+RECEIPT = "_adk_memory"
+"""The key of an event's receipt in its metadata. That of the state key `user:name` is `user:_adk_memory:name`."""
+
+
+class SessionCodec:
+    """Serves one call on one session, and counts what it did for the audit. Redacting blocks on a model."""
+
+    def __init__(
+        self, redactor: Redactor, vault: Vault, *, app_name: str, user_id: str, session_id: str, allow_binary: bool
+    ) -> None:
+        self._redactor = redactor
+        self._vault = vault
+        self._allow_binary = allow_binary
+        self.namespace = user_namespace(app_name, user_id)
+        self.session = Owner(self.namespace, session_id)
+        self._owners = {
+            Scope.APP: Owner(f"adk/{quote(app_name, safe='', errors='surrogatepass')}"),
+            Scope.USER: Owner(self.namespace),
+        }
+        self._deposits: list[tuple[Owner, Receipt]] = []
+        self._overwritten: list[tuple[Owner, Receipt]] = []
+        self.removed: Counter[str] = Counter()
+        self.revealed: Counter[str] = Counter()
+        self.records_revealed = 0
+
+    def redact_event(self, event: Event, stored_state: Mapping[str, Any], stored_keys: dict[str, str]) -> Event:
+        if self._redactor.mode == "off":
+            return event.model_copy(update={"actions": event.actions.model_copy()})
+        delta = {key: value for key, value in event.actions.state_delta.items() if not _is_temporary(key)}
+        dumped = event.model_dump(exclude_none=True, exclude={"actions": {"state_delta"}}, warnings=False)
+        dumped["actions"]["state_delta"] = delta
+        dumped.get("custom_metadata", {}).pop(RECEIPT, None)
+        real = json.dumps(as_json(dumped, binary=True))
+        if not self._allow_binary:
+            remove_files(dumped)
+        storable = as_json(dumped, binary=self._allow_binary)
+
+        stored = apply_shape(storable, EVENT, self._redact)
+        stored["actions"]["state_delta"] = self.redact_state(delta, stored_state, stored_keys)
+        if stored != json.loads(real):
+            receipt = self._deposit(self.session, f"event/{event.id}", real, json.dumps(storable))
+            stored.setdefault("custom_metadata", {})[RECEIPT] = receipt
+        return Event.model_validate(_encodable(stored))
+
+    def restore_event(self, stored: Event) -> Event:
+        receipt = (stored.custom_metadata or {}).get(RECEIPT)
+        shown = stored.model_dump(include={"content", "actions", "output"}) if _is_sealed(receipt) else None
+        if (real := self._withdraw(self.session, f"event/{stored.id}", receipt, shown)) is not None:
+            return Event.model_validate(real)
+        event = copy.deepcopy(stored)
+        if event.custom_metadata and event.custom_metadata.pop(RECEIPT, None):
+            event.custom_metadata = event.custom_metadata or None
+        event.actions.state_delta = {k: v for k, v in event.actions.state_delta.items() if not _is_receipt(k)}
+        return event
+
+    def redact_state(
+        self, state: Mapping[str, Any], stored_state: Mapping[str, Any], stored_keys: dict[str, str]
+    ) -> dict[str, Any]:
+        """The delta to store. `stored_keys` has the stored name of each key that itself holds an identifier."""
+        if self._redactor.mode == "off":
+            return dict(state)
+        if any(map(_is_receipt, state)):
+            raise InvalidInputError(f"State keys that start with '{RECEIPT}:' are reserved. Choose another name.")
+        storable = as_json({k: v for k, v in state.items() if not _is_temporary(k)}, binary=self._allow_binary)
+        entries = redact_state_entries([(_split(key)[1], value) for key, value in storable.items()], self._redact)
+        delta = {}
+        for key, (redacted_name, value) in zip(storable, _encodable(entries), strict=True):
+            prefix, name = _split(key)
+            if redacted_name != name:
+                # Two people's keys can redact to one name, so each gets an ending of its own.
+                stored_keys.setdefault(key, f"{prefix}{redacted_name}#{self._ending(key)}")
+            stored_key = stored_keys.get(key, key)
+            owner, receipt_key = self._owner(key), _receipt_key(stored_key)
+            delta[stored_key] = value
+            if previous := stored_state.get(receipt_key):
+                self._overwritten.append((owner, previous))
+                delta[receipt_key] = None
+            real = [key, as_json(state[key], binary=True)]
+            if [stored_key, value] != real:
+                record = _state_record(stored_key, value)
+                delta[receipt_key] = self._deposit(owner, record, json.dumps(real), json.dumps([key, storable[key]]))
+        return delta
+
+    def restore_state(self, stored: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
+        """The state with all the real values that can be had, and the stored name of each renamed key."""
+        state, stored_keys = {}, {}
+        for stored_key, value in stored.items():
+            if _is_receipt(stored_key):
+                continue
+            real = None
+            if receipt := stored.get(_receipt_key(stored_key)):
+                record = _state_record(stored_key, value)
+                real = self._withdraw(self._owner(stored_key), record, receipt, [stored_key, value])
+            key, state_value = real or (stored_key, copy.deepcopy(value))
+            state[key] = state_value
+            if key != stored_key:
+                stored_keys[key] = stored_key
+        return state, stored_keys
+
+    def settle(self, *, written: bool) -> None:
+        """Lets go of the real values that nothing stored points to any more."""
+        for owner, receipt in self._overwritten if written else self._deposits:
+            self._vault.release(owner, receipt)
+
+    def _redact(self, values: list[Any]) -> list[Any]:
+        redacted = self._redactor.redact_value(values, scope=self.namespace)
+        self.removed.update(redacted.counts)
+        return list(redacted.value)
+
+    def _ending(self, key: str) -> str:
+        secret = self._redactor.key
+        return (
+            secret.digest(f"state-key:{key}", scope=self._owner(key).scope)[:4].hex()
+            if secret
+            else secrets.token_hex(4)
+        )
+
+    def _owner(self, key: str) -> Owner:
+        return self._owners.get(scope_of(key), self.session)
+
+    def _deposit(self, owner: Owner, record: str, real: str, storable: str) -> Receipt:
+        receipt = self._vault.deposit(owner, record, real, storable=storable)
+        self._deposits.append((owner, receipt))
+        return receipt
+
+    def _withdraw(self, owner: Owner, record: str, receipt: object, stored: object) -> Any:
+        if not isinstance(receipt, dict):
+            return None
+        real = self._vault.held(owner, record, receipt) or self._vault.unseal(owner, record, receipt)
+        if real is None:
+            return None
+        if _is_sealed(receipt):
+            self.records_revealed += 1
+            self.revealed.update(match["type"] for match in PLACEHOLDER.finditer(str(stored)) if match["suffix"])
+        return json.loads(real)
+
+
+def _is_temporary(key: str) -> bool:
+    return scope_of(key) is Scope.TEMP
+
+
+def _split(key: str) -> tuple[str, str]:
+    prefix = scope_of(key).value
+    return prefix, key.removeprefix(prefix)
+
+
+def _receipt_key(key: str) -> str:
+    prefix, name = _split(key)
+    return f"{prefix}{RECEIPT}:{name}"
+
+
+def _is_receipt(key: str) -> bool:
+    return _split(key)[1].startswith(f"{RECEIPT}:")
+
+
+def _is_sealed(receipt: object) -> bool:
+    return isinstance(receipt, dict) and "sealed" in receipt
+
+
+def _state_record(key: str, stored_value: Any) -> str:
+    """Ties a receipt to the value it was stored with, in case a writer that knew of no receipt replaces the value."""
+    as_floats = json.loads(json.dumps(stored_value), parse_int=float)  # Some back ends have one type of number.
+    return f"state/{key}/{hashlib.sha256(json.dumps(as_floats, sort_keys=True).encode()).hexdigest()}"
+
+
+def _encodable(value: Any) -> Any:
+    """The JSON data without lone surrogates, which no database takes."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))

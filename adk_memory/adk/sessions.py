@@ -1,0 +1,199 @@
+"""Layer 2: a session service that stores redacted copies while the conversation stays whole."""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from google.adk.errors.session_not_found_error import SessionNotFoundError
+from google.adk.events import Event
+from google.adk.sessions import BaseSessionService, InMemorySessionService, Session, State
+from google.adk.sessions.base_session_service import GetSessionConfig, ListSessionsResponse
+from google.adk.sessions.sqlite_session_service import SqliteSessionService
+from pydantic import PrivateAttr
+
+from adk_memory.adk.session_codec import SessionCodec
+from adk_memory.adk.session_vault import Vault
+from adk_memory.adk.shapes import failing_closed
+from adk_memory.errors import ConfigurationError
+from adk_memory.observability import AuditEvent, AuditHook, report
+from adk_memory.privacy.policy import PrivacyPolicy
+from adk_memory.privacy.redaction import Redactor
+
+T = TypeVar("T")
+
+
+class _LiveSession(Session):
+    """The session with its real values, which the inner service never sees: some services store the object whole."""
+
+    _stored: Session = PrivateAttr()
+    """Its redacted twin, which also carries the inner service's record of which revision this is."""
+    _stored_keys: dict[str, str] = PrivateAttr()
+
+
+class RedactingSessionService(BaseSessionService):
+    """Wraps any ADK session service so that it is given only redacted events and state.
+
+    The model and the tools keep seeing real values. With `privacy="reversible"` those are sealed beside the redacted
+    ones. Otherwise up to `max_held_bytes` of them are held in this process, and placeholders show after a restart.
+    Files are stored only if `allow_binary`, and then as they are.
+    """
+
+    def __init__(
+        self,
+        inner: BaseSessionService,
+        *,
+        privacy: str | None = None,
+        key: str | None = None,
+        policy: PrivacyPolicy | None = None,
+        audit: AuditHook | None = None,
+        allow_binary: bool = False,
+        max_held_bytes: int = 256 * 2**20,
+    ) -> None:
+        if not isinstance(inner, BaseSessionService):
+            raise ConfigurationError(f"inner must be an ADK session service, not {type(inner).__name__}.")
+        if max_held_bytes < 0:
+            raise ConfigurationError("max_held_bytes must be 0 or more.")
+        self.inner = inner
+        self._redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=not _is_local(inner))
+        self._vault = Vault(self._redactor, max_held_bytes)
+        self._audit = audit
+        self._allow_binary = allow_binary
+        self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+
+    async def create_session(
+        self, *, app_name: str, user_id: str, state: dict[str, Any] | None = None, session_id: str | None = None
+    ) -> Session:
+        # The inner service chooses the id, so until it has, the real values are held under a made-up one.
+        codec = self._codec(app_name, user_id, uuid.uuid4().hex)
+        state = state or {}
+        existing: dict[str, Any] = {}
+        if any(key.startswith(State.USER_PREFIX) for key in state):
+            with suppress(NotImplementedError):
+                existing = await self._stored_user_state(app_name, user_id)
+        redacted = await _in_thread(lambda: codec.redact_state(state, existing, codec.restore_state(existing)[1]))
+        stored = await self._write(
+            codec, self.inner.create_session(app_name=app_name, user_id=user_id, state=redacted, session_id=session_id)
+        )
+        self._vault.hand_over(codec.session, codec.session._replace(session_id=stored.id))
+        return await self._restore(stored)
+
+    async def get_session(
+        self, *, app_name: str, user_id: str, session_id: str, config: GetSessionConfig | None = None
+    ) -> Session | None:
+        stored = await self.inner.get_session(app_name=app_name, user_id=user_id, session_id=session_id, config=config)
+        return None if stored is None else await self._restore(stored)
+
+    async def list_sessions(self, *, app_name: str, user_id: str | None = None) -> ListSessionsResponse:
+        listed = await self.inner.list_sessions(app_name=app_name, user_id=user_id)
+        return listed.model_copy(update={"sessions": [await self._restore(stored) for stored in listed.sessions]})
+
+    async def get_user_state(self, *, app_name: str, user_id: str) -> dict[str, Any]:
+        codec = self._codec(app_name, user_id, "")
+        stored = await self._stored_user_state(app_name, user_id)
+        state, _ = await _in_thread(lambda: codec.restore_state(stored))
+        self._report_reveals(codec)
+        return {key.removeprefix(State.USER_PREFIX): value for key, value in state.items()}
+
+    async def delete_session(self, *, app_name: str, user_id: str, session_id: str) -> None:
+        """Deletes the session and its real values. `user:` and `app:` state stay, as they do in ADK."""
+        stored = await self.inner.get_session(
+            app_name=app_name, user_id=user_id, session_id=session_id, config=GetSessionConfig(num_recent_events=0)
+        )
+        await self.inner.delete_session(app_name=app_name, user_id=user_id, session_id=session_id)
+        codec = self._codec(app_name, user_id, stored.id if stored else session_id)
+        self._vault.forget(codec.session)
+        if stored is not None:
+            report(self._audit, AuditEvent(action="erase", namespace=codec.namespace))
+
+    async def append_event(self, session: Session, event: Event) -> Event:
+        if event.partial:
+            return event
+        codec = self._codec(session.app_name, session.user_id, session.id)
+        # Redaction takes time, and a short event must not overtake a long one.
+        async with self._locks.setdefault((asyncio.get_running_loop(), codec.session), asyncio.Lock()):
+            if any(earlier.id == event.id and earlier == event for earlier in session.events):
+                return event
+            live = session if isinstance(session, _LiveSession) else await self._adopt(session)
+            redacted = await _in_thread(lambda: codec.redact_event(event, live._stored.state, live._stored_keys))
+            await self._write(codec, self.inner.append_event(live._stored, redacted))
+            session.last_update_time = live._stored.last_update_time
+            return await super().append_event(session, event)
+
+    async def flush(self) -> None:
+        await self.inner.flush()
+
+    async def flush_session(self, *, app_name: str, user_id: str, session_id: str) -> None:
+        await self.inner.flush_session(app_name=app_name, user_id=user_id, session_id=session_id)
+
+    async def close(self) -> None:
+        """Drops the real values held in this process, and closes the inner service."""
+        self._vault.clear()
+        if close := getattr(self.inner, "close", None):
+            await close()
+
+    def _codec(self, app_name: str, user_id: str, session_id: str) -> SessionCodec:
+        return SessionCodec(
+            self._redactor,
+            self._vault,
+            app_name=app_name,
+            user_id=user_id,
+            session_id=session_id,
+            allow_binary=self._allow_binary,
+        )
+
+    async def _write(self, codec: SessionCodec, writing: Awaitable[T]) -> T:
+        try:
+            result = await writing
+        except Exception:
+            codec.settle(written=False)
+            raise
+        codec.settle(written=True)
+        report(self._audit, AuditEvent(action="write", namespace=codec.namespace, identifiers=dict(codec.removed)))
+        return result
+
+    async def _restore(self, stored: Session) -> _LiveSession:
+        codec = self._codec(stored.app_name, stored.user_id, stored.id)
+
+        def restore() -> _LiveSession:
+            state, stored_keys = codec.restore_state(stored.state)
+            events = [codec.restore_event(event) for event in stored.events]
+            fields = {name: getattr(stored, name) for name in Session.model_fields}
+            live = _LiveSession(**{**fields, "state": state, "events": events})
+            live._stored, live._stored_keys = stored, stored_keys
+            return live
+
+        live = await _in_thread(restore)
+        self._report_reveals(codec)
+        return live
+
+    async def _adopt(self, session: Session) -> _LiveSession:
+        """Finds the twin of a session object that was built by hand or read back from JSON."""
+        stored = await self.inner.get_session(app_name=session.app_name, user_id=session.user_id, session_id=session.id)
+        if stored is None:
+            raise SessionNotFoundError(f"Session {session.id} not found.")
+        stored.last_update_time = session.last_update_time  # So that the inner service can tell if it is stale.
+        return await self._restore(stored)
+
+    async def _stored_user_state(self, app_name: str, user_id: str) -> dict[str, Any]:
+        stored = await self.inner.get_user_state(app_name=app_name, user_id=user_id)
+        return {State.USER_PREFIX + key: value for key, value in stored.items()}
+
+    def _report_reveals(self, codec: SessionCodec) -> None:
+        if records := codec.records_revealed:
+            counts = dict(codec.revealed)
+            report(
+                self._audit, AuditEvent(action="reveal", namespace=codec.namespace, records=records, identifiers=counts)
+            )
+
+
+async def _in_thread(work: Callable[[], T]) -> T:
+    return await asyncio.to_thread(failing_closed, work)
+
+
+def _is_local(service: BaseSessionService) -> bool:
+    """Whether the service is known to serve this machine alone, so that a generated key will do."""
+    engine = getattr(service, "db_engine", None)
+    return isinstance(service, InMemorySessionService | SqliteSessionService) or getattr(engine, "name", "") == "sqlite"
