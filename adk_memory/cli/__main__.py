@@ -1,0 +1,3 @@
+from adk_memory.cli import main
+
+raise SystemExit(main())
