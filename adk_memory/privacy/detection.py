@@ -50,9 +50,9 @@ def detect_many(
         else:
             found[text, label] = known
 
-    for (text, label), findings in zip(pending, detector.detect(list(pending)), strict=True):
-        found[text, label] = findings
-        _cache.put(pending[text, label], findings)
+    for (text, label), key in pending.items():
+        found[text, label] = findings = detector.detect(text, label)
+        _cache.put(key, findings)
         if findings:
             # The model would read the redacted text in a new light; this keeps its first verdict on what was left.
             _cache.put(_cache.key(policy_id, label, _tagged(text, findings), "redacted"), [])

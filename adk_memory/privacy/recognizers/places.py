@@ -1,0 +1,41 @@
+"""Which places are too large to identify anyone: states, countries and beyond."""
+
+from adk_memory.privacy.findings import Finding
+from adk_memory.privacy.recognizers.reading import Reading
+from adk_memory.privacy.recognizers.rules import words
+from adk_memory.privacy.vocabulary import GRAMMAR, REGIONS, STATES, is_medical
+
+_COMPASS = words(
+    """north south east west northern southern eastern western central northeast northwest southeast southwest upstate
+    rural sub saharan ocean sea"""
+)
+# Cities too, so they go when they stand alone.
+_STATES_AFTER_A_CITY = STATES | {"new york", "washington"}
+
+
+def is_region(reading: Reading, first: int, last: int) -> bool:
+    names = [word.lower for word in reading.words[first : last + 1]]
+    if reading.lower(last + 1) == "state" and " ".join(names) in _STATES_AFTER_A_CITY:
+        return True
+    bare = [name for name in names if name not in _COMPASS]
+    return " ".join(names) in REGIONS or " ".join(bare) in REGIONS or all(name in REGIONS for name in bare)
+
+
+def state_at(reading: Reading, index: int) -> int | None:
+    """The last word of the state whose name or postal code starts at this index."""
+    for last in (index + 2, index + 1, index):
+        if last < len(reading.words) and reading.phrase(index, last) in _STATES_AFTER_A_CITY:
+            word = reading.words[index]
+            ambiguous = len(word.text) == 2 and (word.lower in GRAMMAR or is_medical(word.lower) or word.lower == "id")
+            closes = reading.after(last, 1) in ",.?" or reading.lower(last + 1).isdigit()
+            if not ambiguous or (word.lower != "id" and (reading.is_acronym(index) or (closes and "," in word.gap))):
+                return last
+    return None
+
+
+def with_state(reading: Reading, entity_type: str, first: int, last: int, score: float) -> Finding:
+    """The place with the state and ZIP code that follow it, as in "Dayton, OH 45402"."""
+    if reading.after(last, 2).startswith((", ", " ")) and reading.lower(last + 1):
+        if reading.words[last + 1].gap in (" ", ", "):
+            last = state_at(reading, last + 1) or last
+    return reading.finding(entity_type, first, last, score)
