@@ -1,0 +1,64 @@
+"""Who answers in the demo."""
+
+import html
+import os
+import re
+from collections.abc import AsyncGenerator, Callable
+
+from google.adk.models import BaseLlm, Gemini, LlmRequest, LlmResponse
+from google.genai import types
+
+from adk_memory.adk.turns import content_text
+from adk_memory.errors import ConfigurationError
+
+STAND_IN_NOTICE = "No language model is running: a stand-in repeats what memory gave it. Try --model NAME, or --chat."
+
+_GEMINI_SETTINGS = ("GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_CLOUD_PROJECT")
+_QUESTION = re.compile(r"\?\s*$|^(what|which|who|where|how|am i|do i|did i|tell me|remind me)\b", re.IGNORECASE)
+_MEMORIES = re.compile(r"<memories>\n(.*?)\n</memories>", re.DOTALL)
+_SAID_BY_USER = re.compile(r"^\[\d+\] \([^)]*\buser\b[^)]*\) (.*(?:\n    .*)*)", re.MULTILINE)
+
+
+class StandIn(BaseLlm):
+    """Keeps nothing between calls, so whatever it knows was in its request."""
+
+    model: str = "stand-in"
+    answer: Callable[[LlmRequest], str]
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        yield LlmResponse(content=types.Content(role="model", parts=[types.Part(text=self.answer(llm_request))]))
+
+
+def choose_model(name: str | None) -> BaseLlm:
+    if name is None:
+        return StandIn(answer=_repeat_memory)
+    if not name.strip():
+        raise ConfigurationError("--model needs a name, such as gemini-2.5-flash.")
+    if name.startswith("gemini-"):
+        if not any(map(os.environ.get, _GEMINI_SETTINGS)):
+            raise ConfigurationError("Gemini needs a key. Set GOOGLE_API_KEY, or leave out --model.")
+        return Gemini(model=name)
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")  # Or importing litellm fetches a price list.
+    from google.adk.models.lite_llm import LiteLlm
+
+    return LiteLlm(model=name)
+
+
+def request_text(request: LlmRequest) -> str:
+    return "\n".join(map(content_text, request.contents))
+
+
+def recalled_in(request: LlmRequest) -> list[str]:
+    """The user's own statements among the memories that the plugin put into a request, best first."""
+    block = _MEMORIES.search(request_text(request))
+    said = _SAID_BY_USER.findall(block[1]) if block else []
+    return [html.unescape(text) for text in said if not _QUESTION.search(text)]
+
+
+def _repeat_memory(request: LlmRequest) -> str:
+    if not _QUESTION.search(content_text(request.contents[-1])):
+        return "Noted."
+    recalled = recalled_in(request)
+    return f"You told me: {recalled[0]}" if recalled else "Memory gave me nothing on that."
