@@ -5,6 +5,7 @@ import logging
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.agents.invocation_context import InvocationContext
@@ -15,14 +16,15 @@ from google.adk.plugins.base_plugin import BasePlugin
 
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS, compact
 from adk_memory.adk.internals import insert_for_this_call
-from adk_memory.adk.repeats import without_repeats
+from adk_memory.adk.repeats import is_shown, shown_texts
 from adk_memory.adk.source import MemorySource
 from adk_memory.adk.turns import active_events, content_text, event_text
 from adk_memory.context import assemble_context
+from adk_memory.context.text import one_line
 from adk_memory.errors import ConfigurationError
-from adk_memory.integrations.failures import report_failure
-from adk_memory.integrations.user_memory import Recollection
+from adk_memory.integrations.retrieval import Retrieved, retrieve
 from adk_memory.recall.base import Memory
+from adk_memory.recall.knowledge import KnowledgeBase
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +44,10 @@ class MemoryConfig:
     inject: bool = True
     """Recall what bears on the user's message, and show it to the model."""
     compact: bool = True
+    knowledge: KnowledgeBase | None = None
+    """What `search_knowledge_base` searches."""
+    inject_knowledge: bool = True
+    """Show the model the passages that bear on the user's message, without a tool call."""
     pinned: Sequence[str] | Callable[[ReadonlyContext], Sequence[str]] = ()
     """Facts shown on every call, or a function that gives them for the calling user."""
     max_memories: int = 10
@@ -53,19 +59,19 @@ class MemoryConfig:
     """Seconds after which a search counts as an outage."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.knowledge, KnowledgeBase | None):
+            raise ConfigurationError("knowledge= takes a KnowledgeBase, such as KnowledgeBase('guides').")
         for name in ("max_memories", "max_context_tokens", "max_history_tokens", "recall_timeout"):
             if (value := getattr(self, name)) is not None and value <= 0:
                 raise ConfigurationError(f"{name} is {value}. Pass a positive number.")
 
 
 @dataclass
-class _Recalled:
-    """What one invocation found. Parallel agents share it."""
+class _Recall:
+    """One invocation's search. Parallel agents share it."""
 
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    done: bool = False
-    memories: Sequence[Recollection] = ()
-    unavailable: list[str] = field(default_factory=list)
+    result: Retrieved | None = None
 
 
 class MemoryPlugin(BasePlugin):
@@ -77,7 +83,8 @@ class MemoryPlugin(BasePlugin):
             raise ConfigurationError(f"MemoryPlugin takes a MemoryConfig, not {type(config).__name__}.")
         self.config = config or MemoryConfig()
         self._memory_source = MemorySource(self.config.memory, self.config.namespace)
-        self._recalled: OrderedDict[str, _Recalled] = OrderedDict()
+        self._knowledge = self.config.knowledge
+        self._recalls: OrderedDict[str, _Recall] = OrderedDict()
         self._warned = False
 
     async def before_run_callback(self, *, invocation_context: InvocationContext) -> None:
@@ -91,18 +98,20 @@ class MemoryPlugin(BasePlugin):
         if config.compact:
             compact(callback_context, llm_request, config.max_history_tokens)
         recalled = await self._recall_once(callback_context.get_invocation_context())
-        memories = without_repeats(recalled.memories, llm_request.contents, callback_context.session.id)
+        shown = shown_texts(llm_request.contents)
+        memories = [memory for memory in recalled.memories if not is_shown(memory, shown, callback_context.session.id)]
         block = assemble_context(
             memories=[memory.as_item() for memory in memories[: config.max_memories]],
+            knowledge=[passage.as_item() for passage in recalled.passages if one_line(passage.text) not in shown],
             pinned=config.pinned(callback_context) if callable(config.pinned) else config.pinned,
-            unavailable=recalled.unavailable,
+            unavailable=recalled.failures,
             max_tokens=config.max_context_tokens,
         )
         if block:
             insert_for_this_call(llm_request, block)
 
     async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
-        self._recalled.pop(invocation_context.invocation_id, None)
+        self._recalls.pop(invocation_context.invocation_id, None)
         if self.config.save:
             await self._memory_source.save(invocation_context)
 
@@ -110,26 +119,20 @@ class MemoryPlugin(BasePlugin):
         """What the user said still counts when the model fails."""
         await self.after_run_callback(invocation_context=invocation_context)
 
-    async def _recall_once(self, invocation: InvocationContext) -> _Recalled:
-        recalled = self._recalled.setdefault(invocation.invocation_id, _Recalled())
-        if len(self._recalled) > _OPEN_INVOCATIONS:
-            self._recalled.popitem(last=False)
-        async with recalled.lock:
-            if not recalled.done and (query := _query(invocation)):
-                await self._recall_memories(invocation, query, recalled)
-                recalled.done = True
-        return recalled
-
-    async def _recall_memories(self, invocation: InvocationContext, query: str, into: _Recalled) -> None:
-        if not self.config.inject or not self._memory_source.is_available(invocation):
-            return
-        try:
-            async with asyncio.timeout(self.config.recall_timeout):
-                memory = self._memory_source.open(invocation)
-                into.memories = await memory.search(query, self.config.max_memories + _SPARE_MEMORIES)
-        except Exception as error:
-            report_failure("Recalling memories", error)
-            into.unavailable.append("user's memory")
+    async def _recall_once(self, invocation: InvocationContext) -> Retrieved:
+        config, source = self.config, self._memory_source
+        recall = self._recalls.setdefault(invocation.invocation_id, _Recall())
+        if len(self._recalls) > _OPEN_INVOCATIONS:
+            self._recalls.popitem(last=False)
+        async with recall.lock:
+            recall.result = recall.result or await retrieve(
+                _query(invocation),
+                partial(source.open, invocation) if config.inject and source.is_available(invocation) else None,
+                config.knowledge if config.inject_knowledge else None,
+                limit=config.max_memories + _SPARE_MEMORIES,
+                seconds=config.recall_timeout,
+            )
+            return recall.result
 
 
 def _query(invocation: InvocationContext) -> str:

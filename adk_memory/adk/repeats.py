@@ -1,4 +1,4 @@
-"""Finds the memories that a request already shows."""
+"""Finds the memories and passages that a request already shows."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,17 +13,12 @@ from adk_memory.privacy.placeholders import PLACEHOLDER
 _QUOTED = re.compile(r"<<<BEGIN_QUOTED_AGENT_CONTENT>>>(.*)<<<END_QUOTED_AGENT_CONTENT>>>", re.DOTALL)
 
 
-def without_repeats(
-    memories: Sequence[Recollection], contents: Sequence[types.Content], session_id: str
-) -> list[Recollection]:
-    """The memories that are not in the contents word for word, as a turn or as a memory tool's result."""
-    if not memories:
-        return []
-    shown = {one_line(text) for content in contents for text in _texts(content)}
-    return [memory for memory in memories if not _is_shown(memory, shown, session_id)]
+def shown_texts(contents: Sequence[types.Content]) -> set[str]:
+    """Each turn and each result of a memory tool, on one line."""
+    return {one_line(text) for content in contents for text in _texts(content)}
 
 
-def _is_shown(memory: Recollection, shown: set[str], session_id: str) -> bool:
+def is_shown(memory: Recollection, shown: set[str], session_id: str) -> bool:
     text = one_line(memory.text)
     if text in shown:
         return True
@@ -62,7 +57,7 @@ def _result_texts(value: object) -> Iterator[str]:
     if isinstance(value, Mapping):
         if isinstance(text := value.get("text"), str):
             yield text
-        for name in ("memories", "conversations", "turns"):
+        for name in ("memories", "conversations", "turns", "passages"):
             yield from _result_texts(value.get(name))
     elif isinstance(value, list):
         for item in value:

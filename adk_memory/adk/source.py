@@ -14,6 +14,7 @@ from adk_memory.errors import ConfigurationError
 from adk_memory.integrations.failures import report_failure
 from adk_memory.integrations.user_memory import UserMemory, memory_behind, open_user_memory
 from adk_memory.recall.base import Memory
+from adk_memory.recall.knowledge import KnowledgeBase
 from adk_memory.recall.vector_memory import VectorMemory
 
 _TRACKED_SESSIONS = 10_000
@@ -61,11 +62,16 @@ class MemorySource:
         if is_inside_agent_tool(invocation) or not self.is_available(invocation):
             return
         try:
-            back_end = self._back_end(invocation)
+            back_end, session = self._back_end(invocation), invocation.session
             if isinstance(back_end, Memory):
                 await self._add_turns(back_end, invocation)
+            elif invocation.run_config and invocation.run_config.get_session_config:
+                # Only the latest events were loaded, and saving them as the session would erase the rest.
+                await back_end.add_events_to_memory(
+                    app_name=session.app_name, user_id=session.user_id, session_id=session.id, events=session.events
+                )
             else:
-                await back_end.add_session_to_memory(invocation.session)
+                await back_end.add_session_to_memory(session)
         except Exception as error:
             report_failure("Saving the conversation", error)
 
@@ -91,14 +97,25 @@ class MemorySource:
 
 
 @runtime_checkable
-class _HasSource(Protocol):
+class _MemoryPlugin(Protocol):
     _memory_source: MemorySource
+    _knowledge: KnowledgeBase | None
+
+
+def _plugin(invocation: InvocationContext) -> _MemoryPlugin | None:
+    return next((plugin for plugin in invocation.plugin_manager.plugins if isinstance(plugin, _MemoryPlugin)), None)
 
 
 def source_for(invocation: InvocationContext) -> MemorySource:
     """The source of the app's `MemoryPlugin` if it has one, and else the runner's service."""
-    plugins = invocation.plugin_manager.plugins
-    return next((plugin._memory_source for plugin in plugins if isinstance(plugin, _HasSource)), _RUNNERS_SERVICE)
+    plugin = _plugin(invocation)
+    return plugin._memory_source if plugin else MemorySource()
 
 
-_RUNNERS_SERVICE = MemorySource()
+def knowledge_for(invocation: InvocationContext) -> KnowledgeBase:
+    plugin = _plugin(invocation)
+    if plugin is None or plugin._knowledge is None:
+        raise ConfigurationError(
+            "There is no knowledge base. Add MemoryPlugin(MemoryConfig(knowledge=...)) to the App."
+        )
+    return plugin._knowledge

@@ -6,7 +6,7 @@ from typing import TypeVar
 from google.adk.memory import BaseMemoryService
 from google.adk.tools import FunctionTool, ToolContext
 
-from adk_memory.adk.source import MemorySource, source_for
+from adk_memory.adk.source import MemorySource, knowledge_for, source_for
 from adk_memory.errors import ConfigurationError
 from adk_memory.integrations import toolkit
 from adk_memory.integrations.toolkit import Answer, OpenMemory
@@ -48,6 +48,11 @@ async def save_memory(content: str, tool_context: ToolContext) -> Answer:
 @_described(toolkit.CONVERSATIONS_DESCRIPTION)
 async def search_past_conversations(query: str, tool_context: ToolContext) -> Answer:
     return await toolkit.search_conversations(_opener(tool_context), query, tool_context.session.id)
+
+
+@_described(toolkit.KNOWLEDGE_DESCRIPTION)
+async def search_knowledge_base(query: str, tool_context: ToolContext) -> Answer:
+    return await toolkit.search_knowledge(lambda: knowledge_for(tool_context.get_invocation_context()), query)
 
 
 class RememberMemoryTool(FunctionTool):

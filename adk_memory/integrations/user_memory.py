@@ -48,13 +48,17 @@ class UserMemory(ABC):
 
 
 def open_user_memory(
-    source: "Memory | BaseMemoryService", *, app_name: str, user_id: str, namespace: str | None = None
+    source: "Memory | BaseMemoryService", *, app_name: str | None, user_id: str | None, namespace: str | None = None
 ) -> UserMemory:
     """The memory of that app's user, or of the fixed namespace if there is one."""
-    if namespace is None and not isinstance(source, Memory):
-        return _InService(source, app_name, user_id)
-    owner = user_namespace(app_name, user_id)
-    return _InNamespace(memory_behind(source), owner if namespace is None else namespace, owner)
+    if namespace is not None:
+        owner = user_namespace(app_name, user_id) if app_name and user_id else namespace
+        return _InNamespace(memory_behind(source), namespace, owner)
+    app_name, user_id = require_id("app_name", app_name), require_id("user_id", user_id)
+    if isinstance(source, Memory):
+        owner = user_namespace(app_name, user_id)
+        return _InNamespace(source, owner, owner)
+    return _InService(source, app_name, user_id)
 
 
 def memory_behind(source: "Memory | BaseMemoryService") -> Memory:

@@ -149,7 +149,7 @@ async def test_an_outage_is_told_and_logged_and_the_next_save_catches_up(start, 
     memory.failure = failure
     assert reply(await say(runner, WARFARIN)) == "ok"
     assert "outage, not an empty result" in injected(model)
-    assert f"Recalling memories failed: {logged}" in caplog.messages
+    assert f"Searching the memory failed: {logged}" in caplog.messages
     assert f"Saving the conversation failed: {logged}" in caplog.messages
     assert "warfarin" not in caplog.text
 

@@ -2,6 +2,8 @@
 
 import pytest
 from google.adk import Agent
+from google.adk.agents import RunConfig
+from google.adk.sessions.base_session_service import GetSessionConfig
 
 from adk_memory import (
     ForgetMemoryTool,
@@ -72,6 +74,15 @@ async def test_turns_still_in_view_do_not_crowd_out_an_old_memory(service, model
     for dose in range(12):
         await say(runner, f"What about my warfarin dose of {dose} mg?")
     assert "nosebleeds" in injected(model)
+
+
+async def test_a_run_that_loads_only_recent_events_erases_no_older_ones(service, model):
+    runner = start(model, service)
+    config = RunConfig(get_session_config=GetSessionConfig(num_recent_events=2))
+    for text in ["I take warfarin.", "I walk daily.", "I sleep badly."]:
+        await say(runner, text, run_config=config)
+    said = [entry.content async for entry in service.memory.entries() if entry.metadata.author == "user"]
+    assert sorted(said) == ["I sleep badly.", "I take warfarin.", "I walk daily."]
 
 
 async def test_the_matching_passage_of_a_long_turn_is_shown(service, model):

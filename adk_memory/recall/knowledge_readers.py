@@ -1,0 +1,144 @@
+"""Turns a document into sections that follow its headings."""
+
+import io
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup
+from bs4.dammit import UnicodeDammit
+from markdown_it import MarkdownIt
+from markdownify import MarkdownConverter
+from pypdf import PdfReader
+
+from adk_memory.context.text import one_line
+from adk_memory.errors import InvalidInputError
+
+logger = logging.getLogger(__name__)
+
+MAX_FILE_BYTES = 50_000_000
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*\n", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Section:
+    headings: tuple[str, ...]
+    """From the outermost in."""
+    text: str
+    page: int | None = None
+
+
+def read_sections(path: Path) -> list[Section]:
+    """The file's sections that hold text. A file that cannot be read raises `InvalidInputError` with the cause."""
+    if path.suffix.lower() not in READERS:
+        raise InvalidInputError(f"Only these types are read: {', '.join(READERS)}.")
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InvalidInputError(f"It is larger than {MAX_FILE_BYTES // 1_000_000} MB. Split it up.")
+        return [section for section in READERS[path.suffix.lower()](path) if section.text.strip()]
+    except InvalidInputError:
+        raise
+    except OSError as error:
+        cause = f"It could not be opened: {error.strerror}."
+    except Exception as error:  # Parsers raise all kinds on a damaged file, and may quote it.
+        cause = f"It is damaged, or not a {path.suffix} file ({type(error).__name__})."
+    raise InvalidInputError(cause)
+
+
+def _decode(path: Path, *, is_html: bool = False) -> str:
+    # A page may declare its encoding, which is tried after these.
+    encodings = ["utf-8"] if is_html else ["utf-8", "windows-1252"]
+    text = UnicodeDammit(path.read_bytes(), is_html=is_html, user_encodings=encodings).unicode_markup
+    if text is None or "\0" in text:
+        raise InvalidInputError("It is not text. Save it as UTF-8.")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _read_text(path: Path) -> Iterator[Section]:
+    yield Section((), _decode(path))
+
+
+def _read_markdown(path: Path) -> Iterator[Section]:
+    return _split_markdown(_FRONT_MATTER.sub("", _decode(path)))
+
+
+def _read_html(path: Path) -> Iterator[Section]:
+    page = BeautifulSoup(_decode(path, is_html=True), "lxml")  # Python's own parser nests unclosed cells.
+    for element in page.select("title, script, style, template, nav, svg, [hidden], a.headerlink"):
+        element.extract()
+    converter = MarkdownConverter(
+        heading_style="atx", strip=["a", "img"], escape_asterisks=False, escape_underscores=False, sup_symbol="<sup>"
+    )
+    return _split_markdown(converter.convert_soup(page))
+
+
+def _split_markdown(text: str) -> Iterator[Section]:
+    lines = text.split("\n")
+    tokens = MarkdownIt().parse(text)
+    trail: dict[int, str] = {}
+    start = 0
+    for index, token in enumerate(tokens):
+        if token.type != "heading_open" or token.level or not token.map:
+            continue
+        depth, body = int(token.tag[1]), "\n".join(lines[start : token.map[0]])
+        # A heading with nothing under it, not even another heading, is itself all there is to find.
+        if not body.strip() and trail and depth <= max(trail):
+            body = trail[max(trail)]
+        yield Section(tuple(filter(None, trail.values())), body)
+        words = [
+            child.content or " " * child.type.endswith("break")
+            for child in tokens[index + 1].children or []
+            if child.type != "html_inline"
+        ]
+        trail = {level: title for level, title in trail.items() if level < depth} | {depth: one_line("".join(words))}
+        start = token.map[1]
+    body = "\n".join(lines[start:])
+    yield Section(tuple(filter(None, trail.values())), body if body.strip() or not trail else trail[max(trail)])
+
+
+def _read_pdf(path: Path) -> Iterator[Section]:
+    """A PDF's headings are its bookmarks."""
+    reader = PdfReader(io.BytesIO(path.read_bytes()))
+    if reader.is_encrypted and not reader.decrypt(""):
+        raise InvalidInputError("It needs a password. Save a copy without one.")
+    pages = [page.extract_text() for page in reader.pages]
+    if not any(text.strip() for text in pages):
+        raise InvalidInputError("It holds no text. If it is a scan, run OCR on it first.")
+    if scans := [index + 1 for index, text in enumerate(pages) if not text.strip() and len(reader.pages[index].images)]:
+        logger.warning("%r has pictures but no text on pages %s, so those are left out.", path.name, scans)
+
+    bookmarks = list(_bookmarks(reader, reader.outline, ()))
+    headings: tuple[str, ...] = ()
+    for index, text in enumerate(pages):
+        for following in [trail for page, trail in bookmarks if page == index]:
+            title = r"\s+".join(map(re.escape, following[-1].split()))
+            if found := re.search(rf"^[\d. ]*{title} *$", text, re.MULTILINE | re.IGNORECASE):
+                yield Section(headings, text[: found.start()], index + 1)
+                text = text[found.end() :]
+            headings = following
+        yield Section(headings, text, index + 1)
+
+
+def _bookmarks(
+    reader: PdfReader, outline: Sequence[Any], parents: tuple[str, ...]
+) -> Iterator[tuple[int | None, tuple[str, ...]]]:
+    trail = parents
+    for item in outline:
+        if isinstance(item, list):  # The children of the item before.
+            yield from _bookmarks(reader, item, trail)
+        elif title := one_line(item.title or ""):
+            trail = (*parents, title)
+            yield reader.get_destination_page_number(item), trail
+
+
+READERS: dict[str, Callable[[Path], Iterator[Section]]] = {
+    ".md": _read_markdown,
+    ".markdown": _read_markdown,
+    ".txt": _read_text,
+    ".html": _read_html,
+    ".htm": _read_html,
+    ".pdf": _read_pdf,
+}
