@@ -24,6 +24,7 @@ from adk_memory.stores.rows import Row, Where, to_record
 try:
     import chromadb
     from chromadb.api import ClientAPI
+    from chromadb.config import Settings
     from chromadb.errors import InternalError, NotFoundError
 except ImportError as error:
     raise MissingExtraError("Chroma", "chroma") from error
@@ -71,7 +72,7 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
 
     def _open_client(self, stack: ExitStack) -> ClientAPI:
         options: dict[str, Any] = {
-            "settings": chromadb.Settings(anonymized_telemetry=False),
+            "settings": Settings(anonymized_telemetry=False),
             **{name: value for name, value in self._address.options.items() if name in ("tenant", "database")},
         }
         client: Any

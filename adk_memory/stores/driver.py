@@ -33,7 +33,10 @@ def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 
 class DriverStore(ABC, Generic[Client]):
-    """Checks input, splits batches, bounds every request in time and turns the driver's errors into ours."""
+    """Checks input, splits batches, bounds every request in time and turns the driver's errors into ours.
+
+    Batches go one after another, in the caller's order, so a call that is cut short leaves its end undone.
+    """
 
     is_shared: bool = True
 
@@ -185,8 +188,7 @@ class DriverStore(ABC, Generic[Client]):
         for row in rows.values():
             if reason := self._refusal(row):
                 raise InvalidInputError(f"{self._name} cannot hold a record: {reason}. Nothing was written.")
-        # One order for all writers, so that they cannot deadlock.
-        return [rows[key] for key in sorted(rows)]
+        return list(rows.values())
 
     def _write_batches(self, rows: Sequence[Row]) -> Iterator[list[Row]]:
         batch: list[Row] = []
@@ -205,7 +207,7 @@ class DriverStore(ABC, Generic[Client]):
 
     async def _key_batches(self, ids: Sequence[str]) -> Iterator[Sequence[str]]:
         exists = bool(ids) and await self._dimension() is not None
-        return batches(sorted(set(map(digest, ids))) if exists else [], self._keys_per_request)
+        return batches(list(dict.fromkeys(map(digest, ids))) if exists else [], self._keys_per_request)
 
     async def _nearest(self, vector: Vector, where: Where, limit: int) -> list[Hit]:
         dimension = await self._dimension()

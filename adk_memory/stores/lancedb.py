@@ -30,6 +30,8 @@ _PAGE = 1000
 _COLUMNS = ["document", "retrieved_at", "vector"]
 # Every write adds a file that each read must open, until they are merged.
 _VERSIONS_PER_COMPACTION = 16
+# A file this large is left alone, so that a compaction costs the same however large the table.
+_ROWS_PER_FILE = 2048
 # Time for other processes to finish reading a version before its files go.
 _VERSION_LIFETIME = timedelta(minutes=10)
 
@@ -84,7 +86,10 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
             is_due = await table.version() // _VERSIONS_PER_COMPACTION > before // _VERSIONS_PER_COMPACTION
             if is_due and not self._location.startswith("db://"):
                 try:
-                    await table.optimize(cleanup_older_than=_VERSION_LIFETIME)
+                    await table.optimize(
+                        cleanup_older_than=_VERSION_LIFETIME,
+                        compaction_options={"target_rows_per_fragment": _ROWS_PER_FILE},
+                    )
                 except (RuntimeError, OSError) as error:
                     logger.warning("LanceDB was written to, but not compacted this time: %s.", describe_failure(error))
 

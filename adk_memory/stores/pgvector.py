@@ -3,7 +3,7 @@
 An HNSW index would filter after it searched, and so lose the records of a small user among those of large ones.
 """
 
-import json
+import struct
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from adk_memory.stores.rows import Row, Where, to_record
 
 try:
     import psycopg
+    from psycopg.adapt import Dumper
     from psycopg.conninfo import conninfo_to_dict
     from psycopg.rows import tuple_row
     from psycopg_pool import AsyncConnectionPool
@@ -137,8 +138,8 @@ class PgVectorStore(DriverStore[Pool]):
 
     async def _write(self, client: Pool, rows: Sequence[Row]) -> None:
         values = [
-            (r.key, r.scope, r.session, r.kind, r.created_at, r.retrieved_at, r.terms, _literal(r.vector), r.document)
-            for r in rows
+            (r.key, r.scope, r.session, r.kind, r.created_at, r.retrieved_at, r.terms, r.vector, r.document)
+            for r in sorted(rows, key=lambda row: row.key)  # One order for all writers, or they could deadlock.
         ]
 
         async def write(cursor: Cursor) -> None:
@@ -153,7 +154,7 @@ class PgVectorStore(DriverStore[Pool]):
             client,
             f"SELECT document, retrieved_at, 1 - (vector <=> %s::vector) AS score FROM {self._table} "
             f"WHERE {condition} ORDER BY score DESC, key LIMIT %s",
-            [_literal(vector), *values, limit],
+            [vector, *values, limit],
         )
         return [Hit(to_record(document, retrieved_at), score) for document, retrieved_at, score in found]
 
@@ -185,13 +186,17 @@ class PgVectorStore(DriverStore[Pool]):
     async def _select(self, client: Pool, condition: str, values: Sequence[Any]) -> Page:
         statement = f"SELECT key, document, retrieved_at, vector_send(vector) FROM {self._table} WHERE {condition}"
         found = await _run(client, statement, values)
-        # pgvector's wire format: four bytes of header, then big-endian floats.
         records = [to_record(document, at, np.frombuffer(vector, ">f4", offset=4)) for _, document, at, vector in found]
         return records, found[-1][0] if found else None
 
 
-def _literal(vector: NDArray[np.float32]) -> str:
-    return json.dumps(vector.tolist())
+class _VectorDumper(Dumper):
+    """pgvector's wire format: the dimension, two unused bytes, then big-endian floats."""
+
+    format = psycopg.pq.Format.BINARY
+
+    def dump(self, obj: NDArray[np.float32]) -> bytes:
+        return struct.pack(">HH", len(obj), 0) + obj.astype(">f4").tobytes()
 
 
 def _condition(where: Where) -> tuple[str, list[Any]]:
@@ -218,8 +223,11 @@ async def _with_cursor(pool: Pool, work: Callable[[Cursor], Awaitable[T]]) -> T:
     retries = pool.max_size  # After a restart, every connection in the pool is dead.
     while True:
         async with pool.connection() as connection:
+            # Set up on the cursor, because the connection may be the caller's.
+            cursor = psycopg.AsyncCursor(connection, row_factory=tuple_row)
+            cursor.adapters.register_dumper(np.ndarray, _VectorDumper)
             try:
-                return await work(psycopg.AsyncCursor(connection, row_factory=tuple_row))
+                return await work(cursor)
             except psycopg.OperationalError:
                 if not connection.broken or not retries:
                     raise

@@ -134,7 +134,7 @@ class PineconeVectorStore(DriverStore[Client]):
 
     async def _fetch_by_key(self, client: Client, keys: Sequence[str], batch_size: int) -> dict[str, Record]:
         index = await self._index(client)
-        records = {}
+        records: dict[str, Record] = {}
         for batch in batches(keys, batch_size):
             found = await index.fetch(ids=batch, namespace=self._collection)
             records |= {key: _record(vector) for key, vector in found.vectors.items()}
@@ -170,7 +170,7 @@ class PineconeVectorStore(DriverStore[Client]):
     async def _upsert(self, client: Client, vectors: Sequence[tuple[str, list[float], dict[str, Any]]]) -> None:
         index = await self._index(client)
         written = await index.upsert(vectors=vectors, namespace=self._collection)
-        position = written.response_info and written.response_info.lsn_committed
+        position = None if written.response_info is None else written.response_info.lsn_committed
         if position is None:
             raise ConfigurationError("This Pinecone index does not say when a write is visible. Use a serverless one.")
         pause = 0.02

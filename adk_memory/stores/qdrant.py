@@ -60,6 +60,8 @@ class QdrantVectorStore(DriverStore[AsyncQdrantClient]):
 
     @asynccontextmanager
     async def _connect(self) -> AsyncIterator[AsyncQdrantClient]:
+        if not self.is_shared:
+            self._address.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         client = AsyncQdrantClient(**self._settings)
         try:
             yield client

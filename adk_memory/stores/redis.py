@@ -26,6 +26,7 @@ try:
     from redis.asyncio import BlockingConnectionPool, Redis
     from redis.asyncio.retry import Retry
     from redis.backoff import NoBackoff
+    from redis.client import NEVER_DECODE
 except ImportError as error:
     raise MissingExtraError("Redis", "redis") from error
 
@@ -64,23 +65,25 @@ end
 _SEARCH = """
 local set = vectors(ARGV[1])
 local count = math.min(tonumber(ARGV[3]), redis.call('VCARD', set))
-if count == 0 then return '[]' end
+if count == 0 then return {} end
 local found = redis.call('VSIM', set, 'FP32', ARGV[2], 'WITHSCORES', 'COUNT', count, 'TRUTH', unpack(ARGV, 4))
 local hits = {}
 for i = 1, #found, 2 do
     local fields = redis.call('HMGET', record(found[i]), 'document', 'retrieved_at')
     hits[#hits + 1] = {fields[1], fields[2], found[i + 1]}
 end
-return cjson.encode(hits)
+return hits
 """
 
 _FETCH = """
 local records = {}
 for _, key in ipairs(ARGV) do
     local fields = redis.call('HMGET', record(key), 'document', 'retrieved_at', 'entry')
-    if fields[1] then records[#records + 1] = {fields[1], fields[2], redis.call('VEMB', vectors(fields[3]), key)} end
+    if fields[1] then
+        records[#records + 1] = {fields[1], fields[2], redis.call('VEMB', vectors(fields[3]), key, 'RAW')[2]}
+    end
 end
-return cjson.encode(records)
+return records
 """
 
 _TOUCH = """
@@ -156,11 +159,11 @@ class RedisVectorStore(DriverStore[Redis]):
         arguments = [where.equal["scope"], vector.astype("<f4").tobytes(), limit]
         found = await self._script(client, _SEARCH, [*arguments, "FILTER", expression] if expression else arguments)
         # Redis scores from 0 to 1.
-        return [Hit(to_record(document, at or None), 2 * float(score) - 1) for document, at, score in json.loads(found)]
+        return [Hit(to_record(document, at or None), 2 * float(score) - 1) for document, at, score in found]
 
     async def _fetch(self, client: Redis, keys: Sequence[str]) -> list[Record]:
-        found = json.loads(await self._script(client, _FETCH, keys))
-        return [to_record(document, at or None, vector) for document, at, vector in found]
+        found = await self._script(client, _FETCH, keys)
+        return [to_record(document, at or None, np.frombuffer(vector, "<f4")) for document, at, vector in found]
 
     async def _page(self, client: Redis, where: Where, cursor: str | None) -> Page:
         prefix = f"{where.equal['scope']}:{where.equal.get('session', '')}" if "scope" in where.equal else ""
@@ -181,7 +184,9 @@ class RedisVectorStore(DriverStore[Redis]):
             pass
 
     async def _script(self, client: Redis, body: str, arguments: Sequence[Any]) -> Any:
-        return await client.register_script(_PRELUDE + body)([f"{self._prefix}listing"], arguments)
+        # Vectors come back as bytes, even from a client that was told to decode its replies.
+        command = ("EVAL", _PRELUDE + body, 1, f"{self._prefix}listing", *arguments)
+        return await client.execute_command(*command, **{NEVER_DECODE: True})
 
 
 def _expression(where: Where) -> str:

@@ -188,6 +188,7 @@ class RecordTests(StoreTests):
             with pytest.raises(InvalidInputError):
                 await again.upsert([record("wide", [1, 0, 0])])
             [hit] = await again.query(EAST, namespace="ann", limit=5)
-            assert (contents(hit.record), hit.score) == (contents(full_record()), pytest.approx(0.6, abs=1e-4))
+            assert contents(hit.record) == contents(full_record())
+            assert hit.score == pytest.approx(0.6, abs=1e-4)
         finally:
             await again.close()
