@@ -21,35 +21,27 @@ class History:
         self._task = ctx.isolation_scope if as_task else None
         self._share_history = share_history
         self._events = [event for event in active_events(ctx.session.events) if self._in_scope(event)]
-        own_calls = [
-            (event, call) for event in self._events if self._is_own(event) for call in event.get_function_calls()
-        ]
-        self._invocation_of_call = {call.id or call.name: event.invocation_id for event, call in own_calls}
+        own = filter(self._is_own, self._events)
+        self._own_calls = {call.id or call.name for event in own for call in event.get_function_calls()}
         replies = [index for index, event in enumerate(self._events) if self._is_reply(event)]
         self._first_unsent = replies[-1] + 1 if replies else 0
 
     def outgoing(self, node_input: types.Content | None) -> list[Event]:
         """The session as ADK's request builder should see it: what is to be sent, amid the agent's own bare events."""
-        unsent = self._events[self._first_unsent :]
-        # A request that paused for credentials is sent only once they arrive, which may be in a later invocation.
-        current = {self._ctx.invocation_id} | {
-            self._invocation_of_call.get(response.id or response.name)
-            for event in unsent
-            if event.invocation_id == self._ctx.invocation_id
-            for response in event.get_function_responses()
-        }
         events, has_request = [], False
         for index, event in enumerate(self._events):
             if self._is_own(event):
                 events.append(_bare(event))
             elif index >= self._first_unsent or self._is_trigger(event):
-                parts = self._parts(event, is_request=event.invocation_id in current, has_input=node_input is not None)
-                if parts:
+                is_current = event.author == "user" and event.invocation_id == self._ctx.invocation_id
+                # In a workflow the request is what the previous node handed over, until the agent asks for more.
+                is_request = is_current and (node_input is None or self._resumes(event))
+                if parts := self._parts(event, is_request=is_request):
                     events.append(_with_parts(event, parts))
-                    has_request |= event.author == "user" and event.invocation_id in current
-        # A stage that a loop runs again has no new turn of the user's to send.
+                    has_request |= is_request
+        # A stage that a loop runs again has no new turn of the user's either.
         request = node_input or self._ctx.user_content
-        if request and not (has_request or self._task) and (parts := _said(request)):
+        if not (has_request or self._task) and (parts := _said(request)):
             events.append(_with_parts(Event(author="user", invocation_id=self._ctx.invocation_id), parts))
         return events
 
@@ -69,14 +61,14 @@ class History:
         events = self._events[: self._first_unsent]
         invocations = {event.invocation_id for event in events if self._is_own(event)}
         said = [
-            _with_parts(event, self._parts(event, is_request=event.invocation_id in invocations, has_input=False))
+            _with_parts(event, self._parts(event, is_request=event.invocation_id in invocations))
             for event in events
             if not self._is_own(event)
         ]
         deltas = (event.actions.state_delta for event in self._ctx.session.events)
         return said, [delta for delta in deltas if any(key in delta for key in state_keys)]
 
-    def _parts(self, event: Event, *, is_request: bool, has_input: bool) -> list[types.Part]:
+    def _parts(self, event: Event, *, is_request: bool) -> list[types.Part]:
         if self._is_trigger(event):
             return [types.Part(function_call=call) for call in event.get_function_calls() if call.id == self._task]
         if event.author != "user":
@@ -84,11 +76,14 @@ class History:
         answers = [
             types.Part(function_response=types.FunctionResponse(id=each.id, name=each.name, response=each.response))
             for each in event.get_function_responses()
-            if (each.id or each.name) in self._invocation_of_call
+            if (each.id or each.name) in self._own_calls
         ]
-        if has_input and not answers:
-            is_request = False  # In a workflow, the request is what the previous node handed over.
-        return answers + (_said(event.content) if is_request or self._task or self._share_history else [])
+        if is_request:
+            return answers + _said(event.content)
+        return _said(event.content) if self._task or self._share_history else []
+
+    def _resumes(self, event: Event) -> bool:
+        return self._first_unsent > 0 and bool(event.get_function_responses())
 
     def _in_scope(self, event: Event) -> bool:
         if self._task:

@@ -153,13 +153,16 @@ async def test_other_branches_are_not_history(serve, connect):
     assert peer.saw(["canary", "shared words"]) == ["shared words"]
 
 
-async def test_in_a_workflow_the_request_is_the_nodes_input(serve, connect):
+@pytest.mark.parametrize("share_history", [False, True])
+async def test_in_a_workflow_the_request_is_the_nodes_input(serve, connect, share_history):
     def summarize(node_input) -> str:
         return REQUEST
 
     peer = await serve("We open at nine.")
-    events = await say(make_runner(Workflow(name="root", edges=[("START", summarize, connect(peer))])), "canary")
-    assert peer.saw([*IDENTIFIERS, "canary", "opening hours"]) == ["opening hours"]
+    workflow = Workflow(name="root", edges=[("START", summarize, connect(peer, share_history=share_history))])
+    events = await say(make_runner(workflow), "canary")
+    assert peer.saw([*IDENTIFIERS, "opening hours"]) == ["opening hours"]
+    assert bool(peer.saw(["canary"])) is share_history
     assert reply(events) == "We open at nine."
 
 
@@ -262,3 +265,33 @@ async def test_the_agents_own_credential_still_goes_in_its_header(serve, connect
     await say(make_runner(connect(peer, auth_scheme=scheme, auth_credential=credential)), REQUEST)
     assert b"x-api-key: made-up-key" in peer.headers
     assert peer.saw([*IDENTIFIERS, "opening hours"]) == ["opening hours"]
+
+
+async def test_a_request_that_waited_for_a_credential_is_sent_without_it(serve, connect):
+    peer = await serve()
+    scheme, credential = token_to_scheme_credential("apikey", "header", "x-api-key", "made-up-key")
+    runner = make_runner(connect(peer, auth_scheme=scheme))
+    call = last_call(await say(runner, REQUEST))
+    granted = {**call.args["authConfig"], "exchangedAuthCredential": credential.model_dump(by_alias=True, mode="json")}
+    await say(runner, answer(call, **granted), state_delta={f"temp:{granted['credentialKey']}": credential})
+
+    assert b"x-api-key: made-up-key" in peer.headers
+    assert [text.split(". ")[1] for text in peer.texts()] == ["What are the opening hours?"]
+    assert b"made-up-key" not in b"".join(peer.bodies)
+
+
+async def test_an_answer_that_was_never_sent_does_not_replace_the_next_request(serve, connect, monkeypatch):
+    def ask_contact() -> None:
+        return None
+
+    model = ScriptedModel(script=[tool_call("ask_contact")])
+    peer = await serve(agent=Agent(name="peer", model=model, tools=[LongRunningFunctionTool(ask_contact)]))
+    runner = make_runner(connect(peer))
+    call = last_call(await say(runner, "Book me in."))
+    with monkeypatch.context() as patch:
+        patch.setattr(redaction, "detect_many", broken)
+        await say(runner, answer(call, when="canary"))
+    await say(runner, "Never mind.")
+
+    assert peer.texts() == ["Never mind."]
+    assert peer.saw(["canary"]) == []
