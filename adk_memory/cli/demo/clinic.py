@@ -11,7 +11,8 @@ from google.adk import Agent, Runner
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.apps import App
 from google.adk.events import Event
-from google.adk.models import BaseLlm, LlmRequest
+from google.adk.models import BaseLlm
+from google.adk.models.llm_request import LlmRequest
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.genai import types
 

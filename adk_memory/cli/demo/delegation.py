@@ -5,7 +5,7 @@ import json
 import httpx
 from google.adk import Agent, Runner
 from google.adk.a2a.utils.agent_to_a2a import to_a2a
-from google.adk.models import LlmRequest
+from google.adk.models.llm_request import LlmRequest
 from google.adk.sessions import InMemorySessionService
 
 from adk_memory.a2a.agent import FilteredRemoteA2aAgent

@@ -5,7 +5,9 @@ import os
 import re
 from collections.abc import AsyncGenerator, Callable
 
-from google.adk.models import BaseLlm, Gemini, LlmRequest, LlmResponse
+from google.adk.models import BaseLlm, Gemini
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
 from adk_memory.adk.turns import content_text

@@ -48,7 +48,7 @@ async def _long_term_memory(clinic: Clinic, screen: Screen) -> str:
     await clinic.close()
     stored = await clinic.stored_memories()
 
-    rows = []
+    rows: list[list[str | Text]] = []
     for index, (said, question) in enumerate(SCRIPT):
         exchange = await clinic.say(question)
         await clinic.close()
