@@ -1,20 +1,27 @@
 """Layer 3: the selector, and the one place where the parts of long-term memory are put together."""
 
 import os
+from dataclasses import replace
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
-from adk_memory.adk.service import MemoryService, VectorMemoryService
 from adk_memory.config import EMBEDDER_VARIABLE, URI_VARIABLE
 from adk_memory.embedders.base import Embedder
 from adk_memory.errors import ConfigurationError
+from adk_memory.integrations.manifest import DEFAULT_URI, MANIFEST_VARIABLE, BackEnd, read_manifest
 from adk_memory.observability import AuditHook
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.recall.vector_memory import VectorMemory
-from adk_memory.stores.uri import open_store
+from adk_memory.stores.address import scheme_of
+from adk_memory.stores.uri import SCHEMES, open_store
 
-DEFAULT_URI = "sqlite:///.adk/adk_memory.db"
+if TYPE_CHECKING:  # ADK takes seconds to import, and asking which back end is in force does not need it.
+    from adk_memory.adk.service import MemoryService
+
 ENGINE_VARIABLE = "GOOGLE_CLOUD_AGENT_ENGINE_ID"
+SERVICE_SCHEMES = ("memory", "agentengine", "mem0")
+"""Back ends that embed and rank for themselves."""
 
 
 def create_memory_service(
@@ -26,11 +33,12 @@ def create_memory_service(
     policy: PrivacyPolicy | None = None,
     ttl: timedelta | None = None,
     audit: AuditHook | None = None,
-) -> MemoryService:
+) -> "MemoryService":
     """A memory service for ADK's Runner that removes identifiers before it stores anything.
 
     Args:
-        uri: Where memories live. By default ADK_MEMORY_URI, else Memory Bank on Agent Engine, else a SQLite file.
+        uri: Where memories live. By default ADK_MEMORY_URI, else what MEMORY_BACKEND_MANIFEST names, else Memory Bank
+            on Agent Engine, else a SQLite file.
         privacy: "pseudonymize" (the default), "redact", "reversible" or "off".
         embedder: An `Embedder`, a local model's name or folder, or "litellm:MODEL".
         key: The secret behind pseudonyms. By default ADK_MEMORY_KEY, else one generated for this account.
@@ -38,17 +46,23 @@ def create_memory_service(
         ttl: How long a memory lives.
         audit: Called with each write, erasure and reveal.
     """
-    uri = resolve_uri(uri)
-    scheme, _, rest = uri.partition("://")
-    if scheme not in ("memory", "agentengine"):
-        embedder = embedder or os.environ.get(EMBEDDER_VARIABLE) or None
+    back_end = resolve_back_end(uri)
+    scheme, place = scheme_of(back_end.uri), back_end.uri.partition("://")[2]
+    if scheme in SCHEMES:
+        embedder = embedder or back_end.embedder
+        store = open_store(back_end.uri)
         memory = VectorMemory(
-            store=open_store(uri), embedder=embedder, privacy=privacy, key=key, policy=policy, ttl=ttl, audit=audit
+            store=store, embedder=embedder, privacy=privacy, key=key, policy=policy, ttl=ttl, audit=audit
         )
-        return VectorMemoryService(memory)
+        return _vector_service(memory, back_end.top_k)
 
     if embedder is not None or ttl is not None:
         raise ConfigurationError(f"{scheme}:// takes no embedder and no ttl. Leave them out, or choose a vector store.")
+    if scheme == "mem0":
+        from adk_memory.adk.mem0 import Mem0MemoryService
+        from adk_memory.integrations.mem0 import Mem0Memory
+
+        return Mem0MemoryService(Mem0Memory(privacy=privacy, key=key, policy=policy, audit=audit))
     redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=scheme == "agentengine")
     if scheme == "memory":
         from adk_memory.adk.wrapper import open_in_memory
@@ -56,14 +70,27 @@ def create_memory_service(
         return open_in_memory(redactor=redactor, audit=audit)
     from adk_memory.adk.vertex import open_vertex
 
-    return open_vertex(rest, redactor=redactor, audit=audit)
+    return open_vertex(place, redactor=redactor, audit=audit)
+
+
+def resolve_back_end(uri: str | None = None) -> BackEnd:
+    """The back end that is in force, and the setting that chose it. Nothing is opened."""
+    if uri is not None:
+        back_end = BackEnd(uri=uri, origin="the URI given")
+    elif uri := _setting(URI_VARIABLE):
+        back_end = BackEnd(uri=uri, origin=URI_VARIABLE)
+    elif manifest := _setting(MANIFEST_VARIABLE):
+        back_end = read_manifest(manifest)
+    elif engine := _setting(ENGINE_VARIABLE):
+        back_end = BackEnd(uri=f"agentengine://{engine}", origin=ENGINE_VARIABLE)
+    else:
+        back_end = BackEnd(uri=DEFAULT_URI, origin="the default")
+    _check_uri(back_end)
+    return replace(back_end, uri=back_end.uri.strip(), embedder=_setting(EMBEDDER_VARIABLE) or back_end.embedder)
 
 
 def resolve_uri(uri: str | None = None) -> str:
-    if uri is not None:
-        return uri
-    engine = os.environ.get(ENGINE_VARIABLE)
-    return os.environ.get(URI_VARIABLE) or (f"agentengine://{engine}" if engine else DEFAULT_URI)
+    return resolve_back_end(uri).uri
 
 
 def register_services() -> None:
@@ -71,3 +98,28 @@ def register_services() -> None:
     from adk_memory.adk.registration import register
 
     register(create_memory_service)
+
+
+def _setting(variable: str) -> str:
+    return os.environ.get(variable, "").strip()
+
+
+def _check_uri(back_end: BackEnd) -> None:
+    if not isinstance(back_end.uri, str):
+        raise ConfigurationError(
+            f"The URI must be a string, as sqlite:///memory.db, not {type(back_end.uri).__name__}."
+        )
+    scheme, known = scheme_of(back_end.uri), (*SCHEMES, *SERVICE_SCHEMES)
+    if scheme not in known:
+        problem = f"No back end has the scheme {scheme!r} of" if scheme else "There is no scheme in"
+        schemes = ", ".join(f"{each}://" for each in known)
+        raise ConfigurationError(f"{problem} {back_end.origin}. Known schemes: {schemes}.")
+    if scheme in ("memory", "mem0") and back_end.uri.strip().partition("://")[2]:
+        raise ConfigurationError(f"{scheme}:// takes no host, path or options.")
+
+
+def _vector_service(memory: VectorMemory, top_k: int | None) -> "MemoryService":
+    from adk_memory.adk.capped import CappedMemoryService
+    from adk_memory.adk.service import VectorMemoryService
+
+    return VectorMemoryService(memory) if top_k is None else CappedMemoryService(memory, top_k)
