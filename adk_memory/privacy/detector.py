@@ -58,7 +58,7 @@ class Detector:
             view = View(text, hidden, _masks)
             names = self._ner.find(view.text, View(text, hidden, _stand_in).text if hidden else view.text)
             names = merge(_outside(self._wanted(names, view), hidden, text))
-            if not hidden and all(name.entity_type != "PERSON" and is_cited(text, name) for name in names):
+            if not hidden and all(is_cited(text, name) for name in names):
                 return []
             found = merge([*found, *names])
         # Taking one identifier out can uncover the next, as in "[PERSON], 94".

@@ -3,6 +3,7 @@
 import re
 
 from adk_memory.privacy.views import plain_spelling
+from adk_memory.privacy.vocabulary import is_everyday, is_medical
 
 _NUMBER = r"(?: ?(?:id|identifier|number|num|nbr|no))"
 _RELATION = (
@@ -43,6 +44,8 @@ _KEY_PATTERNS = {
     for kind, pattern in _KINDS.items()
 }
 _KEY_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+")
+# These keys hold a name in one payload and a description in the next.
+_PERSON_KEY = re.compile(r"\b(?:patient|doctor|physician|surgeon|nurse|caregiver|guardian|spouse|customer|person)s?$")
 _LONGEST_KEY = 80
 _NO_VALUE = {"", "none", "null", "unknown", "n/a", "na", "true", "false", "yes", "no", "missing", "required"}
 _NUMBERED = {"SSN", "MRN", "HEALTH_PLAN", "ACCOUNT", "CREDIT_CARD", "IBAN", "LICENSE", "DEVICE", "ID", "PHONE", "DATE"}
@@ -62,6 +65,8 @@ def kind_of_key(key: str) -> str | None:
 def kind_of_value(key: str, value: str) -> str | None:
     """The type of identifier that a whole value is, going by its key. "unknown" under `mrn` is none."""
     kind = kind_of_key(key)
+    if kind is None and _PERSON_KEY.search(key_words(key)):
+        return "PERSON" if _looks_like_a_name(value) else None
     if kind is None or value.strip().lower() in _NO_VALUE:
         return None
     if kind in _NUMBERED and not any(map(str.isdigit, value)):
@@ -72,3 +77,10 @@ def kind_of_value(key: str, value: str) -> str | None:
     if kind == "DATE" and re.fullmatch(r"(?:19|20)\d\d", value):
         return None
     return kind
+
+
+def _looks_like_a_name(value: str) -> bool:
+    parts = re.findall(r"[^\s.,'-]+", value.lower()) if len(value) <= _LONGEST_KEY else []
+    return 0 < len(parts) <= 4 and all(
+        part.isalpha() and (len(part) == 1 or not (is_everyday(part) or is_medical(part))) for part in parts
+    )

@@ -35,7 +35,7 @@ def _is_not_a_remark(match: re.Match[str]) -> bool:
 
 def _looks_made_up(match: re.Match[str]) -> bool:
     value = match["value"].rstrip("!?):")
-    return len(value) >= 6 and bool(re.search(r"\d|[a-z][A-Z]|\w[!@#$%^&*_+=]\w|-\w+-", value))
+    return len(value) >= 24 or len(value) >= 6 and bool(re.search(r"\d|[a-z][A-Z]|\w[!@#$%^&*_+=]\w|-\w+-", value))
 
 
 def _looks_random(match: re.Match[str]) -> bool:
@@ -89,7 +89,7 @@ _RULES = [
         LABELLED,
         rf"""\b(?:pass\s?phrase|(?:seed|recovery)\sphrase) (?:{_ASSIGNED}|{_IS})
              (?P<value> [a-z]{{2,20}}(?:\ [a-z]{{2,20}}){{2,23}} )""",
-        lambda match: match["value"].split()[0].lower() not in _REMARKS,
+        lambda match: not _REMARKS.issuperset(match["value"].lower().split()[:2]),
     ),
     Rule(
         "SECRET",

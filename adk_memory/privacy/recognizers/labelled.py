@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.quantities import UNIT
-from adk_memory.privacy.recognizers.rules import LABELLED, pattern
+from adk_memory.privacy.recognizers.rules import LABELLED, Rule, pattern
 
 _NUMBER = r"(?: [\s_.-]{0,2} (?: (?:id|identifier|number|num|nbr|no)s?(?![a-z]) | \# ) )"
 
 # These words are labels on their own.
 _LABELS = {
-    "SSN": rf"ssn | ss\s?\# | social\ssecurity | itin | ein | national\sinsurance | (?:tax|national){_NUMBER}",
+    "SSN": rf"ssn | ss\s?\# | social\ssecurity | my\ssocial | itin | ein | national\sinsurance | (?:tax|national){_NUMBER}",
     "MRN": rf"mrn | mr\s?\# | med(?:ical|\.)?\s?rec(?:ord)? | (?:patient|pt|chart|record|hospital|nhs|emr|ehr){_NUMBER}",
     "HEALTH_PLAN": rf"""mbi | hicn | (?: member(?:ship)? | subscriber | beneficiary | insurance | ins | policy | plan
                                       | group | medicare | medicaid ){_NUMBER}""",
-    "ACCOUNT": rf"acct | a/c | sort\scode | (?:account|routing|customer|client|billing){_NUMBER}",
+    "ACCOUNT": rf"acct | a/c | account\s(?:ending|ends) | sort\scode | (?:account|routing|customer|client|billing){_NUMBER}",
     "CREDIT_CARD": rf"(?:card|cc){_NUMBER} | (?:card|visa|mastercard|amex)\s(?:ending|ends)",
     "IBAN": "iban",
     "LICENSE": rf"npi | dea | passport | driv(?:er'?s?|ing)\slicen[sc]e | (?:licen[sc]e|lic|dl|cert(?:ificate)?){_NUMBER}",
@@ -52,11 +52,17 @@ def _labelled(labels: dict[str, str]) -> re.Pattern[str]:
 
 _AFTER_LABEL = _labelled(_LABELS)
 _AFTER_HINT = _labelled(_HINTS)
+_LETTERS_ONLY = Rule(
+    "ID",
+    LABELLED,
+    rf"\b(?:mrn|(?:patient|member){_NUMBER}) :\s? (?!unknown|pending) (?-i:(?P<value>[A-Z]{{5,20}})) (?![\w-])",
+)
 _YEAR_OR_DATE = pattern(r"(?:19|20)\d\d (?:-\d\d-\d\d|-\d{4})? | \d\d?[/.-]\d\d?[/.-]\d{2,4} | \d+/\d+ | \d+\.\d\d?")
 _WORDY = pattern(r"\d{1,3} (?: -?(?:y/?o|yrs?|years?|days?|weeks?|months?|mg|mcg|ml|st|nd|rd|th|[mf]\b).* )")
 
 
 def find(text: str) -> Iterator[Finding]:
+    yield from _LETTERS_ONLY.find(text)
     for match in _AFTER_LABEL.finditer(text):
         if len(match["value"].strip("# ")) >= 3 and not _WORDY.fullmatch(match["value"]):
             yield _finding(match, LABELLED)

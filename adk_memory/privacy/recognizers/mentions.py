@@ -5,55 +5,61 @@ from collections.abc import Iterator
 from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers import people, places
 from adk_memory.privacy.recognizers.eponyms import names_a_thing
-from adk_memory.privacy.recognizers.reading import Reading
-from adk_memory.privacy.recognizers.rules import pattern, words
+from adk_memory.privacy.recognizers.reading import Reading, Span
+from adk_memory.privacy.recognizers.rules import SHAPED, pattern, words
 from adk_memory.privacy.vocabulary import GRAMMAR, NAMESAKES, PRODUCTS, REGIONS, is_everyday
 
 _LONGEST_NAME = 8
 _SURE = 0.9
 _FAMILIAR = REGIONS | NAMESAKES
-_BUSINESS = words(
-    """inc llc ltd corp corporation co company group gmbh plc bank airlines airways solutions systems technologies labs
-    software services partners capital media tv news times weekly association society foundation union force agency
-    department council committee fc united club band insurance shield cross motors foods studios press records"""
+_LEGAL_FORMS = words("inc llc ltd corp corporation gmbh plc")
+_BUSINESSES = words(
+    """co company group bank airlines airways solutions systems technologies software services partners capital media tv
+    news times weekly association society foundation union force agency department council committee fc united club
+    insurance shield cross motors foods studios press journal network organization administration"""
 )
-_SCHOOL = words("school elementary academy college university high middle church prison jail library")
+_SCHOOLS = words("school elementary academy college university church prison jail library")
 _A_BUSINESS_FOLLOWS = pattern(
     r"""\b(?: (?:work\w*|job|intern\w*|employed|engineer|manager|shop\w*|ate|dinner|lunch)\s(?:at|for|by)
             | us(?:e[sd]?|ing)|tak(?:es?|ing)|prescribed|install\w*|play(?:s|ed|ing)?|watch\w*|driv(?:es?|ing)|bought
             | (?:switch|migrat|subscrib)\w+\sto|prefers?|learn\w*|tried|joined|on|in|an?|the|my|our|new ) \s\Z"""
 )
-_DOSE = pattern(
-    r"\s(?:\d[\d.,/]*\s?(?:mg|mcg|ml|units?|iu)\b|(?:xr|er|xl|sr|tablets?|injections?|inhaler|dos(?:e|ing|age))\b)"
+_A_DRUG_FOLLOWS = pattern(
+    r"\b(?:(?:effects?|dos(?:e|es|age|ing)|efficacy)\s(?:of|for)|treated\swith|(?:started|currently)\son|allergic\sto)\s\Z"
 )
+_DOSE = pattern(r"\s(?:\d[\d.,/]*\s?(?:mg|mcg|ml|units?|iu)\b|(?:xr|xl|tablets?|injections?|inhaler|infusions?)\b)")
 
 
 def find(reading: Reading) -> Iterator[Finding]:
     for first, last in _runs(reading):
         if reading.phrase(first, last) in PRODUCTS or names_a_thing(reading, first, last):
             continue
-        for start, end in _without_other_words(reading, first, last):
-            if (start, end) == (first, last) or not names_a_thing(reading, start, end):
-                yield from _judge(reading, start, end)
+        if places.is_nationwide(reading, first, last):
+            yield reading.finding("ORGANIZATION", first, last, SHAPED)
+            continue
+        for span in _without_stray_words(reading, first, last):
+            if (span == (first, last) or not names_a_thing(reading, *span)) and (finding := _judge(reading, *span)):
+                yield finding
 
 
-def _runs(reading: Reading) -> Iterator[tuple[int, int]]:
+def _runs(reading: Reading) -> Iterator[Span]:
+    """The first and last index of each row of words that the model takes for a name."""
     first = None
     for index, word in reading:
         if not word.named:
             continue
         first = index if first is None else first
-        goes_on = reading.continues(index + 1) or (word.verdict.person < 0.5 and reading.after(index, 3) == "'s ")
+        joined = reading.continues(index + 1) or (word.verdict.person < 0.5 and reading.after(index, 3) == "'s ")
         if (
-            not (goes_on and reading.lower(index + 1) and reading.words[index + 1].named)
+            not (joined and reading.lower(index + 1) and reading.words[index + 1].named)
             or index - first >= _LONGEST_NAME
         ):
             yield first, index
             first = None
 
 
-def _without_other_words(reading: Reading, first: int, last: int) -> Iterator[tuple[int, int]]:
-    """The parts of a run that are left once titles, drugs and stray words are taken out."""
+def _without_stray_words(reading: Reading, first: int, last: int) -> Iterator[Span]:
+    """The parts of a run that are left once titles, drugs and everyday words at its edges are taken out."""
     start = first
     for index in range(first, last + 2):
         if index > last or _is_stray(reading, index, first, last):
@@ -65,53 +71,69 @@ def _without_other_words(reading: Reading, first: int, last: int) -> Iterator[tu
 def _is_stray(reading: Reading, index: int, first: int, last: int) -> bool:
     word = reading.words[index]
     if len(word.text) == 1:
-        return False
+        return word.gap == "/"
     if word.lower in people.TITLES:
         return index == first or word.verdict.person < _SURE
-    # A surname can be a term too: Tom Ford, Alice Bayer.
-    is_surname = index > first and word.verdict.person > _SURE and reading.words[index - 1].verdict.person > _SURE
     if word.is_term:
-        return not (is_surname and not word.verdict.rare and not reading.is_acronym(index))
+        # A surname can be a term too: Alice Bayer.
+        is_surname = index > first and min(word.verdict.person, reading.words[index - 1].verdict.person) > _SURE
+        return not is_surname or word.verdict.rare or reading.is_acronym(index)
     if word.lower in GRAMMAR:
         return first == last or word.verdict.person < _SURE or word.lower == "and"
-    is_edge = first < last and index in (first, last)
-    return is_edge and is_everyday(word.lower) and 0.3 < word.verdict.person < _SURE and not reading.stands_out(index)
+    if first == last or index not in (first, last) or not is_everyday(word.lower) or reading.stands_out(index):
+        return False
+    return 0.3 < word.verdict.person < _SURE or word.gap == ". "
 
 
-def _judge(reading: Reading, first: int, last: int) -> Iterator[Finding]:
+def _judge(reading: Reading, first: int, last: int) -> Finding | None:
     run = reading.words[first : last + 1]
     person, place, organization = (sum(word.verdict[kind] for word in run) / len(run) for kind in range(3))
-    score = min(1.0, round(person + place + organization, 3))
-    capitalised = any(reading.stands_out(index) for index in range(first, last + 1))
-
-    if all(len(word.text) == 1 for word in run) and not (len(run) > 1 and max(person, place) > _SURE):
-        return
-    if all(is_everyday(word.lower) for word in run) and not (capitalised and max(person, place) > 0.7):
-        return
-    if (
-        (score < 0.5 and not capitalised and not (person > 0.3 and run[0].verdict.rare))
-        or _DOSE.match(reading.after(last), 0)
-        and first == last
-        and run[0].verdict.rare
-        and person < _SURE
-    ):
-        return
+    score = round(SHAPED * min(1.0, person + place + organization), 3)
+    if not _is_believable(reading, first, last, person, place, organization):
+        return None
     if person >= max(place, organization):
-        yield people.whole_name(reading, first, last, score)
-    elif places.is_region(reading, first, last):
-        return
-    elif place >= organization or any(word.lower in _SCHOOL for word in run):
-        yield places.with_state(reading, "LOCATION", first, last, score)
-    elif _may_be_a_person(reading, first, last, person + place):
-        yield people.whole_name(reading, first, last, round(score / 2, 3))
-    else:
-        yield reading.finding("ORGANIZATION", first, last, score)
+        return people.whole_name(reading, first, last, score)
+    if places.is_region(reading, first, last):
+        # Georgia, Jordan and Chad are people too.
+        is_person = first == last and people.acts_like_a_person(reading, first, last)
+        return people.whole_name(reading, first, last, score) if is_person else None
+    if place >= organization or any(word.lower in _SCHOOLS for word in run):
+        return places.with_state(reading, "LOCATION", first, last, score)
+    if _may_be_a_person(reading, first, last, person + place):
+        return people.whole_name(reading, first, last, score / 2)
+    return reading.finding("ORGANIZATION", first, last, score)
+
+
+def _is_believable(reading: Reading, first: int, last: int, person: float, place: float, organization: float) -> bool:
+    run = reading.words[first : last + 1]
+    capitalised = any(map(reading.stands_out, range(first, last + 1)))
+    if all(len(word.text) == 1 for word in run):
+        return len(run) > 1 and max(person, place) > _SURE
+    if all(is_everyday(word.lower) for word in run):
+        return capitalised and max(person, place) > 0.7
+    if first == last and run[0].verdict.rare and _is_taken_as_a_drug(reading, first):
+        return False
+    return capitalised or person + place + organization >= 0.5 or (person > 0.3 and run[0].verdict.rare)
+
+
+def _is_taken_as_a_drug(reading: Reading, index: int) -> bool:
+    """A brand that is not in the vocabulary. "Gave Marla 20 mg" has the same shape, but there the model is sure."""
+    if _A_DRUG_FOLLOWS.search(reading.before(index)):
+        return reading.after(index, 2) != "'s"
+    listed_with_another = (
+        reading.lower(index - 1) in ("and", "or", "vs") and index > 1 and reading.words[index - 2].is_term
+    )
+    if listed_with_another and reading.words[index].verdict.person < _SURE:
+        return not people.acts_like_a_person(reading, index, index)
+    return bool(_DOSE.match(reading.after(index))) and reading.words[index].verdict.person < _SURE
 
 
 def _may_be_a_person(reading: Reading, first: int, last: int, other_chances: float) -> bool:
     """The model calls many unfamiliar names organisations, so it is believed only where the text agrees."""
     run = reading.words[first : last + 1]
-    if any(word.lower in _BUSINESS or not word.text.isalpha() for word in run) or reading.lower(last + 1) in _BUSINESS:
+    if not all(word.text.isalpha() for word in run) or reading.lower(last + 1) in _LEGAL_FORMS:
+        return False
+    if any(word.lower in _BUSINESSES or word.lower in _LEGAL_FORMS for word in run):
         return False
     if people.acts_like_a_person(reading, first, last):
         return True

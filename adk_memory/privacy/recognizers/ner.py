@@ -25,6 +25,7 @@ _LABELS = (
 _NOT_PROSE = re.compile(r"[^A-Za-z]{48,}|[A-Za-z0-9+=]{48,}")
 _LATIN_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _SHORT = 40
+_WORDS_OF_CODE = {"max", "min", "len", "mark", "bill", "grant", "long", "price", "val", "col", "dir", "dev"}
 
 
 class NerRecognizer(EntityRecognizer):
@@ -56,7 +57,10 @@ class NerRecognizer(EntityRecognizer):
         return [*found, *people.repeated(reading, found)]
 
     def _verdicts(self, text: str) -> dict[int, Verdict]:
-        [tokens] = self._encoder.classify([_NOT_PROSE.sub(lambda run: " " * len(run[0]), text)])
+        # The model reads a lone word as a headline, in which anything may be a name. A sentence settles it.
+        lead, close = ("it is ", ".") if len(text) <= _SHORT and " " not in text else ("", "")
+        prose = _NOT_PROSE.sub(lambda run: " " * len(run[0]), text)
+        [tokens] = self._encoder.classify([lead + prose + close])
         if not tokens.words:
             return {}
         firsts = np.flatnonzero(np.diff(tokens.words, prepend=-1))
@@ -64,7 +68,7 @@ class NerRecognizer(EntityRecognizer):
         odds = np.exp(tokens.logits[firsts] - tokens.logits[firsts].max(axis=1, keepdims=True))
         chances = (odds / odds.sum(axis=1, keepdims=True)) @ self._kind_of_label
         return {
-            tokens.offsets[first][0]: Verdict(person, place, organization, rare=count > 1)
+            tokens.offsets[first][0] - len(lead): Verdict(person, place, organization, rare=count > 1)
             for first, (person, place, organization), count in zip(
                 firsts.tolist(), chances.tolist(), pieces.tolist(), strict=True
             )
@@ -76,6 +80,8 @@ def _may_hold_a_name(text: str) -> bool:
     if len(text) > _SHORT:
         return bool(_LATIN_WORD.search(text))
     words = _LATIN_WORD.findall(text)
+    if "_" in text and " " not in text:
+        words = [word for word in words if word not in _WORDS_OF_CODE]
     return any(word[0].isupper() for word in words[1:]) or not all(
         is_everyday(word) or is_medical(word) for word in map(str.lower, words)
     )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.quantities import is_quantity
-from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, apply, pattern
+from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, apply, before, pattern
+from adk_memory.privacy.vocabulary import is_medical
 
 _PUBLIC_CODE = pattern(
     r"""(?: nct|isrctn|rs|pmid|pmc|cve|cwe|rfc|iso|iec|ieee|icd|cpt|loinc|ndc|snomed|omim|[nx][mp]_|ens[gtp]|kb|v|0x )
@@ -13,6 +14,7 @@ _PUBLIC_CODE = pattern(
       | [\d.,-]+ (?:mg|mcg|iu|u|units|ml|g|kg|k|m|ms|s|px|km|hz|[kmg]b|th|st|nd|rd|x\d+) | \d+e-?\d+
       | [a-z][a-z0-9.-]*-20\d\d-?[01]\d-?[0-3]\d (?#a dated release)"""
 )
+_DIGIT = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
 # Programs refer to their own objects by UUIDs and hashes. They go only under a label.
 _MACHINE_ID = pattern(
     r"(?:[a-z]{1,12}[_-])? (?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12} | (?=\d*[a-f])[0-9a-f]{32,})"
@@ -52,7 +54,8 @@ def _is_range_or_round(number: str) -> bool:
 
 def _is_spaced_number(match: re.Match[str]) -> bool:
     groups = re.split("[ .]", match[0])
-    readings = all(len(group) <= 3 for group in groups) and len(groups) > 4
+    after_a_test = any(map(is_medical, before(match.string, match.start(), 24).lower().replace(":", " ").split()))
+    readings = all(len(group) <= 3 for group in groups) and (len(groups) > 4 or after_a_test)
     years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
     rounded = all(group.endswith("0") for group in groups[1:])
     return len("".join(groups)) >= 9 and not (readings or years or rounded or is_quantity(match.string, *match.span()))
@@ -72,6 +75,7 @@ _RULES = [
         SHAPED,
         r"\b [a-z]{2}\d\d \ [a-z0-9]{4} (?:\ (?=[a-z]{0,3}\d)[a-z0-9]{4}){2,6} (?:\ \d[a-z0-9]{0,2})? \b",
     ),
+    Rule("ID", GUESSED, rf"\b{_DIGIT} (?:[\s,-]{{1,2}}{_DIGIT}){{6,18}} \b"),
     Rule("VEHICLE", SHAPED, r"\b (?=\d{0,11}[a-z]) [a-hj-npr-z0-9]{13}\d{4} \b"),
     Rule("HEALTH_PLAN", SHAPED, r"\b [1-9][a-z][a-z0-9]\d -? [a-z][a-z0-9]\d -? [a-z]{2}\d\d \b"),  # Medicare
     Rule("SSN", SHAPED, r"\b (?-i:[A-Z]{2} (?:\ \d\d){3} \ [A-D]) \b"),  # UK National Insurance

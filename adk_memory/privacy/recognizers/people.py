@@ -29,7 +29,7 @@ _HUMAN_BEFORE = pattern(
 )
 _HUMAN_AFTER = pattern(
     r"""\s(?: lives?|lived|said|says|told|asked|called|thinks|feels|loves|likes|wants|takes|died|was\sborn|is\sallergic
-            | has\s(?:asthma|diabetes|cancer|an?\sappointment) )\b
+            | has\s(?:asthma|diabetes|cancer|an?\sappointment) | is\s(?:my|his|her|our)\s(?!home|fav) | is\s\d\d )\b
       | 's\s(?:wife|husband|son|daughter|mother|father|mom|dad|kids?|birthday|address|doctor)\b | ,\s(?:an?\s|aged?\s)?\d\d[\s-]?y"""
 )
 _INITIAL_ENDS = pattern(r"\.?(?:[,;:?)]|'s|\s*\Z)|\.\s|\s(?![a-z]{0,2}\d)")
@@ -117,11 +117,15 @@ def _is_part_of_name(reading: Reading, index: int) -> bool:
     if len(word.text) == 1:
         if not word.text.isalpha() or word.gap == "'":
             return False
+        if reading.continues(index + 1) and reading.words[index + 1].verdict.person > 0.5:
+            return True
         if word.lower in "aiuw" and word.text not in "AUW":
             return reading.after(index, 1) in (".", ",")
         return bool(_INITIAL_ENDS.match(reading.text, word.end))
     if word.lower in _PARTICLES and reading.continues(index + 1) and reading.could_be_name(index + 1):
         return True
+    if len(reading.lower(index - 1)) == 1 and word.gap == " " and not word.is_ordinary:
+        return not word.lower.endswith(("ed", "ing"))  # The surname after a middle initial.
     if "." in word.gap and not word.named or word.is_ordinary or word.lower in TITLES or reading.is_acronym(index):
         return False
     return reading.could_be_name(index) and (word.named or word.capitalised or not word.text.isascii())
@@ -130,7 +134,7 @@ def _is_part_of_name(reading: Reading, index: int) -> bool:
 def _leads_a_name(reading: Reading, index: int) -> bool:
     word = reading.words[index]
     if len(word.text) == 1:
-        return word.text.isupper() and word.text != "I" and reading.after(index, 1) in ".'"
+        return word.gap != "/" and word.text.isupper() and word.text != "I" and reading.after(index, 1) in ".'"
     return word.verdict.rare and word.text.istitle() and not word.is_ordinary and reading.stands_out(index)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from adk_memory.privacy.findings import Finding
-from adk_memory.privacy.recognizers.quantities import UNIT
+from adk_memory.privacy.recognizers.quantities import UNIT, is_quantity
 from adk_memory.privacy.recognizers.rules import LABELLED, SHAPED, Rule, apply
 
 _EXTENSION = r"(?: ,?\s?(?:x|ext\.?|extension)\s?\d{1,6} )?"
@@ -15,6 +15,11 @@ _END = rf"(?! \d | \s?{UNIT} )"
 def _has_enough_digits(match: re.Match[str]) -> bool:
     number = match.groupdict().get("value") or match[0]
     return sum(map(str.isdigit, number)) >= 7 and not re.fullmatch(r"\d{4}-\d\d-\d\d|\+?\d+\.\d+", number)
+
+
+def _is_a_national_number(match: re.Match[str]) -> bool:
+    date_and_hour = re.match(r"\d\d.\d\d.\d{4}\D", match[0])
+    return sum(map(str.isdigit, match[0])) >= 9 and not date_and_hour and not is_quantity(match.string, *match.span())
 
 
 _RULES = [
@@ -30,8 +35,8 @@ _RULES = [
     Rule(
         "PHONE",
         SHAPED,
-        rf"(?<![\w.,:/-]) 0\d{{1,4}} (?:[ .-]\d{{2,8}}){{1,4}} (?![:/]) {_END}",
-        lambda match: sum(map(str.isdigit, match[0])) >= 9 and not re.match(r"\d\d.\d\d.\d{4}\D", match[0]),
+        rf"(?<![\w./-]) (?<!\d[,:]) 0\d{{1,4}} (?:[ .-]\d{{2,8}}){{1,4}} (?![:/]) {_END}",
+        _is_a_national_number,
     ),
     Rule("PHONE", SHAPED, r"\b 1-8\d\d-[a-z0-9]{3}-?[a-z0-9]{4,6} \b"),
     Rule(

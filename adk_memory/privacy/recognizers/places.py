@@ -9,8 +9,15 @@ _COMPASS = words(
     """north south east west northern southern eastern western central northeast northwest southeast southwest upstate
     rural sub saharan ocean sea"""
 )
+_NATIONWIDE = words("american national international european british canadian royal world federal global")
 # Cities too, so they go when they stand alone.
 _STATES_AFTER_A_CITY = STATES | {"new york", "washington"}
+
+
+def is_nationwide(reading: Reading, first: int, last: int) -> bool:
+    """A body such as the American College of Surgeons."""
+    run = reading.words[first : last + 1]
+    return run[0].lower in _NATIONWIDE and all(word.verdict.organization > 0.5 for word in run)
 
 
 def is_region(reading: Reading, first: int, last: int) -> bool:
@@ -28,6 +35,7 @@ def state_at(reading: Reading, index: int) -> int | None:
             word = reading.words[index]
             ambiguous = len(word.text) == 2 and (word.lower in GRAMMAR or is_medical(word.lower) or word.lower == "id")
             closes = reading.after(last, 1) in ",.?" or reading.lower(last + 1).isdigit()
+            closes = closes or (word.lower not in GRAMMAR and reading.lower(last + 1) in GRAMMAR)
             if not ambiguous or (word.lower != "id" and (reading.is_acronym(index) or (closes and "," in word.gap))):
                 return last
     return None

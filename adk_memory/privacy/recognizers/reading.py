@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from adk_memory.privacy.findings import Finding
-from adk_memory.privacy.recognizers.rules import before
+from adk_memory.privacy.recognizers.rules import before, words
 from adk_memory.privacy.vocabulary import GRAMMAR, PRODUCTS, is_everyday, is_medical
 
 # A leak costs more than a lost word, so a word need not be more likely a name than not.
 _THRESHOLD = 0.3
 # Latin, Greek and Cyrillic. A possessive ending is left to the gap between two words.
 _WORD = re.compile(r"(?!(?<=\w')[sS]\b)[A-Za-z0-9\u0370-\u052f]+")
-_SHORTENED = frozenset("st ste mt ft dr mr mrs ms prof jr sr med gen univ".split())
+_SHORTENED = words("st ste mt ft dr mr mrs ms prof jr sr med gen univ")
+
+
+Span = tuple[int, int]
+"""The indexes of a first and a last word."""
 
 
 class Verdict(NamedTuple):
