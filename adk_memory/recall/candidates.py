@@ -4,15 +4,18 @@ import asyncio
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adk_memory.entries import MemorySearchFilter
-from adk_memory.recall.index import Index
+from adk_memory.recall.index import REACH, Index
+from adk_memory.recall.query import Keyword
 from adk_memory.recall.records import turn_of
-from adk_memory.recall.terms import Keyword, turn_term
-from adk_memory.stores.base import Hit, Record, SupportsChanges, SupportsKeywords, VectorStore
+from adk_memory.recall.terms import turn_term
+from adk_memory.stores.base import Hit, Record, SupportsChanges, SupportsKeywords, Vector, VectorStore
 
 CACHED_RECORDS = 60_000
 NEAREST = 200
@@ -62,7 +65,7 @@ class Pool:
     def __init__(
         self,
         store: VectorStore,
-        vector: NDArray[np.float32],
+        vector: Vector,
         namespace: str,
         filter: MemorySearchFilter | None,
         empty: Index,
@@ -82,19 +85,34 @@ class Pool:
         """Says whether the store may hold more than this."""
         hits = await self._store.query(self._vector, namespace=self._namespace, limit=limit, filter=self._filter)
         await self._add(hits)
-        return len(hits) >= limit
+        return len(hits) >= limit and len(self.index) > 0
 
     async def add_holders(self, keywords: Sequence[Keyword]) -> None:
         # The rarest words get a query each, so that a common one cannot crowd them out.
         counts = map(len, self.index.occurrences(keywords))
-        by_rarity = [k for k, _ in sorted(zip(keywords, counts, strict=True), key=lambda e: (e[0].common, e[1]))]
-        alone = [keyword for keyword in by_rarity[:_KEYWORD_QUERIES] if not keyword.common]
+        by_rarity = [k for k, _ in sorted(zip(keywords, counts, strict=True), key=lambda e: (not e[0].telling, e[1]))]
+        alone = [keyword for keyword in by_rarity[:_KEYWORD_QUERIES] if keyword.telling]
         rest = [term for keyword in by_rarity[len(alone) :] for term in keyword.terms]
         await self._add_terms([*(keyword.terms for keyword in alone), rest[:200]], _PER_KEYWORD)
 
+    async def add_periods(self, periods: Sequence[tuple[float, float]]) -> None:
+        given = self._filter or MemorySearchFilter()
+        if given.since or given.until:
+            return
+        times = self.index.rows["created_at"]
+        # "In March" means any year's. Those that the nearest memories span are the likely ones.
+        likely = sorted(periods, key=lambda period: (period[0] <= times.max() and period[1] > times.min(), period[0]))
+        for start, end in likely[-2:]:
+            during = replace(given, since=datetime.fromtimestamp(start), until=datetime.fromtimestamp(end))
+            await self._add(
+                await self._store.query(self._vector, namespace=self._namespace, limit=_PER_KEYWORD, filter=during)
+            )
+
     async def add_neighbours(self, rows: Sequence[int]) -> None:
         turns = [(record.session_id, turn) for row in rows if (turn := turn_of(record := self.index.records[row]))]
-        terms = {turn_term(session, turn.position + step) for session, turn in turns for step in (-2, -1, 1, 2)}
+        terms = {
+            turn_term(session, turn.position + step) for session, turn in turns for step in range(-REACH, REACH + 1)
+        }
         await self._add_terms([list(terms)], NEAREST)
 
     async def _add_terms(self, queries: Sequence[Sequence[str]], limit: int) -> None:

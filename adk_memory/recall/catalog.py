@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -71,13 +72,14 @@ class Catalog:
             await self.claim(len(await self.embed_query("dimension")))
         return _axis(self.dimension or 0)
 
-    async def embed_documents(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    async def embed_documents(self, texts: Sequence[str], *, allow_zero: bool = False) -> NDArray[np.float32]:
         with span("embed", texts=len(texts)):
-            return await self._embed(texts, as_query=False)
+            return await self._embed(texts, as_query=False, allow_zero=allow_zero)
 
     async def embed_query(self, text: str) -> NDArray[np.float32]:
+        """Zero if the embedder makes nothing of the text. Keywords may still find something."""
         with span("embed", texts=1):
-            return np.asarray((await self._embed([text], as_query=True))[0])
+            return np.asarray((await self._embed([text], as_query=True, allow_zero=True))[0])
 
     async def scan(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> AsyncIterator[Record]:
         if not await self.open():
@@ -108,7 +110,7 @@ class Catalog:
         wanted = map(record_ids, heads)
         return [[found[id] for id in ids] for ids in wanted if all(id in found for id in ids)]
 
-    async def _embed(self, texts: Sequence[str], *, as_query: bool) -> NDArray[np.float32]:
+    async def _embed(self, texts: Sequence[str], *, as_query: bool, allow_zero: bool) -> NDArray[np.float32]:
         vectors = None
         try:
             if as_query:
@@ -126,7 +128,8 @@ class Catalog:
         if len(vectors) != len(texts):
             raise EmbeddingError(f"The embedder returned {len(vectors)} vectors for {len(texts)} texts.")
         try:
-            rows = await asyncio.to_thread(unit_rows, vectors) if len(texts) > 500 else unit_rows(vectors)
+            scale = partial(unit_rows, vectors, allow_zero=allow_zero)
+            rows = await asyncio.to_thread(scale) if len(texts) > 500 else scale()
         except InvalidInputError as error:
             raise EmbeddingError(f"The embedder {self.embedder.name} returned an unusable vector. {error}") from None
         self._check_dimension(rows.shape[1])

@@ -1,12 +1,22 @@
 """What a memory's wording says about it, whatever the query."""
 
-from collections.abc import Sequence
+import re
 
-import numpy as np
-from numpy.typing import NDArray
+from adk_memory.recall.words import PAST_FORMS
 
-from adk_memory.stores.base import Record
+_TIME_WORDS = frozenset(
+    """yesterday today tonight tomorrow ago recently since just week weekend month year morning
+    monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
+)
+_SENTENCE = re.compile(r"[^.!?\n]*[.!?\n]?")
+_WORD = re.compile(r"[a-z]+")
+_WHAT_I_DID = re.compile(r"\b(?:i|we)(?:['’]ve)? ([a-z]+)(?: ([a-z]+))?")
 
 
-def cues_of(records: Sequence[Record]) -> NDArray[np.bool_]:
-    return np.array(["?" in record.text for record in records], dtype=bool)
+def cues_of(text: str) -> tuple[float, bool, bool]:
+    """How much of the text is questions, whether it says when, and whether the speaker tells what they did."""
+    lower = text.lower()
+    asking = sum(len(each) for each in _SENTENCE.findall(text) if each.endswith("?")) / len(text) if "?" in text else 0
+    dated = "[DATE" in text or not _TIME_WORDS.isdisjoint(_WORD.findall(lower))
+    personal = any(word.endswith("ed") or word in PAST_FORMS for words in _WHAT_I_DID.findall(lower) for word in words)
+    return asking, dated, personal

@@ -12,11 +12,12 @@ from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.errors import AdkMemoryError, InvalidInputError, ModelError, UnsupportedError
 from adk_memory.observability import span
 from adk_memory.privacy.placeholders import fold
+from adk_memory.recall.backlog import Backlog, distilled_mark_id, other_namespace
 from adk_memory.recall.drafts import Draft, check_key, check_text
 from adk_memory.recall.erasure import Claim, marks_namespace
 from adk_memory.recall.evidence import FACTS, Evidence, EvidenceReader
 from adk_memory.recall.extraction import MAX_FACT_CHARACTERS, ExtractedFact, Extractor, Statement, accept
-from adk_memory.recall.succession import successors
+from adk_memory.recall.succession import Conflict, settle
 from adk_memory.recall.terms import digest
 from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.base import Record
@@ -55,90 +56,69 @@ async def distill_to_semantic(
 class _Distiller:
     def __init__(self, memory: VectorMemory, extractor: Extractor, namespace: str) -> None:
         self._memory = memory
-        self._catalog = memory._catalog
         self._extractor = extractor
         self._namespace = namespace
+        self._backlog = Backlog(memory, namespace)
         self._reader = EvidenceReader(memory, namespace)
 
     async def distill(self, entries: Sequence[MemoryEntry]) -> list[MemoryEntry]:
-        facts = await self._catalog.heads(self._namespace, FACTS)
-        entries, _ = await self._pending(entries, facts)
+        pending = await self._backlog.pending(entries, await self._facts())
         added: dict[str, MemoryEntry] = {}
-        for batch in _batches(entries):
+        for batch in _batches(pending.entries):
             for draft, entry in await self._distill_batch(batch):
                 added[entry.id] = entry
                 added |= {id: replace(added[id], superseded_by=entry.id) for id in draft.supersedes if id in added}
         return list(added.values())
 
+    async def _facts(self) -> list[Record]:
+        return await self._memory._catalog.heads(self._namespace, FACTS)
+
     async def _distill_batch(self, batch: Sequence[MemoryEntry]) -> list[tuple[Draft, MemoryEntry]]:
-        facts = await self._catalog.heads(self._namespace, FACTS)
-        batch, heads = await self._pending(batch, facts)
-        sources = await self._reader.entries(batch, heads)
+        facts = await self._facts()
+        before = await self._backlog.pending(batch, facts)
+        sources = await self._reader.entries(before.entries, before.heads)
         if not sources:
             return []
         known = await self._reader.known_facts(facts, sources)
-        drafts = await self._draft_facts(sources, known)
+        drafts, conflicts = await self._extract(sources, known)
 
-        # The model took a while. Meanwhile a source may have been rewound, or distilled by another call.
-        entries = [source.entry for source in sources]
-        entries, still_stored = await self._pending(entries, await self._catalog.heads(self._namespace, FACTS))
-        entries = [entry for entry in entries if entry.id in still_stored or entry.id not in heads]
-        usable = {entry.id for entry in entries}
-        kept = {draft.id: draft for draft in drafts if usable.issuperset(draft.metadata.sources)}
-        written = await self._memory.add_many(list(kept.values()), namespace=self._namespace)
-        lost = {id for draft in drafts if draft.id not in kept for id in draft.metadata.sources}
-        await self._note_distilled([entry for entry in entries if entry.id not in lost])
-        return [(kept[entry.id], entry) for entry in written]
+        # The model took a while. Meanwhile a source may have been erased, rewound, or distilled by another call.
+        after = await self._backlog.pending([source.entry for source in sources], facts)
+        usable = {entry.id for entry in after.entries if entry.id in after.heads or entry.id not in before.heads}
+        lost = {draft.id: draft for draft in drafts if not usable.issuperset(draft.metadata.sources)}
+        settled = settle(
+            [draft for draft in drafts if draft.id not in lost],
+            [fact.entry for fact in known],
+            [conflict for conflict in conflicts if lost.keys().isdisjoint(conflict)],
+        )
+        written = await self._memory.add_many(settled, namespace=self._namespace)
+        done = usable.difference(*(draft.metadata.sources for draft in lost.values()))
+        await self._backlog.mark_distilled([entry for entry in after.entries if entry.id in done])
+        by_id = {draft.id: draft for draft in settled}
+        return [(by_id[entry.id], entry) for entry in written]
 
-    async def _pending(
-        self, entries: Sequence[MemoryEntry], facts: Sequence[Record]
-    ) -> tuple[list[MemoryEntry], dict[str, Record]]:
-        """The entries that are neither erased, expired nor distilled, and the heads of those that the store has."""
-        heads = await self._catalog.get([entry.id for entry in entries])
-        if any(head.namespace != self._namespace for head in heads.values()):
-            raise _other_namespace()
-        dates = {e.id: heads[e.id].created_at if e.id in heads else e.created_at.timestamp() for e in entries}
-        marks = {id: self._mark_id(id, at) for id, at in dates.items()}
-        # The facts speak for themselves, should the marks not have followed them.
-        done = {self._mark_id(*source) for fact in facts for source in fact.metadata.get("sources", {}).items()}
-        done.update(await self._catalog.get(list(marks.values())))
-        absent = [Claim(e.id, e.metadata.session_id, dates[e.id]) for e in entries if e.id not in heads]
-        gone = await self._memory._eraser.defeated(self._namespace, absent)
-        gone.update(e.id for e in entries if self._expiry(e, heads.get(e.id)) <= time.time())
-        return [entry for entry in entries if entry.id not in gone and marks[entry.id] not in done], heads
-
-    def _expiry(self, entry: MemoryEntry, head: Record | None) -> float:
-        if head is not None:
-            return self._memory._retention.expiry(head)
-        return entry.metadata.expires_at.timestamp() if entry.metadata.expires_at else inf
-
-    async def _draft_facts(self, sources: Sequence[Evidence], known: Sequence[Evidence]) -> list[Draft]:
+    async def _extract(
+        self, sources: Sequence[Evidence], known: Sequence[Evidence]
+    ) -> tuple[list[Draft], list[Conflict]]:
         by_label = {f"e{number}": source for number, source in enumerate(sources, 1)}
         known_by_label = {f"f{number}": fact for number, fact in enumerate(known, 1)}
         shown_facts = [Statement(label, _shortened(fact.text)) for label, fact in known_by_label.items()]
         originals = {pseudonym: value for each in [*known, *sources] for pseudonym, value in each.originals.items()}
 
-        drafts: dict[str, Draft] = {}
-        conflicts: list[tuple[str, str]] = []
-        wordings = {_wording(fact.text): fact.entry.id for fact in known}
-        repeats: dict[str, str] = {}
+        drafts: list[Draft] = []
+        conflicts: list[Conflict] = []
         per_sources: Counter[frozenset[str]] = Counter()
         for shown in _calls(by_label):
-            answer = await self._ask(shown, shown_facts)
-            ids = {label: fact.entry.id for label, fact in known_by_label.items()}
+            ids: dict[str | None, str] = {label: fact.entry.id for label, fact in known_by_label.items()}
             claims = []
-            for fact in answer:
-                labels = frozenset(fact.sources)
-                per_sources[labels] += 1
+            for fact in await self._ask(shown, shown_facts):
+                per_sources[labels := frozenset(fact.sources)] += 1
                 draft = self._draft(fact, [by_label[label] for label in labels], per_sources[labels], originals)
-                drafts[draft.id] = draft
-                if fact.id is not None:
-                    ids[fact.id] = draft.id
+                drafts.append(draft)
+                ids[fact.id] = draft.id
                 claims += [(draft.id, label) for label in fact.supersedes]
-                if (first := wordings.setdefault(_wording(fact.text), draft.id)) != draft.id:
-                    repeats[draft.id] = first
             conflicts += [(id, ids[label]) for id, label in claims]
-        return _settled(drafts, [fact.entry for fact in known], conflicts, repeats)
+        return drafts, conflicts
 
     async def _ask(self, entries: Sequence[Statement], known: Sequence[Statement]) -> list[ExtractedFact]:
         try:
@@ -159,6 +139,7 @@ class _Distiller:
         sessions = {source.entry.metadata.session_id for source in sources}
         expiry = min(source.expiry for source in sources)
         text, originals = self._reader.for_storage(fact.text, originals)
+        marks = [distilled_mark_id(self._namespace, id, at.timestamp()) for id, at in dates.items()]
         return Draft(
             text,
             MemoryMetadata(
@@ -168,22 +149,11 @@ class _Distiller:
                 sources=dict(sorted(dates.items(), key=lambda source: (source[1], source[0]))),
             ),
             # Not from the wording: two calls that race then write the same fact, and not two.
-            id=digest("fact", sorted(self._mark_id(id, at.timestamp()) for id, at in dates.items()), number),
+            id=digest("fact", sorted(marks), number),
             created_at=max(dates.values()),
             replayed=True,
+            originals=originals,
         )
-
-    async def _note_distilled(self, entries: Sequence[MemoryEntry]) -> None:
-        """The marks outlive the facts, so a deleted fact stays deleted and small talk is paid for once."""
-        if not entries:
-            return
-        vector, home, now = await self._catalog.blank_vector(), marks_namespace(self._namespace), time.time()
-        ids = [self._mark_id(entry.id, entry.created_at.timestamp()) for entry in entries]
-        await self._catalog.store.upsert([Record(id=id, namespace=home, vector=vector, created_at=now) for id in ids])
-
-    def _mark_id(self, entry_id: str, created_at: float) -> str:
-        # With the date, as an entry that was replaced under its id is a new statement.
-        return f"~{digest('distilled', self._namespace, entry_id, datetime.fromtimestamp(created_at, UTC).isoformat())}"
 
 
 def _episodes(entries: Iterable[MemoryEntry], namespace: str) -> list[MemoryEntry]:
@@ -195,14 +165,10 @@ def _episodes(entries: Iterable[MemoryEntry], namespace: str) -> list[MemoryEntr
                 f"not {type(entry).__module__}.{type(entry).__name__}."
             )
         if entry.namespace != namespace:
-            raise _other_namespace()
+            raise other_namespace()
         if entry.metadata.kind == MemoryKind.EPISODIC and check_text("An entry", entry.content).strip():
             episodes[check_key("id", entry.id)] = entry
     return sorted(episodes.values(), key=lambda entry: entry.created_at.timestamp())
-
-
-def _other_namespace() -> InvalidInputError:
-    return InvalidInputError("An entry belongs to another namespace, so nothing was distilled. Pass one at a time.")
 
 
 def _batches(entries: Sequence[MemoryEntry]) -> Iterator[list[MemoryEntry]]:
@@ -229,31 +195,3 @@ def _calls(sources: Mapping[str, Evidence]) -> list[list[Statement]]:
 def _shortened(text: str) -> str:
     """A saved note counts as a fact, and may be of any length."""
     return text if len(text) <= MAX_FACT_CHARACTERS else f"{text[:MAX_FACT_CHARACTERS]}…"
-
-
-def _wording(text: str) -> str:
-    return " ".join(fold(text).split()).removesuffix(".")
-
-
-def _settled(
-    drafts: Mapping[str, Draft],
-    known: Sequence[MemoryEntry],
-    conflicts: Sequence[tuple[str, str]],
-    repeats: Mapping[str, str],
-) -> list[Draft]:
-    """The drafts with what they supersede and what supersedes them, less those that merely repeat a fact."""
-    conflicts = [(id, rival) for id, rival in conflicts if repeats.get(id) != rival]
-    disputed = {id for pair in conflicts for id in pair}
-    # A dose may go back to what it was: then the repeat is news, and takes the place of its twin.
-    news = {id: twin for id, twin in repeats.items() if {id, twin} & disputed}
-    dates = {each.id: each.created_at.timestamp() for each in known}
-    dates |= {id: draft.created_at.timestamp() for id, draft in drafts.items()}
-    successor = successors([*conflicts, *news.items()], dates)
-    return [
-        replace(
-            draft,
-            supersedes=[old for old, new in successor.items() if new == id and old not in drafts],
-        )
-        for id, draft in drafts.items()
-        if (id in news or id not in repeats) and id not in successor
-    ]

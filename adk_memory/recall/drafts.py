@@ -39,6 +39,10 @@ class Draft:
     supersedes: Sequence[str] = ()
     """The ids of entries that this one makes history."""
     turn: TurnMark | None = None
+    superseded_by: str | None = None
+    """Of a fact that is history as it arrives."""
+    originals: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The values behind pseudonyms that the content already holds."""
 
 
 @dataclass(frozen=True)
@@ -132,7 +136,7 @@ def redact_drafts(drafts: Sequence[Draft], redactor: Redactor, namespace: str) -
                 content=storable(content.value),
                 author=storable(author.value) or None,
                 custom=custom.value,
-                originals=content.originals,
+                originals={**draft.originals, **content.originals},
                 counts=dict(Counter(content.counts) + Counter(custom.counts) + Counter(author.counts)),
             )
         )

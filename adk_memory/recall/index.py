@@ -1,16 +1,18 @@
 """A set of records laid out in arrays, ready to be ranked."""
 
 import copy
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.recall.cues import cues_of
+from adk_memory.recall.query import Keyword
+from adk_memory.recall.records import names_of
 from adk_memory.recall.retention import Retention
-from adk_memory.recall.terms import Keyword, Vocabulary
+from adk_memory.recall.terms import Vocabulary
 from adk_memory.stores.base import Record
 from adk_memory.stores.vectors import unit_rows
 
@@ -24,9 +26,15 @@ _COLUMNS = np.dtype(
         ("length", "i4"),
         ("kind", "i1"),
         ("superseded", "?"),
+        ("wording", "i8"),  # The same for identical repeats, and for the chunks of one entry.
+        ("asking", "f4"),
+        ("dated", "?"),
+        ("personal", "?"),
     ]
 )
 _SMALL_BLOCK = 256
+REACH = 2
+"""How many turns to either side count as a turn's neighbours."""
 
 
 class Index:
@@ -36,12 +44,14 @@ class Index:
         self._vocabulary = vocabulary
         self._retention = retention
         self.records: list[Record] = []
-        self.rows = np.empty(0, _COLUMNS)
-        self.cues = cues_of([])
+        self.rows: dict[str, NDArray[Any]] = {name: np.empty(0, kind) for name, kind in _COLUMNS.descr}
+        self.name_terms: frozenset[str] = frozenset()
         self._sessions: dict[str | None, int] = {}
         self._blocks: list[NDArray[np.float32]] = []
         self._terms = np.empty(0, np.uint64)
         self._term_rows = np.empty(0, np.int32)
+        self.conversation = np.empty(0, np.intp)
+        """For each row, a number that it shares with the other turns of its conversation and nothing else."""
         self.turn = np.empty(0, np.intp)
         """For each row, a number that is one higher for the next turn of its conversation and far from all others."""
 
@@ -55,8 +65,8 @@ class Index:
         longer._sessions = dict(self._sessions)
         terms = [self._terms_of(record) for record in records]
         rows = np.array([longer._row(record, len(each)) for record, each in zip(records, terms, strict=True)], _COLUMNS)
-        longer.rows = np.concatenate([self.rows, rows])
-        longer.cues = np.concatenate([self.cues, cues_of(records)])
+        longer.rows = {name: np.concatenate([column, rows[name]]) for name, column in self.rows.items()}
+        longer.name_terms = self.name_terms.union(*names_of(records).values())
         longer.records = self.records + [_without_bulk(record) for record in records]
         new_terms = _as_numbers([term for each in terms for term in each])
         new_rows = np.repeat(np.arange(len(self), len(longer), dtype=np.int32), rows["length"])
@@ -65,6 +75,8 @@ class Index:
         longer._terms = np.insert(self._terms, at, new_terms[order])
         longer._term_rows = np.insert(self._term_rows, at, new_rows[order])
         longer.turn = _number_turns(longer.rows)
+        alone = len(longer._sessions) + np.arange(len(longer))
+        longer.conversation = np.where(longer.rows["position"] >= 0, longer.rows["session"], alone)
         if vectors:
             # Only the small last block is copied, so a save does not move a long history.
             blocks = [*self._blocks, unit_rows([record.vector for record in records])]
@@ -105,7 +117,7 @@ class Index:
         # Saved in another privacy mode, or under a key since lost.
         return self._vocabulary.terms(record.text, {})
 
-    def _row(self, record: Record, length: int) -> tuple[float, float, int, int, int, int, bool]:
+    def _row(self, record: Record, length: int) -> tuple[float, ...]:
         fields = record.metadata
         return (
             record.created_at,
@@ -115,15 +127,17 @@ class Index:
             length,
             _KINDS[record.kind],
             "superseded_by" in fields,
+            hash(fields.get("whole") or " ".join(record.text.lower().split())),
+            *cues_of(record.text),
         )
 
 
-def _number_turns(rows: NDArray[np.void]) -> NDArray[np.intp]:
+def _number_turns(rows: Mapping[str, NDArray[Any]]) -> NDArray[np.intp]:
     in_conversation = rows["position"] >= 0
     place = (rows["session"].astype(np.int64) << 32) + rows["position"]
-    place = np.where(in_conversation, place, -(np.arange(len(rows), dtype=np.int64) + 1 << 32))
+    place = np.where(in_conversation, place, np.arange(-len(place), 0, dtype=np.int64) << 32)
     places, of_row = np.unique(place, return_inverse=True)
-    return np.cumsum(np.minimum(np.diff(places, prepend=places[0] - 8), 4))[of_row]
+    return np.cumsum(np.minimum(np.diff(places, prepend=places[0] - REACH), REACH + 1))[of_row]
 
 
 def _as_numbers(terms: Sequence[str]) -> NDArray[np.uint64]:

@@ -1,16 +1,92 @@
-"""Hybrid ranking."""
+"""From scores to the list of results."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
+from adk_memory.recall.index import Index
+from adk_memory.recall.signals import Scored, Scores
+from adk_memory.stores.base import Record
 
-def rank(index, similarity, keywords, eligible):
-    words = np.zeros(len(index))
-    for rows in index.occurrences(keywords):
-        holders = np.unique(rows)
-        words[holders] += np.log(1 + (len(index) - len(holders) + 0.5) / (len(holders) + 0.5))
-    signals = {"meaning": similarity * 30, "keywords": words}
-    total = sum(signals.values())
-    related = eligible & ((similarity > 0.765) | (words > 0))
-    for row in np.lexsort((-index.rows["created_at"], -total)):
-        if related[row]:
-            yield row, {name: float(values[row]) for name, values in signals.items()}
+_NEAR_IDENTICAL = 0.6
+
+
+@dataclass(frozen=True)
+class Ranked:
+    row: int
+    signals: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        return sum(self.signals.values())
+
+
+def rank(index: Index, scored: Scored, limit: int, *, prefer_newer: bool) -> list[Ranked]:
+    """The best related rows, one for each text."""
+    total: Scores = sum(scored.signals.values(), np.zeros(len(index)))
+    related = np.flatnonzero(scored.related)
+    rows = list(islice(_distinct(index, _best_first(related, total), set()), limit))
+    rows = _with_every_keyword(index, scored, total, rows)
+    values = np.array([each[rows] for each in scored.signals.values()]).T.tolist()
+    ranked = [Ranked(row, dict(zip(scored.signals, each, strict=True))) for row, each in zip(rows, values, strict=True)]
+    if prefer_newer:
+        ranked = [Ranked(_newest_repeat(index, scored, each.row), each.signals) for each in ranked]
+        _lift_updates(index, scored, ranked)
+    return sorted(ranked, key=lambda each: (-round(each.score, 6), -index.records[each.row].created_at))
+
+
+def _best_first(rows: np.ndarray, total: Scores) -> Iterator[int]:
+    """Sorts only as far as it is read, which is seldom past the first few dozen."""
+    if len(rows) > 256:
+        split = rows[np.argpartition(-total[rows], 64)]
+        yield from _best_first(split[:64], total)
+        rows = split[64:]
+    yield from rows[np.lexsort((-rows, -total[rows]))].tolist()
+
+
+def _distinct(index: Index, rows: Iterator[int], seen: set[int]) -> Iterator[int]:
+    for row in rows:
+        if (wording := int(index.rows["wording"][row])) not in seen:
+            seen.add(wording)
+            yield row
+
+
+def _with_every_keyword(index: Index, scored: Scored, total: Scores, rows: list[int]) -> list[int]:
+    """A drug or a code that the query names is among the results if any memory holds it, however it scored."""
+    added: list[int] = []
+    for holders in scored.holders:
+        if len(added) < len(rows) // 2 and not holders[rows + added].any():
+            seen = set(index.rows["wording"][rows + added].tolist())
+            added += islice(_distinct(index, _best_first(np.flatnonzero(holders & scored.related), total), seen), 1)
+    for _ in added:
+        holding = scored.holders[:, rows + added]
+        sole_holder = holding[holding.sum(axis=1) == 1].any(axis=0)
+        rows.pop(max(range(len(rows)), key=lambda at: (not sole_holder[at], at)))
+    return rows + added
+
+
+def _newest_repeat(index: Index, scored: Scored, row: int) -> int:
+    if "whole" in index.records[row].metadata:  # The row is one chunk of many, and has to stay that chunk.
+        return row
+    repeats = np.flatnonzero((index.rows["wording"] == index.rows["wording"][row]) & scored.related)
+    return int(repeats[index.rows["created_at"][repeats].argmax()]) if len(repeats) > 1 else row
+
+
+def _lift_updates(index: Index, scored: Scored, ranked: list[Ranked]) -> None:
+    """Of "I take 10 mg" and "I take 20 mg", both stay and the newer leads, unless the query's words favour one."""
+    oldest_first = sorted(ranked, key=lambda each: index.records[each.row].created_at)
+    words = [_words(index.records[each.row]) for each in oldest_first]
+    keywords = scored.holders[:, [each.row for each in oldest_first]].T.tolist()
+    for at, newer in enumerate(oldest_first):
+        for before in range(max(0, at - 30), at):
+            shared = len(words[at] & words[before])
+            alike = shared >= _NEAR_IDENTICAL * max(len(words[at]), len(words[before]))
+            if alike and keywords[at] == keywords[before]:
+                behind = oldest_first[before].score - newer.score
+                newer.signals["recency"] += behind + 0.01 if 0 <= behind < 2 else 0
+
+
+def _words(record: Record) -> set[str]:
+    return set(record.text.lower().split())

@@ -27,6 +27,7 @@ def to_records(item: RedactedDraft, names: Names, redactor: Redactor, namespace:
     on_every_chunk = {
         "key": redactor.key and redactor.key.fingerprint,
         "expires_at": metadata.expires_at and metadata.expires_at.timestamp(),
+        "superseded_by": draft.superseded_by,
         "turn": draft.turn and list(draft.turn),
         "whole": len(chunks) > 1 and digest(item.content),
     }
@@ -126,9 +127,10 @@ def audit_event(action: Literal["write", "erase", "reveal"], namespace: str, hea
 def _seal(item: RedactedDraft, redactor: Redactor, namespace: str, *, chunked: bool) -> str:
     """Seals the whole text and not its parts, so that it comes back exactly, whatever it looked like."""
     draft = item.draft
-    if redactor.mode != "reversible" or not (item.counts or item.content != draft.content):
+    if redactor.mode != "reversible" or not (item.counts or draft.originals or item.content != draft.content):
         return ""
-    original = [draft.content, draft.metadata.author, as_json(draft.metadata.custom), item.originals if chunked else {}]
+    said = restore(draft.content, draft.originals)
+    original = [said, draft.metadata.author, as_json(draft.metadata.custom), item.originals if chunked else {}]
     return redactor.seal(json.dumps(original, ensure_ascii=False), scope=namespace, record_id=draft.id)
 
 

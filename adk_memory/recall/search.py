@@ -4,21 +4,28 @@ import asyncio
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
 
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.privacy.placeholders import as_plain_tags
+from adk_memory.recall.calibration import Calibration
 from adk_memory.recall.candidates import NEAREST, IndexCache, Pool
 from adk_memory.recall.catalog import Catalog
 from adk_memory.recall.drafts import storable
 from adk_memory.recall.index import Index
-from adk_memory.recall.ranking import rank
+from adk_memory.recall.query import Query
+from adk_memory.recall.ranking import Ranked, rank
 from adk_memory.recall.records import entry_id, is_head
 from adk_memory.recall.retention import Retention
+from adk_memory.recall.signals import score
 from adk_memory.recall.terms import Vocabulary
 from adk_memory.stores.base import Record, SupportsChanges
 
-QUERY_CHARACTERS = 2000
+QUERY_CHARACTERS = 8000
+"""How much of a query is read."""
+_SEEDS = 30
 
 
 @dataclass(frozen=True)
@@ -32,57 +39,63 @@ class Searcher:
     def __init__(self, catalog: Catalog, retention: Retention) -> None:
         self._catalog = catalog
         self._retention = retention
-        self._cache = IndexCache()
-
-    def drop(self, namespace: str) -> None:
-        self._cache.drop(namespace)
-
-    def drop_all(self) -> None:
-        self._cache.drop()
+        self._calibration: Calibration | None = None
+        self._calibrating: asyncio.Future[Calibration] | None = None
+        self.cache = IndexCache()
 
     async def search(
-        self, query: str, namespace: str, limit: int, filter: MemorySearchFilter | None, history: bool
+        self, text: str, namespace: str, limit: int, filter: MemorySearchFilter | None, history: bool
     ) -> list[Match]:
+        store = self._catalog.store
+        if not await self._catalog.open():
+            return []
+        vocabulary = Vocabulary(self._catalog.redactor.key, namespace)
+        to_embed, to_look_up = await self._what_may_leave(text, namespace)
+        query = Query.parse(to_look_up[:QUERY_CHARACTERS], vocabulary)
+        embedded = await self._catalog.embed_query(storable(as_plain_tags(to_embed))[:QUERY_CHARACTERS])
+        calibration = self._calibration or await self._calibrate(len(embedded))
+        vector = calibration.focus(embedded)
+
+        def best(index: Index, similarities: NDArray[np.float32], count: int) -> list[Ranked]:
+            eligible = index.eligible(filter, now=time.time(), history=history)
+            scored = score(index, query, similarities * (vector.any() / calibration.noise), eligible)
+            return rank(index, scored, count, prefer_newer=not query.periods)
+
+        index = Index(vocabulary, self._retention)
+        if isinstance(store, SupportsChanges):
+            index = await self.cache.current(store, namespace, index)
+            return await self._read(index, best(index, index.similarities(vector), limit)) if index else []
+
+        pool = Pool(store, vector if vector.any() else await self._catalog.blank_vector(), namespace, filter, index)
+        if await pool.add_nearest(max(NEAREST, 2 * limit)):
+            await pool.add_holders(query.keywords)
+            await pool.add_periods(query.periods)
+            await pool.add_neighbours([each.row for each in best(pool.index, pool.similarities, _SEEDS)])
+        return await self._read(pool.index, best(pool.index, pool.similarities, limit)) if pool.index else []
+
+    async def _what_may_leave(self, text: str, namespace: str) -> tuple[str, str]:
+        """The query for the embedder, and for keywords. Only one that stays in this process is spared redaction."""
         catalog = self._catalog
-        if not await catalog.open():
-            return []
-        vocabulary = Vocabulary(catalog.redactor.key, namespace)
-        keywords = vocabulary.keywords(query)
-        text = query
-        if not catalog.embedder.is_local:
-            text = (await asyncio.to_thread(catalog.redactor.redact, [query], scope=namespace))[0].value
-        vector = await catalog.embed_query(storable(as_plain_tags(text)))
-        empty = Index(vocabulary, self._retention)
-        if isinstance(catalog.store, SupportsChanges):
-            index = await self._cache.current(catalog.store, namespace, empty)
-            similarities = index.similarities(vector) if index else None
-        else:
-            pool = Pool(catalog.store, vector, namespace, filter, empty)
-            if await pool.add_nearest(max(NEAREST, 2 * limit)):
-                await pool.add_holders(keywords)
-                eligible = pool.index.eligible(filter, now=time.time(), history=history)
-                await pool.add_neighbours(
-                    [r for r, _ in islice(rank(pool.index, pool.similarities, keywords, eligible), 30)]
-                )
-            index, similarities = pool.index, pool.similarities
-        if not index:
-            return []
-        best = {}
-        seen = set()
-        for row, signals in rank(
-            index, similarities, keywords, index.eligible(filter, now=time.time(), history=history)
-        ):
-            record = index.records[row]
-            same = record.metadata.get("whole", record.text)
-            if same not in seen:
-                seen.add(same)
-                best[entry_id(record)] = (record, signals)
-            if len(best) == limit:
-                break
-        fetched = await catalog.get([id for id, (record, _) in best.items() if not is_head(record)])
-        heads = [fetched.get(id, record) for id, (record, _) in best.items()]
+        store_is_local = getattr(catalog.store, "is_shared", True) is False
+        if catalog.embedder.is_local and store_is_local:
+            return text, text
+        (redacted,) = await asyncio.to_thread(catalog.redactor.redact, [text], scope=namespace)
+        # Keyed terms tell a store nothing, so a name can still be looked up.
+        return redacted.value, text if store_is_local or catalog.redactor.key else redacted.value
+
+    async def _calibrate(self, dimension: int) -> Calibration:
+        task = self._calibrating  # Searches that start together share one measurement.
+        if task is None or task.done() or task.get_loop() is not asyncio.get_running_loop():
+            task = self._calibrating = asyncio.ensure_future(Calibration.measure(self._catalog, dimension))
+        self._calibration = await asyncio.shield(task)
+        return self._calibration
+
+    async def _read(self, index: Index, ranked: Sequence[Ranked]) -> list[Match]:
+        hits = {entry_id(index.records[each.row]): (index.records[each.row], each.signals) for each in ranked}
+        heads = {id: record for id, (record, _) in hits.items() if is_head(record)}
+        heads |= await self._catalog.get([id for id in hits if id not in heads])
         matches = []
-        for records in await catalog.whole([head for head in heads if is_head(head)]):
-            record, signals = best[records[0].id]
-            matches.append(Match(records, signals, record.text if len(records) > 1 else None))
+        for records in await self._catalog.whole([heads[id] for id in hits if id in heads]):
+            hit, signals = hits[records[0].id]
+            matches.append(Match(records, signals, hit.text if len(records) > 1 else None))
         return matches

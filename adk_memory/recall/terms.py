@@ -26,16 +26,6 @@ def turn_term(session_id: str | None, position: int) -> str:
 
 
 @dataclass(frozen=True)
-class Keyword:
-    """One word of a query."""
-
-    terms: tuple[str, ...]
-    """A memory that holds any of these holds the word."""
-    common: bool
-    """A stop word. It is looked up all the same, as Will and May are names too."""
-
-
-@dataclass(frozen=True)
 class Vocabulary:
     """The terms of one namespace. With a key, they tell a store nothing about a query."""
 
@@ -66,17 +56,6 @@ class Vocabulary:
         for suffix in suffixes(text):
             terms += [self.pseudonym_term(suffix), *names.get(suffix, ())]
         return terms
-
-    def keywords(self, query: str) -> list[Keyword]:
-        by_stem: dict[str, Keyword] = {}
-        for word in dict.fromkeys(split_words(PLACEHOLDER.sub(" ", query))):
-            if word in STOP_WORDS:
-                by_stem.setdefault(word, Keyword((self.term(word),), common=True))
-            else:
-                root = stem(word)
-                by_stem[root] = Keyword(tuple(map(self.term, {root, word})), common=False)
-        pseudonyms = [Keyword((self.pseudonym_term(suffix),), common=False) for suffix in set(suffixes(query))]
-        return [*by_stem.values(), *pseudonyms]
 
 
 def suffixes(text: str) -> list[str]:

@@ -22,7 +22,7 @@ from adk_memory.recall.erasure import Eraser
 from adk_memory.recall.names import QueryNames
 from adk_memory.recall.records import audit_event, is_head, names_of, to_entry, unseal
 from adk_memory.recall.retention import Retention
-from adk_memory.recall.search import Searcher
+from adk_memory.recall.search import QUERY_CHARACTERS, Searcher
 from adk_memory.recall.terms import Vocabulary
 from adk_memory.recall.touch import RetrievalTouchBatcher, extract_vector_memory_ids
 from adk_memory.recall.writing import Writer
@@ -59,7 +59,7 @@ class VectorMemory(Memory):
         self._eraser = Eraser(self._catalog, audit)
         self._writer = Writer(self._catalog, self._eraser, audit)
         self._searcher = Searcher(self._catalog, self._retention)
-        self._eraser.listeners.append(self._searcher.drop)
+        self._eraser.listeners.append(self._searcher.cache.drop)
         self._touches = RetrievalTouchBatcher(memory_client=store) if isinstance(store, SupportsTouch) else None
         if self._touches is not None:
             weakref.finalize(self, self._touches.close)
@@ -96,7 +96,9 @@ class VectorMemory(Memory):
         with span("search", limit=limit) as current:
             matches = await self._searcher.search(query, namespace, limit, filter, history)
             vocabulary = Vocabulary(self._catalog.redactor.key, namespace)
-            names = QueryNames(query, vocabulary, names_of([record for each in matches for record in each.records]))
+            names = QueryNames(
+                query[:QUERY_CHARACTERS], vocabulary, names_of([record for each in matches for record in each.records])
+            )
             results = []
             for match in matches:
                 entry, passage = self._read(match.records, match.passage)
@@ -159,7 +161,7 @@ class VectorMemory(Memory):
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._touches.flush(), _LAST_TOUCH_SECONDS)
             await self._touches.aclose()
-        self._searcher.drop_all()
+        self._searcher.cache.drop()
         await self._catalog.store.close()
 
     async def _heads(self, ids: Sequence[str]) -> list[Record]:

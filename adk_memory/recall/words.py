@@ -28,6 +28,7 @@ _FORMS = """become became, begin began begun, break broke broken, bring brought,
     think thought, throw threw thrown, tooth teeth, wake woke woken, wear wore worn, win won, woman women,
     write wrote written"""
 _IRREGULAR = {form: forms[0] for forms in map(str.split, _FORMS.split(",")) for form in forms[1:]}
+PAST_FORMS = frozenset({*_IRREGULAR, "had", "was", "been", "did"})
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]++"

@@ -9,7 +9,9 @@ from adk_memory.errors import InvalidInputError
 from adk_memory.stores.base import Hit, Record, Vector
 
 
-def unit_rows(vectors: Sequence[Vector], dimension: int | None = None) -> NDArray[np.float32]:
+def unit_rows(
+    vectors: Sequence[Vector], dimension: int | None = None, *, allow_zero: bool = False
+) -> NDArray[np.float32]:
     """The vectors as rows of length 1. Refuses any that is zero, not finite, or of another size."""
     sizes = {len(vector) for vector in vectors}
     if dimension is not None and sizes - {dimension}:
@@ -23,6 +25,8 @@ def unit_rows(vectors: Sequence[Vector], dimension: int | None = None) -> NDArra
         return np.empty((0, dimension or 0), dtype=np.float32)
     rows = np.array(vectors, dtype=np.float32)
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    if allow_zero:
+        lengths[lengths == 0] = 1
     if not (np.isfinite(lengths) & (lengths > 0)).all():
         raise InvalidInputError("A vector is zero or holds NaN or infinity, so it has no direction to compare.")
     rows /= lengths
