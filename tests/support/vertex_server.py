@@ -1,0 +1,40 @@
+"""Memory Bank's REST API on loopback. It keeps each text as a fact, and retrieves all facts of a scope."""
+
+from google.genai import types
+from google.oauth2.credentials import Credentials
+
+from tests.support.loopback import LoopbackServer, Reply
+
+ENGINE = "projects/p/locations/us-central1/reasoningEngines/42"
+OPERATION = f"{ENGINE}/operations/1"
+
+
+def retrieved(facts, **more):
+    memories = [{"memory": {"fact": fact, "updateTime": "2030-01-31T09:30:00Z"}} for fact in facts]
+    return Reply({"retrievedMemories": memories, **more})
+
+
+class VertexServer(LoopbackServer):
+    def __init__(self):
+        super().__init__()
+        self.facts = []
+
+    @property
+    def client_options(self):
+        """With these, the real client looks for no default credentials."""
+        return {"credentials": Credentials(token="fake"), "http_options": types.HttpOptions(base_url=self.url)}
+
+    def answer(self, request):
+        body = request.body
+        if request.path.endswith("memories:retrieve"):
+            return retrieved(fact for scope, fact in self.facts if scope == body["scope"])
+        if request.path.endswith("memories:generate"):
+            events = body.get("directContentsSource", {}).get("events", [])
+            self.facts += [(body["scope"], part["text"]) for event in events for part in event["content"]["parts"]]
+            return Reply({"name": OPERATION, "done": True, "response": {}})
+        if request.path.endswith("/memories"):
+            self.facts.append((body["scope"], body["fact"]))
+            return Reply({"name": OPERATION, "done": True, "response": {"name": f"{ENGINE}/memories/1"}})
+        if request.path.endswith("/memories/1"):
+            return Reply({"name": f"{ENGINE}/memories/1"})
+        return Reply({"error": {"code": 404, "message": "not found"}}, 404)
