@@ -86,8 +86,12 @@ class VectorMemory(Memory):
         limit: int = 10,
         filter: MemorySearchFilter | None = None,
         history: bool = False,
+        touch: bool = True,
     ) -> list[MemorySearchResult]:
-        """The related entries, best first. With `history`, facts that were superseded count too."""
+        """The related entries, best first.
+
+        With `history`, superseded facts count too. Without `touch`, the results do not count as used, for `prune`.
+        """
         check_key("namespace", namespace)
         if not isinstance(limit, int) or limit < 1:
             raise InvalidInputError("limit must be a whole number, 1 or more.")
@@ -108,7 +112,7 @@ class VectorMemory(Memory):
                 results.append(MemorySearchResult(entry=entry, score=score, signals=match.signals, passage=passage))
             self._report_reveals(namespace, [match.records[0] for match in matches])
             current.set_attribute("results", len(results))
-        if self._touches is not None:
+        if touch and self._touches is not None:
             self._touches.enqueue(extract_vector_memory_ids(results))
         return results
 
