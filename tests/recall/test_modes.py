@@ -1,0 +1,168 @@
+"""The four privacy modes, keys, and search by name."""
+
+import logging
+import stat
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adk_memory import InMemoryVectorStore, MemoryMetadata, VectorMemory
+from adk_memory.errors import ConfigurationError, RedactionError
+from adk_memory.privacy.keys import Key, local_key_path
+from adk_memory.privacy.placeholders import PLACEHOLDER
+from adk_memory.privacy.redaction import Redactor
+from tests.support.vectors import INTAKE, PLANTED, DistantStore, WordEmbedder, found, on_disk
+
+OTHER_KEY = "another-key-for-tests-0123456789abcdef"
+
+
+@pytest.mark.parametrize("privacy", ["pseudonymize", "redact", "reversible"])
+async def test_no_identifier_reaches_the_embedder_or_the_disk(open_memory, tmp_path, privacy):
+    embedder = WordEmbedder()
+    memory = open_memory(privacy=privacy, embedder=embedder)
+    await memory.add(INTAKE, namespace="n", metadata=MemoryMetadata(author="Marla Okonkwo", custom={"a": [INTAKE]}))
+    assert await found(memory, f"{INTAKE} Is that so?")
+    assert on_disk(tmp_path, [*PLANTED, "penicillin"]) == ["penicillin"]
+    assert [value for value in PLANTED if value in str(embedder.documents + embedder.queries).lower()] == []
+
+
+async def test_off_stores_what_was_said_and_a_later_mode_warns_of_it(open_memory, caplog):
+    assert (await open_memory(privacy="off").add(INTAKE, namespace="n")).content == INTAKE
+    assert await found(open_memory(), "penicillin") == [INTAKE]
+    assert "privacy='off'" in caplog.text
+
+
+async def test_redact_keeps_nothing_derived_from_the_value(open_memory):
+    memory = open_memory(privacy="redact")
+    for name in ["Emma Lindqvist", "Tobias Achterberg"]:
+        await memory.add(f"{name} is allergic to latex.", namespace="n")
+    one, two = [record async for record in memory._catalog.scan("n")]
+    assert one.text == two.text == "[PERSON] is allergic to latex."
+    assert (one.terms, one.metadata, list(one.vector)) == (two.terms, two.metadata, list(two.vector))
+
+
+def test_a_pseudonym_is_stable_for_one_user_and_differs_for_the_next():
+    redactor = Redactor(key=Key(OTHER_KEY))
+    spellings = ["Zoë Okonkwo", "ZOE OKONKWO", "zoe  okon\u200bkwo"]
+    assert len({redactor.suffix(each, scope="a") for each in spellings}) == 1
+    assert redactor.suffix("Zoe Okonkwo", scope="a") != redactor.suffix("Zoe Okonkwo", scope="b")
+
+
+@pytest.mark.parametrize("store", [None, DistantStore])
+async def test_a_name_finds_its_memories_and_is_shown_in_them(open_memory, store):
+    memory = open_memory(store=store and store())
+    await memory.add("Emma Lindqvist is allergic to peanuts.", namespace="n")
+    await memory.add("Tobias Achterberg is allergic to shellfish.", namespace="n")
+    assert (await found(memory, "EMMA"))[0] == "EMMA is allergic to peanuts."
+    tobias, emma = await found(memory, "Is Tobias Achterberg allergic?")
+    assert tobias == "Tobias Achterberg is allergic to shellfish."
+    assert PLACEHOLDER.match(emma)
+    assert await found(memory, "emma", "someone else") == []
+
+
+async def test_a_shared_first_name_does_not_merge_two_people(open_memory):
+    memory = open_memory()
+    await memory.add("Emma Lindqvist is allergic to peanuts.", namespace="n")
+    assert (await found(memory, "Is Emma Jones allergic?"))[0].startswith("[PERSON_")
+    await memory.add("Emma Achterberg is allergic to latex.", namespace="n")
+    assert len({text.split(" is ")[0] for text in await found(memory, "what is emma allergic to?")}) == 2
+
+
+async def test_a_number_finds_its_memory_however_it_is_typed(open_memory):
+    memory = open_memory()
+    await memory.add("Call the pharmacy on 937-555-0142.", namespace="n")
+    assert await found(memory, "937-555-0142") == ["Call the pharmacy on 937-555-0142."]
+    assert len(await found(memory, "9375550142")) == 1
+
+
+async def test_a_pseudonym_that_a_model_writes_back_is_found_by_the_name(open_memory, any_store):
+    memory = open_memory(store=any_store)
+    first = await memory.add("Emma Lindqvist is allergic to peanuts.", namespace="n")
+    await memory.add(f"{PLACEHOLDER.match(first.content)[0]} carries adrenaline.", namespace="n")
+    assert "Emma carries adrenaline." in await found(memory, "Emma")
+
+
+LOOKALIKES = st.sampled_from(["[PERSON]", "[PERSON_k3f9a2]", "Marla Okonkwo", "536-90-4399", "\0", "\ud800", " ", "\\"])
+
+
+@given(st.lists(LOOKALIKES | st.text(max_size=8), max_size=6), st.sampled_from([1, 1, 1, 30]))
+async def test_reversible_round_trips_any_text(pieces, times):
+    memory = VectorMemory(store=InMemoryVectorStore(), embedder=WordEmbedder(), privacy="reversible")
+    text = ("note " + "".join(pieces)) * times
+    entry = await memory.add(text, namespace="n", metadata=MemoryMetadata(custom={"mrn": 4471902}))
+    assert entry.metadata.custom != {"mrn": 4471902}
+    original = await memory.get(entry.id)
+    assert (original.content, original.metadata.custom) == (text, {"mrn": 4471902})
+
+
+@pytest.mark.parametrize("move", [{"namespace": "thief"}, {"id": "another"}])
+async def test_ciphertext_moved_to_another_user_or_record_does_not_open(open_memory, move):
+    store = InMemoryVectorStore()
+    memory = open_memory(store=store, privacy="reversible")
+    (record,) = await store.get([(await memory.add(INTAKE, namespace="n")).id])
+    moved = replace(record, **move)
+    await store.upsert([moved])
+    with pytest.raises(RedactionError, match="does not open"):
+        await memory.get(moved.id)
+
+
+async def test_another_key_is_refused_and_a_lost_key_locks_nobody_out(open_memory):
+    await open_memory(privacy="reversible").add(INTAKE, namespace="n")
+    with pytest.raises(ConfigurationError, match=r"another key.*privacy='redact'"):
+        await open_memory(key=OTHER_KEY).search("penicillin", namespace="n")
+    (text,) = await found(open_memory(privacy="redact"), "penicillin")
+    assert "Marla" not in text
+
+
+async def test_a_local_key_is_generated_once_away_from_the_data(open_memory, monkeypatch, tmp_path_factory, caplog):
+    monkeypatch.delenv("ADK_MEMORY_KEY")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(config := tmp_path_factory.mktemp("config")))
+    with caplog.at_level(logging.WARNING):
+        await open_memory().add("Emma Lindqvist keeps bees.", namespace="n")
+        assert await found(open_memory(), "emma") == ["emma keeps bees."]
+    assert local_key_path().is_relative_to(config)
+    assert stat.S_IMODE(local_key_path().stat().st_mode) == 0o600
+    assert caplog.text.count(str(local_key_path())) == 1
+    assert local_key_path().read_text().strip() not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"privacy": "reversible"}, "needs a key"),
+        ({"shared": True}, "same key on every machine"),
+        ({"key": "short"}, "too short"),
+        ({"privacy": "maybe"}, "Unknown privacy mode"),
+    ],
+)
+def test_wrong_settings_name_the_fix(monkeypatch, options, cause):
+    monkeypatch.delenv("ADK_MEMORY_KEY")
+    with pytest.raises(ConfigurationError, match=cause):
+        Redactor.from_settings(**options)
+
+
+async def test_a_failing_detector_stores_nothing_and_quotes_nothing(open_memory, monkeypatch):
+    def broken(texts, **_):
+        raise RuntimeError(f"choked on {texts}")
+
+    monkeypatch.setattr("adk_memory.privacy.redaction.detect_many", broken)
+    embedder = WordEmbedder()
+    memory = open_memory(embedder=embedder)
+    with pytest.raises(RedactionError, match="RuntimeError") as raised:
+        await memory.add(INTAKE, namespace="n")
+    assert raised.value.__context__ is None
+    assert "Marla" not in str(raised.value)
+    assert (embedder.documents, [entry async for entry in memory.entries()]) == ([], [])
+
+
+async def test_the_audit_hook_hears_of_writes_reveals_and_erasures(open_memory):
+    events = []
+    memory = open_memory(privacy="reversible", audit=events.append)
+    await memory.add("Emma Lindqvist keeps bees.", namespace="n")
+    await memory.search("bees", namespace="n")
+    await memory.clear("n")
+    assert [(each.action, each.namespace, each.records, each.identifiers) for each in events] == [
+        (action, "n", 1, {"PERSON": 1}) for action in ("write", "reveal", "erase")
+    ]
