@@ -1,17 +1,20 @@
 """A policy's own recognizers and word lists."""
 
 import re
+import threading
 from collections.abc import Collection, Iterator
 
 import spacy
-from presidio_analyzer import EntityRecognizer
+from presidio_analyzer import EntityRecognizer, RecognizerResult
 from presidio_analyzer.nlp_engine import SpacyNlpEngine
 
+from adk_memory.errors import ConfigurationError
 from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.views import plain_spelling
 
 # Presidio compares each result with every other, so a long text is read in overlapping windows.
 _WINDOW, _OVERLAP = 4000, 500
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class TermList:
@@ -39,14 +42,27 @@ class AddedRecognizers:
     def __init__(self, recognizers: Collection[EntityRecognizer]) -> None:
         self._recognizers = recognizers
         self._engine = SpacyNlpEngine(models=[{"lang_code": "en", "model_name": "blank"}])
-        self._engine.nlp = {"en": spacy.blank("en")}  # type: ignore[assignment]
+        self._nlp = spacy.blank("en")
+        self._lock = threading.Lock()
+        self._engine.nlp = {"en": self._nlp}  # type: ignore[assignment]
 
     def find(self, text: str) -> Iterator[Finding]:
+        text = _SURROGATE.sub(" ", text)
         for offset in range(0, max(len(text) - _OVERLAP, 1), _WINDOW - _OVERLAP):
             window = text[offset : offset + _WINDOW]
-            artifacts = self._engine.process_text(window, "en")
+            for result in self._analyze(window):
+                start, end = max(result.start, 0), min(result.end, len(window))
+                if result.score > 0 and start < end:
+                    yield Finding(result.entity_type, offset + start, offset + end, result.score)
+
+    def _analyze(self, text: str) -> list[RecognizerResult]:
+        results = []
+        # Outside a memory zone, spaCy would keep every word it has read.
+        with self._lock, self._nlp.memory_zone():
+            artifacts = self._engine.process_text(text, "en")
             for recognizer in self._recognizers:
-                for result in recognizer.analyze(window, recognizer.supported_entities, artifacts) or []:
-                    if result.score > 0 and 0 <= result.start < min(result.end, len(window)):
-                        end = min(result.end, len(window))
-                        yield Finding(result.entity_type, offset + result.start, offset + end, result.score)
+                found = recognizer.analyze(text, recognizer.supported_entities, artifacts) or []
+                if any(result.entity_type not in recognizer.supported_entities for result in found):
+                    raise ConfigurationError(f"{recognizer.name} found a type that is not in its supported_entities.")
+                results += found
+        return results

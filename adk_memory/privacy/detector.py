@@ -12,12 +12,13 @@ from adk_memory.privacy.policy import DENIED, PrivacyPolicy
 from adk_memory.privacy.recognizers import ages, credentials, dates, internet, labelled, numbers, phones
 from adk_memory.privacy.recognizers.facilities import is_cited
 from adk_memory.privacy.recognizers.ner import NAMED_ENTITIES, NerRecognizer
+from adk_memory.privacy.recognizers.places import past_state
 from adk_memory.privacy.recognizers.rules import GUESSED, LABELLED, MASK
 from adk_memory.privacy.views import View
 
 _PATTERNS = (credentials, labelled, internet, dates, ages, phones, numbers)
 # What the model reads in place of a placeholder, so that the sentence around it stays natural.
-_STAND_INS = {"PERSON": "john", "LOCATION": "boston", "ADDRESS": "boston", "FACILITY": "hospital", "DATE": "monday"}
+_STAND_INS = {"PERSON": "someone", "LOCATION": "boston", "ADDRESS": "boston", "FACILITY": "hospital", "DATE": "monday"}
 _MOST_ROUNDS = 3
 
 
@@ -38,34 +39,24 @@ class Detector:
             for match in PLACEHOLDER.finditer(text)
             if match["type"] in self._known
         ]
-        if not label:
-            return self._find(text, placeholders)
-        kind = kind_of_value(label, text)
+        kind = kind_of_value(label, text) if label else None
         if kind in self._removed:
             whole = self._wanted([Finding(kind, 0, len(text), LABELLED)], View(text, [], _masks))
             return list(_outside(whole, placeholders, text))
-        # Otherwise the key is read as the start of the text: "age: 94".
-        lead = f"{key_words(label)}: "
-        found = self._find(lead + text, [_moved(placeholder, len(lead)) for placeholder in placeholders])
+        # Otherwise a key is read as the start of the text: "age: 94".
+        lead = f"{key_words(label)}: " if label else ""
+        found = self._find(lead + text, [_moved(placeholder, len(lead)) for placeholder in placeholders], len(lead))
         return [_moved(finding, -len(lead)) for finding in found if finding.end > len(lead)]
 
-    def _find(self, text: str, placeholders: list[Finding]) -> list[Finding]:
+    def _find(self, text: str, placeholders: list[Finding], start: int) -> list[Finding]:
         view = View(text, placeholders, _masks)
-        found = self._wanted([*self._by_pattern(view), *self._by_policy(view)], view)
-        found = merge(_outside(found, placeholders, text))
-        if self._ner:
-            hidden = merge([*placeholders, *found])
-            view = View(text, hidden, _masks)
-            names = self._ner.find(view.text, View(text, hidden, _stand_in).text if hidden else view.text)
-            names = merge(_outside(self._wanted(names, view), hidden, text))
-            if not hidden and all(is_cited(text, name) for name in names):
-                return []
-            found = merge([*found, *names])
+        found = [*self._by_pattern(view), *self._by_policy(view, text)]
+        found = merge(_outside([finding for finding in found if finding.end > start], placeholders, text))
+        found = merge([*found, *self._by_model(text, merge([*placeholders, *found]), start)])
         # Taking one identifier out can uncover the next, as in "[PERSON], 94".
         for _ in range(_MOST_ROUNDS if found else 0):
             hidden = merge([*placeholders, *found])
-            view = View(text, hidden, _masks)
-            uncovered = list(_outside(self._wanted(self._by_pattern(view), view), hidden, text))
+            uncovered = list(_outside(self._by_pattern(View(text, hidden, _masks)), hidden, text))
             if not uncovered:
                 break
             found = merge([*found, *uncovered])
@@ -76,21 +67,33 @@ class Detector:
         # A date that the policy keeps must not go as a code that only its shape suggests.
         kept = merge(finding for finding in found if finding.entity_type not in self._removed)
         is_kept = _Cover([(finding.start, finding.end) for finding in kept])
-        return [finding for finding in found if finding.score > GUESSED or not is_kept(finding)]
+        return self._wanted([finding for finding in found if finding.score > GUESSED or not is_kept(finding)], view)
 
-    def _by_policy(self, view: View) -> Iterator[Finding]:
-        yield from (Finding(DENIED, start, end, LABELLED) for start, end in self._denied.spans(view.text))
+    def _by_policy(self, view: View, text: str) -> Iterator[Finding]:
+        for start, end in self._denied.spans(view.text):
+            yield view.locate(Finding(DENIED, start, end, LABELLED))
         if self._added:
-            yield from self._added.find(view.text)
+            yield from self._wanted(self._added.find(view.text), view)
+            # A recognizer may have been written for the accents that the plain spelling drops.
+            if not text.isascii():
+                is_allowed = _Cover(self._allowed.spans(text))
+                found = self._added.find(text)
+                yield from (each for each in found if each.entity_type in self._removed and not is_allowed(each))
+
+    def _by_model(self, text: str, hidden: list[Finding], start: int) -> list[Finding]:
+        if self._ner is None:
+            return []
+        view = View(text, hidden, _masks)
+        unmasked = View(text, hidden, _stand_in).text if hidden else None
+        names = self._ner.find(view.text, unmasked=unmasked, start=start)
+        names = merge(_outside(self._wanted(names, view), hidden, text))
+        # A facility that is only quoted, in a text about no one, says nothing of anyone's care.
+        return [] if not hidden and all(is_cited(text, name) for name in names) else names
 
     def _wanted(self, findings: Iterable[Finding], view: View) -> list[Finding]:
         """The findings that the policy removes, with offsets into the original text."""
-        is_allowed = _Cover(self._allowed.spans(view.text))
-        return [
-            view.locate(finding)
-            for finding in findings
-            if finding.entity_type in self._removed and (finding.entity_type == DENIED or not is_allowed(finding))
-        ]
+        is_allowed = _Cover([(start, past_state(view.text, end)) for start, end in self._allowed.spans(view.text)])
+        return [view.locate(each) for each in findings if each.entity_type in self._removed and not is_allowed(each)]
 
 
 class _Cover:

@@ -74,6 +74,10 @@ def kind_of_value(key: str, value: str) -> str | None:
     # Notes under `rx`, a bare year under `visit_date` and "in 2 weeks" are read as ordinary text.
     if kind in _NUMBERED and re.search(r"(?i)[a-z]{4,} | [a-z]{4,}|\d ?mg\b", value):
         return None
+    if kind in _NUMBERED and len(value) < 3 and not re.search(rf"(?:{_NUMBER}|mrn)$", key_words(key)):
+        return None  # A count, as in {"claims": 2}.
+    if (kind == "EMAIL" and "@" not in value) or (kind == "IP_ADDRESS" and value.isalpha()):
+        return None
     if kind == "DATE" and re.fullmatch(r"(?:19|20)\d\d", value):
         return None
     return kind

@@ -91,7 +91,7 @@ def _recognizers(values: object) -> tuple["EntityRecognizer", ...]:
         if not isinstance(recognizer, EntityRecognizer):
             raise ConfigurationError(f"recognizers takes Presidio recognizers, not {type(recognizer).__name__}.")
         if recognizer.supported_language != "en":
-            raise ConfigurationError(f"{recognizer.name} must be made with supported_language='en'.")
+            raise ConfigurationError(f"{type(recognizer).__name__} must be made with supported_language='en'.")
         for entity in recognizer.supported_entities:
             if not _TYPE_NAME.fullmatch(entity):
                 raise ConfigurationError(

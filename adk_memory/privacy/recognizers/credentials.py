@@ -35,7 +35,7 @@ def _is_not_a_remark(match: re.Match[str]) -> bool:
 
 def _looks_made_up(match: re.Match[str]) -> bool:
     value = match["value"].rstrip("!?):")
-    return len(value) >= 24 or len(value) >= 6 and bool(re.search(r"\d|[a-z][A-Z]|\w[!@#$%^&*_+=]\w|-\w+-", value))
+    return len(value) >= 24 or (len(value) >= 6 and bool(re.search(r"\d|[a-z][A-Z]|\w[!@#$%^&*_+=]\w|-\w+-", value)))
 
 
 def _looks_random(match: re.Match[str]) -> bool:

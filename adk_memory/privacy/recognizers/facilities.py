@@ -23,8 +23,8 @@ _SITES = words("office branch facility campus location site")
 _ANY_KIND = _KINDS | _ENDINGS | _VAGUE_ENDINGS | _SITES
 # Ordinary words that facilities are named with.
 _NAMING = words(
-    """city county general central downtown uptown children women veterans university community regional national north
-    south east west northern southern eastern western good new state mountain river beach"""
+    """city county general central downtown uptown children women veteran veterans university community regional
+    national north south east west northern southern eastern western good new state mountain river beach"""
 )
 _DESCRIBING = words("family urgent primary senior assisted pain sleep emergency birth")
 _LINKS = words("and of for")
@@ -97,6 +97,8 @@ def _fits_a_name(reading: Reading, index: int, last: int) -> bool:
             return False
         previous = reading.words[index - 1]
         titled = reading.stands_out(index - 1) and reading.words[index + 1].capitalised
+        if previous.lower in _ENDINGS and word.lower == "and":
+            return False
         return (previous.named and word.named) or (titled and previous.verdict.person < 0.5)
     if word.lower in GRAMMAR or not word.text.isalpha():
         return False

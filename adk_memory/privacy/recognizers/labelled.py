@@ -11,14 +11,18 @@ _NUMBER = r"(?: [\s_.-]{0,2} (?: (?:id|identifier|number|num|nbr|no)s?(?![a-z]) 
 
 # These words are labels on their own.
 _LABELS = {
-    "SSN": rf"ssn | ss\s?\# | social\ssecurity | my\ssocial | itin | ein | national\sinsurance | (?:tax|national){_NUMBER}",
-    "MRN": rf"mrn | mr\s?\# | med(?:ical|\.)?\s?rec(?:ord)? | (?:patient|pt|chart|record|hospital|nhs|emr|ehr){_NUMBER}",
+    "SSN": rf"""ssn | ss\s?\# | social\ssecurity | my\ssocial | itin | ein | national\sinsurance
+              | (?:tax|national){_NUMBER}""",
+    "MRN": rf"""mrn | mr\s?\# | med(?:ical|\.)?\s?rec(?:ord)?
+              | (?:patient|pt|chart|record|hospital|nhs|emr|ehr){_NUMBER}""",
     "HEALTH_PLAN": rf"""mbi | hicn | (?: member(?:ship)? | subscriber | beneficiary | insurance | ins | policy | plan
                                       | group | medicare | medicaid ){_NUMBER}""",
-    "ACCOUNT": rf"acct | a/c | account\s(?:ending|ends) | sort\scode | (?:account|routing|customer|client|billing){_NUMBER}",
+    "ACCOUNT": rf"""acct | a/c | account\s(?:ending|ends) | sort\scode
+                  | (?:account|routing|customer|client|billing){_NUMBER}""",
     "CREDIT_CARD": rf"(?:card|cc){_NUMBER} | (?:card|visa|mastercard|amex)\s(?:ending|ends)",
     "IBAN": "iban",
-    "LICENSE": rf"npi | dea | passport | driv(?:er'?s?|ing)\slicen[sc]e | (?:licen[sc]e|lic|dl|cert(?:ificate)?){_NUMBER}",
+    "LICENSE": rf"""npi | dea | passport | driv(?:er'?s?|ing)\slicen[sc]e
+                  | (?:licen[sc]e|lic|dl|cert(?:ificate)?){_NUMBER}""",
     "DEVICE": rf"imei | udi | s/n | (?:serial|device|implant){_NUMBER}",
     "VEHICLE": rf"vin | (?:licen[sc]e|number)\splate | (?:plate|registration){_NUMBER}",
     "ID": rf"""(?: claim | rx | prescription | case | accession | encounter | visit | specimen | employee | student
@@ -40,9 +44,10 @@ _HINTS = {
 _LINK = r"""(?: [\s:=\#.,?'"(*_-]{1,6}
     (?: is|was|are|of|it|s|as|in|with|to|number|no|id|code|reads|now|on\sfile|ending|ends|last\s(?:4|four)|digits )\b
   ){0,5} [\s:=.,?'"(*_-]{0,6}"""
-_VALUE = rf"""(?P<value> \#?\s? (?:(?!in|on|at|to|or|of|is|by|for|and|the|has|had)[a-z]{{1,3}}\ (?=\d{{3}}))?
+# A code of letters and digits, perhaps with a prefix or more groups set off by spaces.
+_VALUE = rf"""\#?\s? (?P<value> (?:(?!in|on|at|to|or|of|is|by|for|and|the|has|had)[a-z]{{1,3}}\ (?=\d{{3}}))?
     (?=[a-z-]{{0,12}}\d) [a-z0-9]{{1,40}}+ (?:[./-][a-z0-9]{{1,40}}+){{0,8}}+
-    (?:\ \d{{2,8}}(?![\w/:-]|\s{UNIT}|\syo\b)){{0,5}} (?:\ (?-i:[A-Z]{{3}})\b(?<=\b\d{{3}}\ ...))? ) (?!\s?{UNIT})"""
+    (?:\ \d{{2,8}}(?![\w/:-]|\s{UNIT}|\syo\b)){{0,5}} ) (?!\s?{UNIT})"""
 
 
 def _labelled(labels: dict[str, str]) -> re.Pattern[str]:
@@ -64,7 +69,7 @@ _WORDY = pattern(r"\d{1,3} (?: -?(?:y/?o|yrs?|years?|days?|weeks?|months?|mg|mcg
 def find(text: str) -> Iterator[Finding]:
     yield from _LETTERS_ONLY.find(text)
     for match in _AFTER_LABEL.finditer(text):
-        if len(match["value"].strip("# ")) >= 3 and not _WORDY.fullmatch(match["value"]):
+        if len(match["value"]) >= 3 and not _WORDY.fullmatch(match["value"]):
             yield _finding(match, LABELLED)
     for match in _AFTER_HINT.finditer(text):
         value = match["value"]
@@ -75,4 +80,4 @@ def find(text: str) -> Iterator[Finding]:
 
 def _finding(match: re.Match[str], score: float) -> Finding:
     kind = next(name for name, text in match.groupdict().items() if text)
-    return Finding(kind, match.end("value") - len(match["value"].lstrip()), match.end("value"), score)
+    return Finding(kind, *match.span("value"), score)

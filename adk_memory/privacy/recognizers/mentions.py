@@ -32,14 +32,18 @@ _DOSE = pattern(r"\s(?:\d[\d.,/]*\s?(?:mg|mcg|ml|units?|iu)\b|(?:xr|xl|tablets?|
 
 def find(reading: Reading) -> Iterator[Finding]:
     for first, last in _runs(reading):
-        if reading.phrase(first, last) in PRODUCTS or names_a_thing(reading, first, last):
+        if _is_a_thing(reading, first, last):
             continue
         if places.is_nationwide(reading, first, last):
             yield reading.finding("ORGANIZATION", first, last, SHAPED)
             continue
         for span in _without_stray_words(reading, first, last):
-            if (span == (first, last) or not names_a_thing(reading, *span)) and (finding := _judge(reading, *span)):
+            if (span == (first, last) or not _is_a_thing(reading, *span)) and (finding := _judge(reading, *span)):
                 yield finding
+
+
+def _is_a_thing(reading: Reading, first: int, last: int) -> bool:
+    return reading.phrase(first, last) in PRODUCTS or names_a_thing(reading, first, last)
 
 
 def _runs(reading: Reading) -> Iterator[Span]:
@@ -78,6 +82,8 @@ def _is_stray(reading: Reading, index: int, first: int, last: int) -> bool:
         # A surname can be a term too: Alice Bayer.
         is_surname = index > first and min(word.verdict.person, reading.words[index - 1].verdict.person) > _SURE
         return not is_surname or word.verdict.rare or reading.is_acronym(index)
+    if word.text in ("will", "may") and index == last and is_everyday(reading.lower(index + 1)):
+        return reading.lower(index + 1) in ("be", "have", "not") or reading.lower(index + 1) not in GRAMMAR
     if word.lower in GRAMMAR:
         return first == last or word.verdict.person < _SURE or word.lower == "and"
     if first == last or index not in (first, last) or not is_everyday(word.lower) or reading.stands_out(index):

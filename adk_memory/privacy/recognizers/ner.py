@@ -45,18 +45,19 @@ class NerRecognizer(EntityRecognizer):
     ) -> list[RecognizerResult]:
         return [
             RecognizerResult(finding.entity_type, finding.start, finding.end, finding.score)
-            for finding in self.find(text, text)
+            for finding in self.find(text)
             if finding.entity_type in entities
         ]
 
-    def find(self, text: str, for_model: str) -> list[Finding]:
-        """`for_model` is the same text with ordinary words in place of its masks, at the same offsets."""
-        reading = Reading(text, self._verdicts(for_model) if _may_hold_a_name(text) else {})
+    def find(self, text: str, *, unmasked: str | None = None, start: int = 0) -> list[Finding]:
+        """The model reads from `start`. `unmasked` is the text with a natural word in place of each mask."""
+        verdicts = self._verdicts((unmasked or text)[start:], start) if _may_hold_a_name(text[start:]) else {}
+        reading = Reading(text, verdicts)
         sites = [*addresses.find(reading), *facilities.find(reading)]
         found = [*sites, *people.introduced(reading), *mentions.find(reading)]
         return [*found, *people.repeated(reading, found)]
 
-    def _verdicts(self, text: str) -> dict[int, Verdict]:
+    def _verdicts(self, text: str, offset: int) -> dict[int, Verdict]:
         # The model reads a lone word as a headline, in which anything may be a name. A sentence settles it.
         lead, close = ("it is ", ".") if len(text) <= _SHORT and " " not in text else ("", "")
         prose = _NOT_PROSE.sub(lambda run: " " * len(run[0]), text)
@@ -68,7 +69,7 @@ class NerRecognizer(EntityRecognizer):
         odds = np.exp(tokens.logits[firsts] - tokens.logits[firsts].max(axis=1, keepdims=True))
         chances = (odds / odds.sum(axis=1, keepdims=True)) @ self._kind_of_label
         return {
-            tokens.offsets[first][0] - len(lead): Verdict(person, place, organization, rare=count > 1)
+            offset + tokens.offsets[first][0] - len(lead): Verdict(person, place, organization, rare=count > 1)
             for first, (person, place, organization), count in zip(
                 firsts.tolist(), chances.tolist(), pieces.tolist(), strict=True
             )

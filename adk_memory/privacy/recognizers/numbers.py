@@ -37,7 +37,8 @@ def _is_code(match: re.Match[str]) -> bool:
     if digits < 5 or _MACHINE_ID.fullmatch(code) or is_quantity(match.string, *match.span()):
         return False
     if not re.search(r"[A-Za-z]", code):
-        return digits >= (5 if code[0] == "#" else 7) and not _is_range_or_round(code)
+        after_a_number_sign = before(match.string, match.start(), 1) == "#"
+        return after_a_number_sign or (digits >= 7 and not _is_range_or_round(code))
     if _PUBLIC_CODE.fullmatch(code) and not re.fullmatch(r"[A-Z]{2,5}-.*", code.replace("CVE-", "")):
         return False
     return bool(re.search(r"\d{5}|\d{3}-\d{3}", code)) or (digits >= 6 and not re.search(r"[A-Za-z]{5}", code))
@@ -46,7 +47,7 @@ def _is_code(match: re.Match[str]) -> bool:
 def _is_range_or_round(number: str) -> bool:
     """2019-2021, 500-1000 or 3000000."""
     parts = number.split("-")
-    if len(parts) == 2 and len(number) < 20 and number[0] not in "0#" and int(parts[0]) < int(parts[1]):
+    if len(parts) == 2 and len(number) < 20 and number[0] != "0" and int(parts[0]) < int(parts[1]):
         years = all(re.fullmatch(r"(?:1[89]|20)\d\d", part) for part in parts)
         return years or all(part.endswith("0") for part in parts)
     return bool(re.fullmatch(r"[1-9]\d{0,2}0{5,}", number))
@@ -79,7 +80,7 @@ _RULES = [
     Rule("VEHICLE", SHAPED, r"\b (?=\d{0,11}[a-z]) [a-hj-npr-z0-9]{13}\d{4} \b"),
     Rule("HEALTH_PLAN", SHAPED, r"\b [1-9][a-z][a-z0-9]\d -? [a-z][a-z0-9]\d -? [a-z]{2}\d\d \b"),  # Medicare
     Rule("SSN", SHAPED, r"\b (?-i:[A-Z]{2} (?:\ \d\d){3} \ [A-D]) \b"),  # UK National Insurance
-    Rule("ID", GUESSED, r"(?<![a-z0-9]) (?<!\d[.,]) \#? [a-z0-9]++ (?:-[a-z0-9]++)*+ (?![.,]\d{1,2}\b|\.\d)", _is_code),
+    Rule("ID", GUESSED, r"(?<![a-z0-9]) (?<!\d[.,]) [a-z0-9]++ (?:-[a-z0-9]++)*+ (?![.,]\d{1,2}\b|\.\d)", _is_code),
     Rule(
         "ID", GUESSED, r"(?<![\w.,-]) \d{2,6} ([ .]) \d{2,6} (?:\1\d{2,6}){1,6} (?![\w-]|[.,:/]\d)", _is_spaced_number
     ),

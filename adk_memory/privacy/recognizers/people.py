@@ -30,7 +30,8 @@ _HUMAN_BEFORE = pattern(
 _HUMAN_AFTER = pattern(
     r"""\s(?: lives?|lived|said|says|told|asked|called|thinks|feels|loves|likes|wants|takes|died|was\sborn|is\sallergic
             | has\s(?:asthma|diabetes|cancer|an?\sappointment) | is\s(?:my|his|her|our)\s(?!home|fav) | is\s\d\d )\b
-      | 's\s(?:wife|husband|son|daughter|mother|father|mom|dad|kids?|birthday|address|doctor)\b | ,\s(?:an?\s|aged?\s)?\d\d[\s-]?y"""
+      | 's\s(?:wife|husband|son|daughter|mother|father|mom|dad|kids?|birthday|address|doctor)\b
+      | ,\s(?:an?\s|aged?\s)?\d\d[\s-]?y"""
 )
 _INITIAL_ENDS = pattern(r"\.?(?:[,;:?)]|'s|\s*\Z)|\.\s|\s(?![a-z]{0,2}\d)")
 _DOT_IS_THE_INITIALS = pattern(r"\.(?:[,;:?)']|(?-i:\s[a-z(]))")
@@ -49,9 +50,10 @@ def repeated(reading: Reading, found: Sequence[Finding]) -> Iterator[Finding]:
     spans = (reading.text[each.start : each.end] for each in found if each.entity_type == "PERSON")
     names = {name for span in spans for name in span.replace(",", " ").split() if len(name) > 2}
     for index, word in reading if names else ():
-        if word.text in names and not word.is_ordinary and not names_a_thing(reading, index, index):
-            if word.verdict.rare or reading.stands_out(index):
-                yield reading.finding("PERSON", index, index, GUESSED)
+        if word.text not in names or word.is_ordinary or names_a_thing(reading, index, index):
+            continue
+        if word.verdict.rare or reading.stands_out(index):
+            yield whole_name(reading, index, index, GUESSED)
 
 
 def acts_like_a_person(reading: Reading, first: int, last: int) -> bool:
@@ -101,10 +103,10 @@ def _follows_an_honorific(reading: Reading, index: int) -> bool:
     # MS and MR are diagnoses, "ms" is a unit, and "Dr" also ends a street's name.
     if reading.is_acronym(index - 1) and title.lower in ("ms", "mr"):
         return word.verdict.person > 0.5
-    if reading.lower(index - 2).isdigit() and title.text == "ms" or reading.phrase(index - 1, index) == "dr pepper":
+    if (reading.lower(index - 2).isdigit() and title.text == "ms") or reading.phrase(index - 1, index) == "dr pepper":
         return False
     if len(word.text) == 1:
-        return word.capitalised and word.text != "I" or reading.after(index, 1) == "."
+        return (word.capitalised and word.text != "I") or reading.after(index, 1) == "."
     if title.text.istitle() and word.capitalised:
         return True
     if title.lower == "ms" or "." not in word.gap:
@@ -126,7 +128,7 @@ def _is_part_of_name(reading: Reading, index: int) -> bool:
         return True
     if len(reading.lower(index - 1)) == 1 and word.gap == " " and not word.is_ordinary:
         return not word.lower.endswith(("ed", "ing"))  # The surname after a middle initial.
-    if "." in word.gap and not word.named or word.is_ordinary or word.lower in TITLES or reading.is_acronym(index):
+    if ("." in word.gap and not word.named) or word.is_ordinary or word.lower in TITLES or reading.is_acronym(index):
         return False
     return reading.could_be_name(index) and (word.named or word.capitalised or not word.text.isascii())
 

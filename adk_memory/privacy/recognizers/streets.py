@@ -153,7 +153,7 @@ def _name_then_number(reading: Reading, number: int) -> Span | None:
     proper = is_proper(reading, number - 1)
     if proper and _COMPOUND_STREET.fullmatch(name.lower):
         return number - 1, number
-    if len(digits) == 5 and (proper and not reading.is_acronym(number - 1) or _is_state(reading, number - 1)):
+    if len(digits) == 5 and ((proper and not reading.is_acronym(number - 1)) or _is_state(reading, number - 1)):
         return number - 1, number
     if not proper or _YEAR.fullmatch(digits) or not reading.continues(number) or name.lower in EPONYMS:
         return None
