@@ -42,9 +42,7 @@ def compact(context: CallbackContext, request: LlmRequest, max_tokens: int) -> N
     ]
     talk = [request.contents[place] for place in places]
     lean = [_shortened(content, text_limit=budget // 4) for content in talk]
-    starts = _turn_starts(talk)
-    if not starts:
-        return
+    starts = _turn_starts(talk) or [0]
 
     note_room = budget // 16
     cut, shortened_before = _replay(talk, lean, starts, budget - note_room)

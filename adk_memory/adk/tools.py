@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from google.adk.memory import BaseMemoryService
-from google.adk.tools import FunctionTool, ToolContext
+from google.adk.tools.function_tool import FunctionTool
+from google.adk.tools.tool_context import ToolContext
 
 from adk_memory.adk.source import MemorySource, knowledge_for, source_for
 from adk_memory.errors import ConfigurationError

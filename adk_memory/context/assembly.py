@@ -66,7 +66,7 @@ def numbered(items: Iterable[ContextItem]) -> str:
     """Escaped entries. Later lines are indented, so that no text can pass for an entry of its own."""
     entries = []
     for number, item in enumerate(items, 1):
-        label = ", ".join(filter(None, [item.at and item.at.date().isoformat(), one_line(item.source or "")]))
+        label = ", ".join(filter(None, [item.at.date().isoformat() if item.at else "", one_line(item.source or "")]))
         text = "\n    ".join(line.rstrip() for line in item.text.strip().splitlines() if line.strip())
         entries.append(as_data(f"[{number}] ({label}) {text}" if label else f"[{number}] {text}"))
     return "\n".join(entries)

@@ -27,6 +27,7 @@ from adk_memory.stores.uri import open_store
 logger = logging.getLogger(__name__)
 
 _HEADING_CHARACTERS = 200
+_PASSAGES_A_WRITE = 64  # So that an ingest that is cut short keeps its progress, even within one large document.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +41,7 @@ class KnowledgeResult:
 
     @property
     def citation(self) -> str:
-        return ", ".join(filter(None, [self.document, self.section, self.page and f"page {self.page}"]))
+        return ", ".join(filter(None, [self.document, self.section, f"page {self.page}" if self.page else ""]))
 
     def as_item(self) -> ContextItem:
         return ContextItem(self.text, self.citation)
@@ -152,7 +153,9 @@ class KnowledgeBase:
                 report.failed[document] = str(error)
                 continue
             # New passages go in before old ones go out, so that a failure between the two loses nothing.
-            await self._memory.add_many([drafts[id] for id in drafts if id not in before], namespace=self._namespace)
+            new = [drafts[id] for id in drafts if id not in before]
+            for start in range(0, len(new), _PASSAGES_A_WRITE):
+                await self._memory.add_many(new[start : start + _PASSAGES_A_WRITE], namespace=self._namespace)
             await self._delete([id for id in before if id not in drafts])
             outcome = report.unchanged if drafts.keys() == before.keys() else report.changed if before else report.added
             outcome.append(document)

@@ -38,7 +38,9 @@ def read_sections(path: Path) -> list[Section]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InvalidInputError(f"It is larger than {MAX_FILE_BYTES // 1_000_000} MB. Split it up.")
-        return [section for section in READERS[path.suffix.lower()](path) if section.text.strip()]
+        if sections := [section for section in READERS[path.suffix.lower()](path) if section.text.strip()]:
+            return sections
+        cause = "It holds no text. Delete it to remove its passages."  # More often a failed export than meant.
     except InvalidInputError:
         raise
     except OSError as error:

@@ -199,6 +199,16 @@ async def test_an_agent_that_joins_late_gets_a_compacted_history_and_the_questio
     assert "note 5" not in prompt_text(pharmacy.requests[0])
 
 
+async def test_an_agent_that_was_handed_a_task_keeps_it():
+    desk = ScriptedModel(script=[tool_call("intake", request="take the history")])
+    intake = ScriptedModel()
+    agent = Agent(name="desk", model=desk, sub_agents=[Agent(name="intake", model=intake, mode="task")])
+    await chat(make_runner(agent, plugins=[MemoryPlugin(MemoryConfig(max_history_tokens=BUDGET))]), 20)
+    assert "take the history" in text_of(intake.requests[-1].contents[0])
+    assert "note 19" in intake.last_prompt
+    assert "note 2:" not in intake.last_prompt
+
+
 async def test_the_measurement_tells_compaction_from_none():
     plain = await converse(30, [])
     compacted = await converse(30, [MemoryPlugin(MemoryConfig(max_history_tokens=3000))])

@@ -3,7 +3,7 @@ from contextlib import aclosing
 from datetime import date
 
 import pytest
-from google.adk import Agent
+from google.adk import Agent, Workflow
 from google.adk.agents import ParallelAgent, RunConfig
 from google.adk.agents.run_config import StreamingMode
 from google.adk.memory import InMemoryMemoryService
@@ -198,6 +198,14 @@ async def test_turns_after_a_transfer_are_saved_and_not_recalled_while_in_view(s
         await say(runner, text)
     assert WARFARIN in memory.texts
     assert injected(pharmacy) == ""
+
+
+async def test_a_workflows_agents_are_saved_and_recall(start, memory, model):
+    runner = start(Workflow(name="flow", edges=[("START", Agent(name="nurse", model=model))]), memory=memory)
+    await say(runner, WARFARIN)
+    await say(runner, "warfarin?", session="later")
+    assert WARFARIN in injected(model)
+    assert memory.texts.count(WARFARIN) == 1
 
 
 async def test_the_plugin_and_the_callback_together_store_each_turn_once(start, memory, model):

@@ -78,7 +78,7 @@ async def test_results_cite_document_section_and_page(open_base, guides):
 async def test_a_score_floor_leaves_out_weaker_passages(open_base, guides):
     best, second, *_ = await open_base(guides).search_knowledge("warfarin INR aspirin metformin")
     floored = open_base(guides, min_score=(best.score + second.score) / 2)
-    assert await floored.search_knowledge("warfarin INR aspirin metformin") == [best]
+    assert await found(floored, "warfarin INR aspirin metformin") == best.text
 
 
 async def test_the_end_of_a_long_section_is_found(open_base, guides):

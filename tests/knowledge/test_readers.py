@@ -77,6 +77,7 @@ def test_a_pdf_with_no_readable_text_says_why(tmp_path, pages, password, cause):
     [
         ("a.pdf", b"%PDF-1.7 cut short", "damaged"),
         ("a.txt", b"PK\x03\x04\x00\x00", "not text"),
+        ("a.html", b"<script>render()</script>", "no text"),
         ("a.docx", b"", "Only these types"),
         ("a.md", b"x" * 101, "larger"),
     ],
