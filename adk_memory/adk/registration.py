@@ -4,6 +4,7 @@ None replaces one of ADK's. ADK ignores a `services.py` that fails, and an unkno
 where a replaced one would quietly store raw text.
 """
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -70,4 +71,6 @@ def _session_service(uri: str, **options: Any) -> BaseSessionService:
 def _load_settings(options: dict[str, Any]) -> None:
     """ADK's servers build services before they read any `.env`, which would leave a key in it unused."""
     if agents_dir := options.get("agents_dir"):
+        settled = dict(os.environ)  # `adk run` has read the agent's own file by now, and that one wins.
         load_dotenv_for_agent("", agents_dir)
+        os.environ.update(settled)

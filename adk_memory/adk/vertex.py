@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Coroutine, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any, NoReturn, TypeVar
 
@@ -126,8 +126,17 @@ class MemoryBank(VertexAiMemoryBankService, MemoryService):
         if client := self._clients.pop(asyncio.get_running_loop(), None):
             await client.aclose()
 
-    async def _call(self, call: Awaitable[T]) -> T:
+    async def _connect(self) -> None:
+        """Builds this loop's client in a thread, because the SDK imports for seconds on first use."""
+        loop = asyncio.get_running_loop()
+        if loop not in self._clients:
+            client = await asyncio.to_thread(self._build_api_client)
+            await asyncio.to_thread(lambda: client.memory_banks.memories)
+            self._clients = {loop: client} | {k: v for k, v in self._clients.items() if not k.is_closed()}
+
+    async def _call(self, call: Coroutine[Any, Any, T]) -> T:
         try:
+            await self._connect()
             async with asyncio.timeout(self._timeout):
                 return await call
         except StoreError:
@@ -138,20 +147,18 @@ class MemoryBank(VertexAiMemoryBankService, MemoryService):
             problem = f"answered HTTP {error.code}. Check the engine's id and region, permissions and quota"
         except Exception as error:
             problem = f"could not be called: {type(error).__name__}. Check the credentials, network and custom_metadata"
+        finally:
+            call.close()
         # Raised out here so that Google's error, which may quote the request, is not attached.
         raise StoreError(f"Memory Bank {problem}.")
 
-    # ADK documents the two methods below as its hooks for subclasses.
+    # ADK's hooks for subclasses. tests/adk/test_vertex.py fails if they change.
 
     def _api_client_http_options_override(self) -> types.HttpOptions | None:
         return self._http_options
 
     def _get_api_client(self) -> Any:
-        loop = asyncio.get_running_loop()
-        if loop not in self._clients:
-            live = {other: client for other, client in self._clients.items() if not other.is_closed()}
-            self._clients = {**live, loop: self._build_api_client()}
-        memories = _StrictMemories(self._clients[loop].memory_banks.memories)
+        memories = _StrictMemories(self._clients[asyncio.get_running_loop()].memory_banks.memories)
         return SimpleNamespace(memory_banks=SimpleNamespace(memories=memories))
 
 

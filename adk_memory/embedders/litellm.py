@@ -2,15 +2,13 @@
 
 import asyncio
 import math
-import os
 import random
-import sys
-import threading
 from collections.abc import Sequence
 from typing import Any
 
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.cache import EmbeddingLRUCache
+from adk_memory.embedders.litellm_client import request_embeddings
 from adk_memory.errors import ConfigurationError, EmbeddingError
 
 _FIRST_WAIT = 0.5
@@ -23,7 +21,6 @@ _ADVICE = {
     408: "Check the network, or raise timeout.",
     429: "The provider's rate limit or quota was reached.",
 }
-_importing = threading.Lock()
 
 
 class LiteLLMEmbedder(Embedder):
@@ -49,9 +46,8 @@ class LiteLLMEmbedder(Embedder):
         self.model = model.strip()
         self.cache = cache
         self._batch_size = batch_size
-        self._timeout = timeout
         self._max_retries = max_retries
-        self._options = options
+        self._options = {**options, "timeout": timeout}
         self._erasures = 0
 
     @property
@@ -65,12 +61,12 @@ class LiteLLMEmbedder(Embedder):
         missing = [text for text in dict.fromkeys(texts) if text not in vectors]
         for start in range(0, len(missing), self._batch_size):
             batch = missing[start : start + self._batch_size]
-            for text, vector in zip(batch, await self._fetch(batch), strict=True):
-                vectors[text] = vector
-                if self.cache is not None and erasures == self._erasures:
-                    self.cache.put(self._cache_scope, text, vector)
+            vectors.update(zip(batch, await self._fetch(batch), strict=True))
         if len({len(vector) for vector in vectors.values()}) > 1:
             raise EmbeddingError(f"{self.model} returned vectors of different dimensions.")
+        if self.cache is not None and erasures == self._erasures:
+            for text in missing:
+                self.cache.put(self._cache_scope, text, vectors[text])
         return [list(vectors[text]) for text in texts]
 
     async def aembed_query(self, text: str) -> list[float]:
@@ -96,9 +92,10 @@ class LiteLLMEmbedder(Embedder):
     async def _fetch(self, texts: list[str]) -> list[list[float]]:
         for attempt in range(self._max_retries + 1):
             try:
-                data = await asyncio.to_thread(self._request, texts)
+                data = await asyncio.to_thread(request_embeddings, self.model, texts, **self._options)
             except Exception as error:
-                cause, status, wait = type(error).__name__, getattr(error, "status_code", 0), _retry_after(error)
+                cause, wait = type(error).__name__, _retry_after(error)
+                status = getattr(error, "status_code", None) or 0
             else:
                 return self._vectors(data, len(texts))
             if attempt == self._max_retries or not (status in (408, 429) or status >= 500):
@@ -108,11 +105,6 @@ class LiteLLMEmbedder(Embedder):
         # Raised out here so that the provider's error, which may quote the text or the key, is not attached.
         advice = _ADVICE.get(status, "Check the API key, the network and the provider's status.")
         raise EmbeddingError(f"Embedding with {self.model} failed with {cause} on attempt {attempt + 1}. {advice}")
-
-    def _request(self, texts: list[str]) -> Any:
-        """The blocking call, since LiteLLM's async clients and logging tasks are tied to one event loop."""
-        options = {"num_retries": 0, "max_retries": 0, **self._options}
-        return _import_litellm().embedding(model=self.model, input=texts, timeout=self._timeout, **options).data
 
     def _vectors(self, data: Any, expected: int) -> list[list[float]]:
         if len(data or []) != expected:
@@ -133,20 +125,3 @@ def _retry_after(error: Exception) -> float | None:
         return max(0.0, float(headers["retry-after"]))
     except (KeyError, ValueError):
         return None
-
-
-def _import_litellm() -> Any:
-    """Imports it without its habits of fetching a price list, loading `.env` and printing to stdout."""
-    quiet = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MODE": "PRODUCTION"}
-    with _importing:
-        added = {
-            name: value for name, value in quiet.items() if name not in os.environ and "litellm" not in sys.modules
-        }
-        os.environ.update(added)
-        try:
-            import litellm
-        finally:
-            for name in added:
-                del os.environ[name]
-    litellm.suppress_debug_info = True
-    return litellm

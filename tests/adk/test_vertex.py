@@ -111,7 +111,7 @@ async def test_a_write_that_never_finishes_times_out(server):
 @pytest.mark.parametrize("script", [[REFUSED], [retrieved(["tea"], nextPageToken="2"), REFUSED]])
 async def test_an_outage_does_not_read_as_nothing_found(service, server, script):
     server.script = list(script)
-    with pytest.raises(StoreError, match="HTTP 400"):
+    with pytest.raises(StoreError, match="Memory Bank"):
         await recall(service, "allergies")
 
 
