@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from weakref import WeakKeyDictionary
@@ -26,6 +27,7 @@ from adk_memory.stores.uri import open_store
 
 logger = logging.getLogger(__name__)
 
+_Progress = Callable[[int, int], None]
 _HEADING_CHARACTERS = 200
 _PASSAGES_A_WRITE = 64  # So that an ingest that is cut short keeps its progress, even within one large document.
 
@@ -106,12 +108,16 @@ class KnowledgeBase:
         self._ingested = False
         self._locks: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
-    async def ingest(self) -> IngestReport:
-        """Brings the store in line with the sources. Only new passages are embedded."""
+    async def ingest(self, *, remove_missing: bool = True, progress: _Progress | None = None) -> IngestReport:
+        """Brings the store in line with the sources. Only new passages are embedded.
+
+        Without `remove_missing`, documents that are not among the sources stay. `progress` is told how many documents
+        are done, and how many there are.
+        """
         if not self._sources:
             raise ConfigurationError("This knowledge base has no sources. Name them: KnowledgeBase('guides').")
         async with self._lock():
-            return await self._ingest()
+            return await self._ingest(remove_missing, progress)
 
     async def search_knowledge(
         self, query: str, top_k: int | None = None, *, min_score: float | None = None
@@ -136,7 +142,7 @@ class KnowledgeBase:
         """One a loop. Two loops that ingest at once only repeat each other's work, as ids follow from the text."""
         return self._locks.setdefault(asyncio.get_running_loop(), asyncio.Lock())
 
-    async def _ingest(self) -> IngestReport:
+    async def _ingest(self, remove_missing: bool = True, progress: _Progress | None = None) -> IngestReport:
         from adk_memory.recall.knowledge_files import list_documents  # It brings the parsers.
 
         listing = await asyncio.to_thread(list_documents, self._sources)
@@ -145,7 +151,9 @@ class KnowledgeBase:
         async for entry in self._memory.entries(self._namespace):
             stored[entry.metadata.session_id][entry.id] = entry.metadata.custom.get("document", "")
 
-        for document, path in listing.documents.items():
+        tell = progress or (lambda done, total: None)
+        for done, (document, path) in enumerate(listing.documents.items()):
+            tell(done, len(listing.documents))
             before = stored.pop(digest(document), {})
             try:
                 drafts = await asyncio.to_thread(self._drafts, document, path)
@@ -159,8 +167,9 @@ class KnowledgeBase:
             await self._delete([id for id in before if id not in drafts])
             outcome = report.unchanged if drafts.keys() == before.keys() else report.changed if before else report.added
             outcome.append(document)
+        tell(len(listing.documents), len(listing.documents))
 
-        if not listing.unreadable_folders:  # Else a document that was not seen may still be there.
+        if remove_missing and not listing.unreadable_folders:  # A document that was not seen may still be there.
             for passages in stored.values():
                 await self._delete(list(passages))
                 report.removed.append(next(iter(passages.values())))

@@ -152,6 +152,15 @@ async def test_several_sources_keep_their_names_apart(open_base, guides):
         await open_base().ingest()
 
 
+async def test_documents_can_be_added_to_those_in_the_store_with_progress(open_base, guides):
+    store, steps = InMemoryVectorStore(), []
+    await open_base(guides / "drugs.md", store=store).ingest()
+    second = open_base(guides / "site", store=store)
+    report = await second.ingest(remove_missing=False, progress=lambda *step: steps.append(step))
+    assert (report.added, report.removed, steps) == (["visiting.html"], [], [(0, 1), (1, 1)])
+    assert ANSWER in await found(second, QUESTION)
+
+
 async def test_first_searches_at_once_ingest_once(open_base, guides, embedder):
     base = open_base(guides)
     assert all(ANSWER in text for text in await asyncio.gather(found(base, QUESTION), found(base, QUESTION)))
