@@ -1,18 +1,19 @@
 """The secret behind pseudonyms and sealed originals, and where it comes from."""
 
 import base64
-import hmac
 import json
 import logging
 import os
 import secrets
 import tempfile
 from pathlib import Path
+from typing import Self
 
 import platformdirs
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from adk_memory.config import KEY_VARIABLE
@@ -32,15 +33,20 @@ class Key:
         if len(secret) < MIN_KEY_LENGTH:
             raise ConfigurationError(f"The key is too short. {HOW_TO_SET_A_KEY}")
         self._secret = _utf8(secret)
-        self._digest_key = self._derive("digest")
+        self._hmac = HMAC(self._derive("digest"), SHA256())
         self.fingerprint = self._derive("fingerprint")[:8].hex()
 
     def __repr__(self) -> str:
         return f"Key(fingerprint={self.fingerprint!r})"
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # It never changes, and ADK copies agents with all they hold.
+
     def digest(self, value: str, *, scope: str) -> bytes:
         """The same for one value in one scope, and unrelated in the next."""
-        return hmac.digest(self._digest_key, _utf8(f"{len(scope)}:{scope}{value}"), "sha256")
+        hmac = self._hmac.copy()
+        hmac.update(_utf8(f"{len(scope)}:{scope}{value}"))
+        return hmac.finalize()
 
     def seal(self, text: str, *, scope: str, record_id: str) -> str:
         nonce = os.urandom(_NONCE_BYTES)

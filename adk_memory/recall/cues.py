@@ -11,6 +11,14 @@ _TIME_WORDS = frozenset(
 _SENTENCE = re.compile(r"[^.!?\n]*[.!?\n]?")
 _WORD = re.compile(r"[a-z]+")
 _WHAT_I_DID = re.compile(r"\b(?:i|we)(?:['’]ve)? ([a-z]+)(?: ([a-z]+))?")
+_CHANGE_WORDS = frozenset(
+    """now anymore instead longer changed switched swapped moved replaced updated upgraded stopped quit cancelled
+    canceled rescheduled raised increased lowered reduced decreased actually correction""".split()  # noqa: SIM905
+)
+
+
+def tells_of_change(words: set[str]) -> bool:
+    return not _CHANGE_WORDS.isdisjoint(words)
 
 
 def cues_of(text: str) -> tuple[float, bool, bool]:

@@ -17,6 +17,8 @@ _VAGUE = frozenset(
     last like make many mention month need new no not now ok one past please previous recent remember remind say
     talk tell thanks thing think time today two use user want way week work year yes yesterday""".split()  # noqa: SIM905
 )
+_FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our"})
+_SHORT_WORD = re.compile("[a-z]{1,5}")
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
 _ASKS_WHEN = re.compile(r"\s*(?:when|how long|(?:what|which) (?:year|month|day|date))\b", re.IGNORECASE)
 
@@ -27,6 +29,8 @@ class Keyword:
     """A memory that holds any of these holds the word."""
     telling: bool = True
     capitalised: bool = False
+    distinctive: bool = False
+    """Long, or with a digit, or in another script. Unlike "set" or "pick", it seldom has a second sense."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,10 @@ class Query:
     keywords: list[Keyword]
     periods: list[tuple[float, float]]
     asks_when: bool
+    topics: int
+    """How many of the keywords are telling."""
     is_about_a_period: bool
-    """It names a time and no topic, as in "what did we talk about in March?"."""
+    """It asks about the user's own past, whatever the words then were: "what was wrong with me in March?"."""
 
     @classmethod
     def parse(cls, text: str, vocabulary: Vocabulary) -> Self:
@@ -49,12 +55,14 @@ class Query:
             # A removed word is indexed as it was spelled. Stop words are looked up too, as Will and May are names.
             terms = {vocabulary.term(root), vocabulary.term(word), *keywords.get(root, Keyword(())).terms}
             telling = word in topical and (word in capitalised or (word not in STOP_WORDS and root not in _VAGUE))
-            keywords[root] = Keyword(tuple(terms), telling, word in capitalised)
+            keywords[root] = Keyword(tuple(terms), telling, word in capitalised, not _SHORT_WORD.fullmatch(root))
         for suffix in suffixes(text):
             keywords[f"[{suffix}]"] = Keyword((vocabulary.pseudonym_term(suffix),), capitalised=True)
+        topics = sum(keyword.telling for keyword in keywords.values())
         return cls(
             keywords=list(keywords.values()),
             periods=[(as_seconds(start), as_seconds(end)) for start, end in periods],
             asks_when=_ASKS_WHEN.match(text) is not None,
-            is_about_a_period=bool(periods) and not any(keyword.telling for keyword in keywords.values()),
+            topics=topics,
+            is_about_a_period=topics <= 1 or not _FIRST_PERSON.isdisjoint(keywords),
         )

@@ -1,16 +1,21 @@
 """From scores to the list of results."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
+from adk_memory.recall.cues import tells_of_change
 from adk_memory.recall.index import Index
 from adk_memory.recall.signals import Scored, Scores
-from adk_memory.stores.base import Record
 
 _NEAR_IDENTICAL = 0.6
+_MOST_LIFT = 4.0
+_MOST_COMPARED = 30
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ def rank(index: Index, scored: Scored, limit: int, *, prefer_newer: bool) -> lis
     return sorted(ranked, key=lambda each: (-round(each.score, 6), -index.records[each.row].created_at))
 
 
-def _best_first(rows: np.ndarray, total: Scores) -> Iterator[int]:
+def _best_first(rows: NDArray[np.intp], total: Scores) -> Iterator[int]:
     """Sorts only as far as it is read, which is seldom past the first few dozen."""
     if len(rows) > 256:
         split = rows[np.argpartition(-total[rows], 64)]
@@ -75,18 +80,25 @@ def _newest_repeat(index: Index, scored: Scored, row: int) -> int:
 
 
 def _lift_updates(index: Index, scored: Scored, ranked: list[Ranked]) -> None:
-    """Of "I take 10 mg" and "I take 20 mg", both stay and the newer leads, unless the query's words favour one."""
-    oldest_first = sorted(ranked, key=lambda each: index.records[each.row].created_at)
-    words = [_words(index.records[each.row]) for each in oldest_first]
-    keywords = scored.holders[:, [each.row for each in oldest_first]].T.tolist()
-    for at, newer in enumerate(oldest_first):
-        for before in range(max(0, at - 30), at):
-            shared = len(words[at] & words[before])
-            alike = shared >= _NEAR_IDENTICAL * max(len(words[at]), len(words[before]))
-            if alike and keywords[at] == keywords[before]:
-                behind = oldest_first[before].score - newer.score
-                newer.signals["recency"] += behind + 0.01 if 0 <= behind < 2 else 0
+    """A newer memory that restates an older one, or tells of a change, goes ahead of it. Both stay.
 
-
-def _words(record: Record) -> set[str]:
-    return set(record.text.lower().split())
+    A mere restatement does not if the older has more of the query's words: "10 mg" still finds the old dose first.
+    """
+    oldest_first = sorted(ranked, key=lambda each: (index.records[each.row].created_at, each.row))
+    words = [set(_WORD.findall(index.records[each.row].text.lower())) for each in oldest_first]
+    holding = scored.holders[:, [each.row for each in oldest_first]].T.tolist()
+    keywords = [{number for number, holds in enumerate(each) if holds} for each in holding]
+    scores = [each.score for each in oldest_first]
+    for new, newer in enumerate(oldest_first):
+        is_change = tells_of_change(words[new])
+        lift = 0.0
+        for old in range(max(0, new - _MOST_COMPARED), new):
+            behind = scores[old] - scores[new]
+            if not 0 <= behind < _MOST_LIFT:
+                continue
+            alike = len(words[new] & words[old]) >= _NEAR_IDENTICAL * max(len(words[new]), len(words[old]))
+            same_topic = len(keywords[old] & keywords[new]) >= max(1, len(keywords[old]) / 2)
+            if (alike and keywords[old] <= keywords[new]) or (is_change and same_topic):
+                lift = max(lift, behind + 0.01)
+        scores[new] += lift
+        newer.signals["recency"] += lift

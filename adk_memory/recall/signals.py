@@ -15,8 +15,8 @@ Rows = NDArray[np.bool_]
 _DAY = 86_400
 _MOST_KEYWORDS = 32
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.4  # BM25's k1 and b.
-# How far above chance, in standard deviations, a meaning must stand to answer a query, and to join other answers.
-_ANSWERS, _JOINS = 3.0, 1.5
+_SUGGESTIVE = 1.5
+"""A meaning this far above chance does not answer a query alone, but backs up other evidence."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,11 @@ def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored
     is_name = np.array([each.capitalised or not index.name_terms.isdisjoint(each.terms) for each in keywords], bool)
 
     signals = {
-        "meaning": 0.45 * meaning,
+        "meaning": 0.5 * meaning,
         "keywords": 0.5 * bm25 + 1.5 * coverage,
         "names": 2.0 * held[is_name].mean(axis=0) if is_name.any() else np.zeros(len(index)),
         "answer": 1.5 * asked_before + 0.2 * meaning_at[turn - 1] * follows_question,
-        "neighbours": 0.55 * _best_nearby(meaning_at)[turn] + 1.0 * (rarity @ _best_nearby(held_at))[turn],
+        "neighbours": 0.65 * _best_nearby(meaning_at)[turn] + 1.0 * (rarity @ _best_nearby(held_at))[turn],
         "conversation": 1.6 * _best_by(index.conversation, bm25, index.conversation.max() + 1)[index.conversation],
         "period": 4.0 * in_period,
         "wording": (2.0 if query.asks_when else 0.5) * rows["dated"] + 0.4 * rows["personal"] - 1.2 * rows["asking"],
@@ -64,12 +64,17 @@ def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored
     }
 
     telling = np.array([keyword.telling for keyword in keywords], bool)
-    names_a_topic = any(keyword.telling for keyword in query.keywords)
-    answers = eligible & ((meaning >= _ANSWERS) | held[telling | (not names_a_topic)].any(axis=0))
-    if query.is_about_a_period:
-        answers |= eligible & (in_period == 1)
+    exact = telling & (is_name | np.array([keyword.distinctive for keyword in keywords], bool))
+    shared_words = held[telling | (query.topics == 0)].sum(axis=0)
+    suggestive = meaning >= _SUGGESTIVE
+    answers = eligible & (
+        (meaning >= 2.4 + 0.75 * np.log10(len(index)))  # The more memories, the higher the best of them by chance.
+        | held[exact].any(axis=0)
+        | (shared_words > 0) & ((query.topics <= 2) | (shared_words > 1) | (meaning >= _SUGGESTIVE + 1))
+        | (in_period == 1) & (suggestive | query.is_about_a_period)
+    )
     replies = follows_question & (_best_by(turn, answers, size) > 0)[turn - 1]
-    joins = (meaning >= _JOINS) | replies | (in_period == 1)
+    joins = suggestive | replies | (in_period == 1) | (shared_words > 0)
     return Scored(signals, answers | (eligible & joins & answers.any()), held[telling])
 
 

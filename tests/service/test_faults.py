@@ -101,8 +101,8 @@ async def test_a_read_only_folder():
         folder.chmod(0o555)
         with without_root(), pytest.raises(StoreError, match="writable"):
             SQLiteVectorStore(folder / "memory.db")
-        assert not any(folder.iterdir())  # noqa: ASYNC240
-        folder.chmod(0o755)  # noqa: ASYNC240
+        assert not any(folder.iterdir())
+        folder.chmod(0o755)
         await SQLiteVectorStore(folder / "memory.db").close()
 
 
