@@ -151,23 +151,10 @@ class KnowledgeBase:
         async for entry in self._memory.entries(self._namespace):
             stored[entry.metadata.session_id][entry.id] = entry.metadata.custom.get("document", "")
 
-        tell = progress or (lambda done, total: None)
-        for done, (document, path) in enumerate(listing.documents.items()):
-            tell(done, len(listing.documents))
-            before = stored.pop(digest(document), {})
-            try:
-                drafts = await asyncio.to_thread(self._drafts, document, path)
-            except InvalidInputError as error:
-                report.failed[document] = str(error)
-                continue
-            # New passages go in before old ones go out, so that a failure between the two loses nothing.
-            new = [drafts[id] for id in drafts if id not in before]
-            for start in range(0, len(new), _PASSAGES_A_WRITE):
-                await self._memory.add_many(new[start : start + _PASSAGES_A_WRITE], namespace=self._namespace)
-            await self._delete([id for id in before if id not in drafts])
-            outcome = report.unchanged if drafts.keys() == before.keys() else report.changed if before else report.added
-            outcome.append(document)
-        tell(len(listing.documents), len(listing.documents))
+        for done, (document, path) in enumerate(listing.documents.items(), 1):
+            await self._update(document, path, set(stored.pop(digest(document), ())), report)
+            if progress:
+                progress(done, len(listing.documents))
 
         if remove_missing and not listing.unreadable_folders:  # A document that was not seen may still be there.
             for passages in stored.values():
@@ -177,6 +164,20 @@ class KnowledgeBase:
             logger.warning("The knowledge base could not read %r. %s", document, cause)
         self._ingested = True
         return report
+
+    async def _update(self, document: str, path: Path, before: set[str], report: IngestReport) -> None:
+        try:
+            drafts = await asyncio.to_thread(self._drafts, document, path)
+        except InvalidInputError as error:
+            report.failed[document] = str(error)
+            return
+        # New passages go in before old ones go out, so that a failure between the two loses nothing.
+        new = [drafts[id] for id in drafts if id not in before]
+        for start in range(0, len(new), _PASSAGES_A_WRITE):
+            await self._memory.add_many(new[start : start + _PASSAGES_A_WRITE], namespace=self._namespace)
+        await self._delete([id for id in before if id not in drafts])
+        outcome = report.unchanged if drafts.keys() == before else report.changed if before else report.added
+        outcome.append(document)
 
     def _drafts(self, document: str, path: Path) -> dict[str, Draft]:
         from adk_memory.recall.knowledge_readers import read_sections

@@ -157,7 +157,7 @@ async def test_documents_can_be_added_to_those_in_the_store_with_progress(open_b
     await open_base(guides / "drugs.md", store=store).ingest()
     second = open_base(guides / "site", store=store)
     report = await second.ingest(remove_missing=False, progress=lambda *step: steps.append(step))
-    assert (report.added, report.removed, steps) == (["visiting.html"], [], [(0, 1), (1, 1)])
+    assert (report.added, report.removed, steps) == (["visiting.html"], [], [(1, 1)])
     assert ANSWER in await found(second, QUESTION)
 
 
