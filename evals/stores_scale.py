@@ -1,8 +1,8 @@
 """Search time over 1,000 users against 100: `scripts/servers run python -m evals.stores_scale [--uri URI]`.
 
-Two new collections are filled with seeded, made-up memories, a few for each user in turn, so that one user's rows lie
+Two collections are filled with seeded, made-up memories, a few for each user in turn, so that one user's rows lie
 scattered as they do in service. Searches then alternate between the two. The embedder is a table of random vectors and
-redaction is off, so that no model's time hides the store's. Both collections are left in place.
+redaction is off, so that no model's time hides the store's. The collections are kept, for a next run to use.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import os
 import random
 import statistics
 import time
-import uuid
+import zlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,6 +22,7 @@ from adk_memory.recall.drafts import Draft
 from adk_memory.stores.uri import open_store
 
 WORDS = [f"word{n}" for n in range(2000)]
+_ROW_OF = {word: row for row, word in enumerate(WORDS)}
 PER_SAVE = 25
 
 
@@ -29,18 +30,21 @@ class WordTable(Embedder):
     is_local = True
 
     def __init__(self) -> None:
-        self._vectors = dict(zip(WORDS, np.random.default_rng(0).normal(size=(len(WORDS), 384)), strict=True))
+        self._vectors = np.random.default_rng(0).normal(size=(len(WORDS), 384))
 
     async def aembed_documents(self, texts: Sequence[str]) -> list[list[float]]:
         return [await self.aembed_query(text) for text in texts]
 
     async def aembed_query(self, text: str) -> list[float]:
-        return np.sum([self._vectors[word] for word in text.split()], axis=0).tolist()
+        rows = [_ROW_OF.get(word, zlib.crc32(word.encode()) % len(WORDS)) for word in text.split()]
+        return self._vectors[rows].sum(axis=0).tolist()
 
 
 async def filled(uri: str, users: int, memories: int, rng: random.Random) -> VectorMemory:
-    store = open_store(f"{uri}{'&' if '?' in uri else '?'}collection=scale_{users}_{uuid.uuid4().hex[:8]}")
+    store = open_store(f"{uri}{'&' if '?' in uri else '?'}collection=scale_{users}_{memories}")
     memory = VectorMemory(store=store, embedder=WordTable(), privacy="off")
+    if len([entry async for entry in memory.entries(f"user{users - 1}")]) >= memories:
+        return memory
     for start in range(0, memories, PER_SAVE):
         for user in range(users):
             drafts = [Draft(" ".join(rng.choices(WORDS, k=15))) for _ in range(min(PER_SAVE, memories - start))]

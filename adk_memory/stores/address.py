@@ -71,7 +71,7 @@ class Address:
             )
         return Path(unquote(self.place[1:])).expanduser().absolute()
 
-    def server(self) -> "Server":
+    def server(self, *, takes_path: bool = False) -> "Server":
         try:
             parts = urlsplit(f"//{self.place}")
             host, port = parts.hostname or "", parts.port
@@ -82,11 +82,16 @@ class Address:
                 f"The URI names no valid host and port. Write {self.scheme}://host:port for a server; "
                 "a path takes three slashes, or four if it is absolute."
             )
+        path = unquote(parts.path).strip("/")
+        if path and not takes_path:
+            raise ConfigurationError(
+                f"A {self.scheme} server's URI takes no path. Use ?collection=NAME, or three slashes for a folder."
+            )
         tls = self.options.get("tls", "false" if _is_loopback(host) else "true").lower()
         if tls not in ("true", "false"):
             raise ConfigurationError("The option tls is true or false.")
         key = unquote(parts.password or parts.username or "") or None
-        return Server(f"[{host}]" if ":" in host else host, port, unquote(parts.path).strip("/"), tls == "true", key)
+        return Server(f"[{host}]" if ":" in host else host, port, path, tls == "true", key)
 
 
 @dataclass(frozen=True)

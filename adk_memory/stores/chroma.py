@@ -8,7 +8,7 @@ import asyncio
 import os
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +19,8 @@ from numpy.typing import NDArray
 from adk_memory.errors import ConfigurationError, MissingExtraError
 from adk_memory.stores.base import Hit, Record
 from adk_memory.stores.driver import DriverStore, Page, batches
-from adk_memory.stores.rows import Row, Where, to_record
+from adk_memory.stores.rows import Row, Where, digest, to_record
+from adk_memory.stores.vectors import nearest
 
 try:
     import chromadb
@@ -82,6 +83,9 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
             headers = {"X-Chroma-Token": key, "Authorization": f"Bearer {key}"} if key else None
             port = server.port or (443 if self._is_cloud else 8000)
             client = chromadb.HttpClient(server.host, port, server.tls, headers, **options)
+            # Chroma has no setting for this, and a request that never ends would hold its thread for good.
+            with suppress(AttributeError):
+                client._server._session.timeout = self._timeout
         else:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with _opening:
@@ -134,16 +138,28 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
         if self._is_cloud:
             terms_per_query = _CLOUD_PREDICATES - len(_conditions(replace(where, any_term=())))
             limit = min(limit, _CLOUD_RESULTS)
-        hits = {}
+        hits: dict[str, Hit] = {}
         for terms in list(batches(where.any_term, terms_per_query)) or [()]:
-            found = await _read(
-                self._handle.query, [vector], n_results=limit, where=_filter(replace(where, any_term=terms))
-            )
-            columns = (found[name][0] for name in ("ids", "documents", "metadatas", "distances"))
-            for key, document, fields, distance in zip(*columns, strict=True):
-                if document and fields:  # Otherwise it was deleted during the search.
-                    hits[key] = Hit(to_record(document, fields.get("retrieved_at")), 1 - distance)
+            hits |= await self._query(client, vector, _filter(replace(where, any_term=terms)), limit)
         return sorted(hits.values(), key=lambda hit: -hit.score)[:limit]
+
+    async def _query(self, client: ClientAPI, vector: NDArray[np.float32], filter: Any, limit: int) -> dict[str, Hit]:
+        found = await _read(self._handle.query, [vector], n_results=limit, where=filter)
+        columns = (found[name][0] for name in ("ids", "documents", "metadatas", "distances"))
+        hits = {
+            key: Hit(to_record(document, fields.get("retrieved_at")), 1 - distance)
+            for key, document, fields, distance in zip(*columns, strict=True)
+            if document and fields  # Otherwise it was deleted during the search.
+        }
+        if len(hits) < limit:
+            # Many equal vectors (everyone's "thanks") cut records off from the graph. A filter still finds them.
+            matching = await _read(self._handle.get, where=filter, limit=limit, include=[])
+            if missed := [key for key in matching["ids"] if key not in hits]:
+                records = [
+                    record for keys in batches(missed, _CLOUD_RESULTS) for record in await self._fetch(client, keys)
+                ]
+                hits |= {digest(hit.record.id): hit for hit in nearest(vector, records, limit)}
+        return hits
 
     async def _fetch(self, client: ClientAPI, keys: Sequence[str]) -> list[Record]:
         found = await _read(self._handle.get, list(keys), include=["documents", "metadatas", "embeddings"])

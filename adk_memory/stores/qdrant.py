@@ -48,7 +48,7 @@ class QdrantVectorStore(DriverStore[AsyncQdrantClient]):
         elif self._address.is_local:
             self._settings = {"path": str(self._address.path)}
         else:
-            server = self._address.server()
+            server = self._address.server(takes_path=True)
             self._settings = {
                 "url": server.url(6333),
                 "prefix": server.path or None,

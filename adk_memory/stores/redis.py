@@ -32,6 +32,7 @@ except ImportError as error:
 
 _CLIENT_OPTIONS = ("db", "ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs", "ssl_check_hostname")
 _PAGE = 200
+_OLDEST_VERSION = 0x080200  # Before it, a filter on keywords silently matches nothing.
 
 _PRELUDE = """
 local listing = KEYS[1]
@@ -47,6 +48,8 @@ local function remove(key)
     end
 end
 """
+
+_DESCRIBE = "return {redis.REDIS_VERSION_NUM or 0, redis.call('GET', prefix .. 'dimension')}"
 
 # Searches never use the graph, so it is built as cheaply as Redis allows.
 _WRITE = """
@@ -116,7 +119,7 @@ class RedisVectorStore(DriverStore[Redis]):
 
     def _configure(self) -> None:
         self._prefix = f"{{{self._collection}}}:"
-        if self._given is None and not (self._address.server().path or "0").isdecimal():
+        if self._given is None and not (self._address.server(takes_path=True).path or "0").isdecimal():
             raise ConfigurationError("The path of a redis URI is the number of a database, as in redis://host/0.")
 
     @asynccontextmanager
@@ -134,7 +137,9 @@ class RedisVectorStore(DriverStore[Redis]):
             yield client
 
     async def _read_dimension(self, client: Redis) -> int | None:
-        dimension = await client.get(f"{self._prefix}dimension")
+        version, dimension = await self._script(client, _DESCRIBE, [])
+        if version < _OLDEST_VERSION:
+            raise ConfigurationError(f"{self._label} is too old. It needs Redis 8.2 or later, with vector sets.")
         return None if dimension is None else int(dimension)
 
     async def _create(self, client: Redis, dimension: int) -> None:

@@ -98,6 +98,14 @@ async def test_a_wrong_password_is_named_as_the_cause(name, new_uri, caplog):
     await store.close()
 
 
+async def test_an_old_redis_is_refused(new_uri, monkeypatch):
+    monkeypatch.setattr("adk_memory.stores.redis._OLDEST_VERSION", 0x630000)
+    store = open_store(new_uri("redis"))
+    with pytest.raises(ConfigurationError, match="too old"):
+        await store.get(["a"])
+    await store.close()
+
+
 async def ready_client(name, uri, stack, request):
     """A client as its owner might have set it up, and a call that works only while it is open."""
     place = uri.partition("?")[0]

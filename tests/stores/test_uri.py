@@ -76,6 +76,7 @@ async def test_three_slashes_are_relative_and_four_absolute(scheme, tmp_path, mo
         ("redis://:a?hunter2=b@host", "Percent-encode"),
         ("redis://ann:hunter2", "host and port"),
         ("redis://host/cache", "number of a database"),
+        ("chroma://data/memories", "takes no path"),
         ("chroma://host?timeout=soon", "seconds"),
         ("pinecone://memories", "PINECONE_API_KEY"),
         ("lancedb://folder", "lancedb:///relative/path"),

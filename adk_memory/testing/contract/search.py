@@ -36,6 +36,12 @@ class SearchTests(StoreTests):
         facts = MemorySearchFilter(kind=MemoryKind.SEMANTIC)
         assert ranked(await store.query(EAST, namespace="bob", limit=1, filter=facts)) == ["fact"]
 
+    async def test_many_equal_vectors_hide_no_record(self, store: VectorStore) -> None:
+        for turn in range(6):
+            await store.upsert([record(f"{turn}-{n}", [1, n % 2], f"user{n % 5}") for n in range(100)])
+        for user in range(5):
+            assert len(await store.query(EAST, namespace=f"user{user}", limit=200)) == 120
+
     async def test_kind_session_time_and_namespace_combine(self, store: VectorStore) -> None:
         await store.upsert(records_to_filter())
         for filter, expected in FILTERS:
