@@ -14,6 +14,7 @@ from adk_memory.a2a.context import shareable_state, without_private_keys
 from adk_memory.a2a.history import FILE_NOTE
 from adk_memory.adk.shapes import KEEP, REDACT, Fields, apply_shape, as_json, keep, redact_state_entries
 from adk_memory.config import deterministic_json
+from adk_memory.privacy.echoes import EchoRedactor
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.privacy.structured import rewrite_value
@@ -33,7 +34,7 @@ class Delegation:
     """Lives as long as the request. Its methods block on the detector's model."""
 
     def __init__(self, redactor: Redactor, scope: str, share_state: Sequence[str]) -> None:
-        self._redactor = redactor
+        self._redactor = EchoRedactor(redactor, {})
         self._scope = scope
         self._share_state = share_state
         self._redacted_texts: set[str] = {FILE_NOTE}

@@ -6,6 +6,7 @@ import json
 import secrets
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
@@ -16,6 +17,7 @@ from adk_memory.adk.session_vault import Owner, Receipt, Vault
 from adk_memory.adk.shapes import apply_shape, as_json, redact_state_entries
 from adk_memory.entries import user_namespace
 from adk_memory.errors import InvalidInputError
+from adk_memory.privacy.echoes import EchoRedactor
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.state import Scope, scope_of
@@ -24,13 +26,32 @@ RECEIPT = "_adk_memory"
 """The key of an event's receipt in its metadata. That of the state key `user:name` is `user:_adk_memory:name`."""
 
 
+@dataclass
+class Learned:
+    """What reading a session tells about how to write to it. It lives as long as the session object."""
+
+    stored_keys: dict[str, str] = field(default_factory=dict, repr=False)
+    """The stored name of each state key that itself holds an identifier."""
+    identifiers: dict[str, str] = field(default_factory=dict, repr=False)
+    """The values found so far, for an `EchoRedactor`."""
+
+
 class SessionCodec:
     """Serves one call on one session, and counts what it did for the audit. Redacting blocks on a model."""
 
     def __init__(
-        self, redactor: Redactor, vault: Vault, *, app_name: str, user_id: str, session_id: str, allow_binary: bool
+        self,
+        redactor: Redactor,
+        vault: Vault,
+        *,
+        app_name: str,
+        user_id: str,
+        session_id: str,
+        allow_binary: bool,
+        learned: Learned,
     ) -> None:
-        self._redactor = redactor
+        self.learned = learned
+        self._redactor = EchoRedactor(redactor, learned.identifiers)
         self._vault = vault
         self._allow_binary = allow_binary
         self.namespace = user_namespace(app_name, user_id)
@@ -45,22 +66,22 @@ class SessionCodec:
         self.revealed: Counter[str] = Counter()
         self.records_revealed = 0
 
-    def redact_event(self, event: Event, stored_state: Mapping[str, Any], stored_keys: dict[str, str]) -> Event:
+    def redact_event(self, event: Event, stored_state: Mapping[str, Any]) -> Event:
         if self._redactor.mode == "off":
             return event.model_copy(update={"actions": event.actions.model_copy()})
         delta = {key: value for key, value in event.actions.state_delta.items() if not _is_temporary(key)}
         dumped = event.model_dump(exclude_none=True, exclude={"actions": {"state_delta"}}, warnings=False)
         dumped["actions"]["state_delta"] = delta
         dumped.get("custom_metadata", {}).pop(RECEIPT, None)
-        real = json.dumps(as_json(dumped, binary=True))
+        real = as_json(dumped, binary=True)
         if not self._allow_binary:
             remove_files(dumped)
         storable = as_json(dumped, binary=self._allow_binary)
 
         stored = apply_shape(storable, EVENT, self._redact)
-        stored["actions"]["state_delta"] = self.redact_state(delta, stored_state, stored_keys)
-        if stored != json.loads(real):
-            receipt = self._deposit(self.session, f"event/{event.id}", real, json.dumps(storable))
+        stored["actions"]["state_delta"] = self.redact_state(delta, stored_state)
+        if stored != real:
+            receipt = self._deposit(self.session, f"event/{event.id}", real, storable)
             stored.setdefault("custom_metadata", {})[RECEIPT] = receipt
         return Event.model_validate(_encodable(stored))
 
@@ -75,17 +96,15 @@ class SessionCodec:
         event.actions.state_delta = {k: v for k, v in event.actions.state_delta.items() if not _is_receipt(k)}
         return event
 
-    def redact_state(
-        self, state: Mapping[str, Any], stored_state: Mapping[str, Any], stored_keys: dict[str, str]
-    ) -> dict[str, Any]:
-        """The delta to store. `stored_keys` has the stored name of each key that itself holds an identifier."""
+    def redact_state(self, state: Mapping[str, Any], stored_state: Mapping[str, Any]) -> dict[str, Any]:
+        """The delta to store. The state that is stored now tells which receipts it replaces."""
         if self._redactor.mode == "off":
             return dict(state)
         if any(map(_is_receipt, state)):
             raise InvalidInputError(f"State keys that start with '{RECEIPT}:' are reserved. Choose another name.")
         storable = as_json({k: v for k, v in state.items() if not _is_temporary(k)}, binary=self._allow_binary)
         entries = redact_state_entries([(_split(key)[1], value) for key, value in storable.items()], self._redact)
-        delta = {}
+        delta, stored_keys = {}, self.learned.stored_keys
         for key, (redacted_name, value) in zip(storable, _encodable(entries), strict=True):
             prefix, name = _split(key)
             if redacted_name != name:
@@ -100,12 +119,12 @@ class SessionCodec:
             real = [key, as_json(state[key], binary=True)]
             if [stored_key, value] != real:
                 record = _state_record(stored_key, value)
-                delta[receipt_key] = self._deposit(owner, record, json.dumps(real), json.dumps([key, storable[key]]))
+                delta[receipt_key] = self._deposit(owner, record, real, [key, storable[key]])
         return delta
 
-    def restore_state(self, stored: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
-        """The state with all the real values that can be had, and the stored name of each renamed key."""
-        state, stored_keys = {}, {}
+    def restore_state(self, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """The state with all the real values that can be had."""
+        state = {}
         for stored_key, value in stored.items():
             if _is_receipt(stored_key):
                 continue
@@ -116,8 +135,8 @@ class SessionCodec:
             key, state_value = real or (stored_key, copy.deepcopy(value))
             state[key] = state_value
             if key != stored_key:
-                stored_keys[key] = stored_key
-        return state, stored_keys
+                self.learned.stored_keys[key] = stored_key
+        return state
 
     def settle(self, *, written: bool) -> None:
         """Lets go of the real values that nothing stored points to any more."""
@@ -140,7 +159,9 @@ class SessionCodec:
     def _owner(self, key: str) -> Owner:
         return self._owners.get(scope_of(key), self.session)
 
-    def _deposit(self, owner: Owner, record: str, real: str, storable: str) -> Receipt:
+    def _deposit(self, owner: Owner, record: str, real: Any, storable: Any) -> Receipt:
+        found = self._redactor.known_in(storable)
+        real, storable = (json.dumps({"value": value, "found": found}) for value in (real, storable))
         receipt = self._vault.deposit(owner, record, real, storable=storable)
         self._deposits.append((owner, receipt))
         return receipt
@@ -154,7 +175,9 @@ class SessionCodec:
         if _is_sealed(receipt):
             self.records_revealed += 1
             self.revealed.update(match["type"] for match in PLACEHOLDER.finditer(str(stored)) if match["suffix"])
-        return json.loads(real)
+        deposit = json.loads(real)
+        self.learned.identifiers.update(deposit["found"])
+        return deposit["value"]
 
 
 def _is_temporary(key: str) -> bool:

@@ -14,7 +14,7 @@ from google.adk.sessions.base_session_service import GetSessionConfig, ListSessi
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from pydantic import PrivateAttr
 
-from adk_memory.adk.session_codec import SessionCodec
+from adk_memory.adk.session_codec import Learned, SessionCodec
 from adk_memory.adk.session_vault import Vault
 from adk_memory.adk.shapes import failing_closed
 from adk_memory.errors import ConfigurationError
@@ -30,7 +30,7 @@ class _LiveSession(Session):
 
     _stored: Session = PrivateAttr()
     """Its redacted twin, which also carries the inner service's record of which revision this is."""
-    _stored_keys: dict[str, str] = PrivateAttr()
+    _learned: Learned = PrivateAttr()
 
 
 class RedactingSessionService(BaseSessionService):
@@ -73,7 +73,8 @@ class RedactingSessionService(BaseSessionService):
         if any(key.startswith(State.USER_PREFIX) for key in state):
             with suppress(NotImplementedError):
                 existing = await self._stored_user_state(app_name, user_id)
-        redacted = await _in_thread(lambda: codec.redact_state(state, existing, codec.restore_state(existing)[1]))
+            await _in_thread(lambda: codec.restore_state(existing))  # To learn which keys are stored renamed.
+        redacted = await _in_thread(lambda: codec.redact_state(state, existing))
         stored = await self._write(
             codec, self.inner.create_session(app_name=app_name, user_id=user_id, state=redacted, session_id=session_id)
         )
@@ -93,7 +94,7 @@ class RedactingSessionService(BaseSessionService):
     async def get_user_state(self, *, app_name: str, user_id: str) -> dict[str, Any]:
         codec = self._codec(app_name, user_id, "")
         stored = await self._stored_user_state(app_name, user_id)
-        state, _ = await _in_thread(lambda: codec.restore_state(stored))
+        state = await _in_thread(lambda: codec.restore_state(stored))
         self._report_reveals(codec)
         return {key.removeprefix(State.USER_PREFIX): value for key, value in state.items()}
 
@@ -111,13 +112,14 @@ class RedactingSessionService(BaseSessionService):
     async def append_event(self, session: Session, event: Event) -> Event:
         if event.partial:
             return event
-        codec = self._codec(session.app_name, session.user_id, session.id)
+        queue = (asyncio.get_running_loop(), session.app_name, session.user_id, session.id)
         # Redaction takes time, and a short event must not overtake a long one.
-        async with self._locks.setdefault((asyncio.get_running_loop(), codec.session), asyncio.Lock()):
+        async with self._locks.setdefault(queue, asyncio.Lock()):
             if any(earlier.id == event.id and earlier == event for earlier in session.events):
                 return event
             live = session if isinstance(session, _LiveSession) else await self._adopt(session)
-            redacted = await _in_thread(lambda: codec.redact_event(event, live._stored.state, live._stored_keys))
+            codec = self._codec(session.app_name, session.user_id, session.id, live._learned)
+            redacted = await _in_thread(lambda: codec.redact_event(event, live._stored.state))
             await self._write(codec, self.inner.append_event(live._stored, redacted))
             session.last_update_time = live._stored.last_update_time
             return await super().append_event(session, event)
@@ -134,7 +136,7 @@ class RedactingSessionService(BaseSessionService):
         if close := getattr(self.inner, "close", None):
             await close()
 
-    def _codec(self, app_name: str, user_id: str, session_id: str) -> SessionCodec:
+    def _codec(self, app_name: str, user_id: str, session_id: str, learned: Learned | None = None) -> SessionCodec:
         return SessionCodec(
             self._redactor,
             self._vault,
@@ -142,6 +144,7 @@ class RedactingSessionService(BaseSessionService):
             user_id=user_id,
             session_id=session_id,
             allow_binary=self._allow_binary,
+            learned=learned or Learned(),
         )
 
     async def _write(self, codec: SessionCodec, writing: Awaitable[T]) -> T:
@@ -158,11 +161,11 @@ class RedactingSessionService(BaseSessionService):
         codec = self._codec(stored.app_name, stored.user_id, stored.id)
 
         def restore() -> _LiveSession:
-            state, stored_keys = codec.restore_state(stored.state)
+            state = codec.restore_state(stored.state)
             events = [codec.restore_event(event) for event in stored.events]
             fields = {name: getattr(stored, name) for name in Session.model_fields}
             live = _LiveSession(**{**fields, "state": state, "events": events})
-            live._stored, live._stored_keys = stored, stored_keys
+            live._stored, live._learned = stored, codec.learned
             return live
 
         live = await _in_thread(restore)
