@@ -1,7 +1,6 @@
 """Turning what was said into facts."""
 
 import textwrap
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,10 +10,8 @@ from math import inf
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.errors import AdkMemoryError, InvalidInputError, ModelError, UnsupportedError
 from adk_memory.observability import span
-from adk_memory.privacy.placeholders import fold
 from adk_memory.recall.backlog import Backlog, distilled_mark_id, other_namespace
 from adk_memory.recall.drafts import Draft, check_key, check_text
-from adk_memory.recall.erasure import Claim, marks_namespace
 from adk_memory.recall.evidence import FACTS, Evidence, EvidenceReader
 from adk_memory.recall.extraction import MAX_FACT_CHARACTERS, ExtractedFact, Extractor, Statement, accept
 from adk_memory.recall.succession import Conflict, settle
