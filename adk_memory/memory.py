@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 
 from adk_memory.config import EMBEDDER_VARIABLE, URI_VARIABLE
 from adk_memory.embedders.base import Embedder
+from adk_memory.embedders.spec import embedder_from_spec
 from adk_memory.errors import ConfigurationError
 from adk_memory.integrations.manifest import DEFAULT_URI, MANIFEST_VARIABLE, BackEnd, read_manifest
 from adk_memory.observability import AuditHook
+from adk_memory.privacy.keys import explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import Redactor
+from adk_memory.privacy.redaction import KEYED_MODES, Redactor, privacy_mode
+from adk_memory.recall.retention import Retention
 from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.address import scheme_of
 from adk_memory.stores.uri import SCHEMES, open_store
@@ -49,7 +52,10 @@ def create_memory_service(
     back_end = resolve_back_end(uri)
     scheme, place = scheme_of(back_end.uri), back_end.uri.partition("://")[2]
     if scheme in SCHEMES:
-        embedder = embedder or back_end.embedder
+        # Opening a store may create its file, so whatever else can be refused comes first.
+        _check_ttl_and_key(ttl, privacy, key)
+        if embedder is None or isinstance(embedder, str):
+            embedder = embedder_from_spec(embedder or back_end.embedder)
         store = open_store(back_end.uri)
         memory = VectorMemory(
             store=store, embedder=embedder, privacy=privacy, key=key, policy=policy, ttl=ttl, audit=audit
@@ -65,7 +71,7 @@ def create_memory_service(
         return Mem0MemoryService(Mem0Memory(privacy=privacy, key=key, policy=policy, audit=audit))
     redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=scheme == "agentengine")
     if scheme == "memory":
-        from adk_memory.adk.wrapper import open_in_memory
+        from adk_memory.adk.in_memory import open_in_memory
 
         return open_in_memory(redactor=redactor, audit=audit)
     from adk_memory.adk.vertex import open_vertex
@@ -79,8 +85,8 @@ def resolve_back_end(uri: str | None = None) -> BackEnd:
         back_end = BackEnd(uri=uri, origin="the URI given")
     elif uri := _setting(URI_VARIABLE):
         back_end = BackEnd(uri=uri, origin=URI_VARIABLE)
-    elif manifest := _setting(MANIFEST_VARIABLE):
-        back_end = read_manifest(manifest)
+    elif _setting(MANIFEST_VARIABLE):
+        back_end = read_manifest(os.environ[MANIFEST_VARIABLE])  # With its indentation.
     elif engine := _setting(ENGINE_VARIABLE):
         back_end = BackEnd(uri=f"agentengine://{engine}", origin=ENGINE_VARIABLE)
     else:
@@ -116,6 +122,14 @@ def _check_uri(back_end: BackEnd) -> None:
         raise ConfigurationError(f"{problem} {back_end.origin}. Known schemes: {schemes}.")
     if scheme in ("memory", "mem0") and back_end.uri.strip().partition("://")[2]:
         raise ConfigurationError(f"{scheme}:// takes no host, path or options.")
+
+
+def _check_ttl_and_key(ttl: timedelta | None, privacy: str | None, key: str | None) -> None:
+    """Builds the parts that check them, short of generating a key."""
+    Retention(ttl)
+    mode = privacy_mode(privacy)
+    if mode in KEYED_MODES and (explicit_key(key) or mode == "reversible"):
+        Redactor.from_settings(mode, key=key)
 
 
 def _vector_service(memory: VectorMemory, top_k: int | None) -> "MemoryService":

@@ -11,6 +11,7 @@ from google.adk.sessions import Session
 
 from adk_memory.adk.service import MemoryService, _adk_entry, _draft, _given_id, _turns
 from adk_memory.adk.turns import active_events
+from adk_memory.config import MAX_TEXT_CHARACTERS
 from adk_memory.entries import MemoryMetadata, require_id, user_namespace
 from adk_memory.integrations.mem0 import Mem0Memory
 from adk_memory.recall.conversations import Turn, turn_entry_id
@@ -29,7 +30,7 @@ class Mem0MemoryService(MemoryService):
         turns = {turn_entry_id(namespace, session.id, t.id): t for t in _turns(active_events(session.events)) if t.text}
         await self.memory.retract([id for id in stored if id not in turns], namespace=namespace)
         drafts = [_turn_draft(id, turn, at, session.id, {}) for at, (id, turn) in enumerate(turns.items())]
-        await self.memory.add_many([draft for draft in drafts if draft.id not in stored], namespace=namespace)
+        await self._save_turns([draft for draft in drafts if draft.id not in stored], namespace)
 
     async def add_events_to_memory(
         self,
@@ -57,7 +58,7 @@ class Mem0MemoryService(MemoryService):
             for id, turn in fresh.items()
             if turn.text and id in places and id not in stored
         ]
-        await self.memory.add_many(drafts, namespace=namespace)
+        await self._save_turns(drafts, namespace)
 
     async def add_memory(
         self,
@@ -98,6 +99,12 @@ class Mem0MemoryService(MemoryService):
 
     async def close(self) -> None:
         await self.memory.close()
+
+    async def _save_turns(self, drafts: Sequence[Draft], namespace: str) -> None:
+        """A turn that is too long is refused after the rest are saved, as it comes again with every save."""
+        for too_long in (False, True):
+            batch = [draft for draft in drafts if (len(draft.content) > MAX_TEXT_CHARACTERS) == too_long]
+            await self.memory.add_many(batch, namespace=namespace)
 
 
 def _turn_draft(id: str, turn: Turn, position: int, session_id: str | None, custom: Mapping[str, Any]) -> Draft:

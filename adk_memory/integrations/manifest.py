@@ -42,12 +42,12 @@ class BackEnd:
 
 def read_manifest(setting: str) -> BackEnd:
     """The back end that a manifest names. `setting` is JSON or YAML, or the path of a file that holds either."""
-    manifest = _mapping(_parse(_source(setting.strip())), "", ("schema_version", "backend_type", "config"))
+    manifest = _mapping(_parse(_source(setting)), "", ("schema_version", "backend_type", "config"))
     if manifest.get("schema_version") not in (None, "v1"):
         raise _bad("schema_version must be v1, or left out")
-    kind = manifest.get("backend_type")
-    if not isinstance(kind, str) or kind not in _CONFIG_KEYS:
-        problem = "is missing" if kind is None else f"{_shown(kind)} is unknown"
+    kind = (_text(manifest.get("backend_type"), "backend_type") or "").lower()
+    if kind not in _CONFIG_KEYS:
+        problem = "is missing" if not kind else f"{_shown(kind)} is unknown"
         raise _bad(f"backend_type {problem}. Choose one of {', '.join(_CONFIG_KEYS)}")
     config = _mapping(manifest.get("config"), "config.", _CONFIG_KEYS[kind])
     if kind != "lancedb":
@@ -62,14 +62,14 @@ def read_manifest(setting: str) -> BackEnd:
 
 def _source(setting: str) -> str | bytes:
     """A file stays bytes, so that the parsers tell its encoding."""
-    path = os.path.expanduser(setting)  # noqa: PTH111 - pathlib raises on text that can be no path
-    if _INLINE.search(setting) and not os.path.isfile(path):  # noqa: PTH113
+    path = os.path.expanduser(setting.strip())  # noqa: PTH111 - pathlib raises on text that can be no path
+    if _INLINE.search(setting.strip()) and not os.path.isfile(path):  # noqa: PTH113
         return setting
     try:
         return Path(path).read_bytes()
     except OSError as error:
         cause = error.strerror
-    named = f" {setting}" if re.fullmatch(r"[\w ./\\~-]+", setting) else ""
+    named = f" {path}" if re.fullmatch(r"[\w ./\\~-]+", path) else ""
     raise _bad(f"it is no inline JSON or YAML, and the file{named} cannot be read ({cause})")
 
 
@@ -148,15 +148,14 @@ def _embedder(embedding: Mapping[str, Any]) -> str | None:
 def _top_k(value: object) -> int | None:
     if value is None:
         return None
-    if not re.fullmatch(r"[1-9][0-9]{0,5}", str(value) if isinstance(value, int | str) else ""):
+    number = re.fullmatch(r"([1-9][0-9]{0,5})(\.0)?", str(value) if isinstance(value, int | float | str) else "")
+    if number is None:
         raise _bad("config.storageOptions.topK must be a whole number, 1 or more")
-    return int(str(value))
+    return int(number[1])
 
 
 def _shown(name: object) -> str:
     """A key as far as it looks like one. After a missing space, YAML takes the value for a part of its key."""
-    if not isinstance(name, str | int | float):
-        return f"(a {type(name).__name__})"
     start = re.split(r"[^\w$.-]", str(name), maxsplit=1)[0][:40]
     return start if start == str(name) else f"{start}..."
 

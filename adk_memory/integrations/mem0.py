@@ -68,14 +68,20 @@ class Mem0Memory(Memory):
         with span("save", drafts=len(drafts)):
             items = await on_saving_thread(lambda: redact_drafts(drafts, self._redactor, namespace))
             written: list[Row] = []
+            refusals = []
             try:
                 for item in items:
-                    written.append(await self._write(rows.to_row(item, self._redactor, namespace), item.draft))
+                    try:
+                        written.append(await self._write(rows.to_row(item, self._redactor, namespace), item.draft))
+                    except InvalidInputError as error:  # It would be refused every time, and hold up all after it.
+                        refusals.append(str(error))
             finally:
                 self._report("write", namespace, written)
             # An erasure leaves its mark and then deletes, so either it saw these rows or this sees its mark.
             kept = {draft.id for draft in await self._unerased(drafts, namespace, started)}
             await self.retract([draft.id for draft in drafts if draft.id not in kept], namespace=namespace)
+            if refusals:
+                raise InvalidInputError(f"{len(refusals)} of {len(items)} memories were not saved. {refusals[0]}")
             return [entry for entry in map(rows.to_entry, written) if entry.id in kept]
 
     async def search(

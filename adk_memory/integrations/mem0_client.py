@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from adk_memory.errors import ConfigurationError, MissingExtraError, StoreError
+from adk_memory.errors import ConfigurationError, InvalidInputError, MissingExtraError, StoreError
 
 T = TypeVar("T")
 
@@ -126,6 +126,8 @@ class Mem0Client:
         # Raised out here so that mem0's error, which may quote the request, is not attached.
         if status in (401, 403):
             raise ConfigurationError(f"mem0 refused the key (HTTP {status}). Check MEM0_API_KEY.")
+        if status in (400, 413, 422):
+            raise InvalidInputError(f"mem0 refused a request as invalid or too large (HTTP {status}).")
         raise StoreError(
             f"The request to mem0 at {self._base_url} failed with {f'HTTP {status}' if status else cause}."
         )
