@@ -20,19 +20,24 @@ TOKENIZER = "tokenizer.json"
 _FORMAT = 1  # Raise it whenever the graph or the card changes.
 
 
+def entry_of(source: Source) -> Path:
+    """Where the model's entry is, or would be. Creates nothing."""
+    root = Path(os.environ.get(MODELS_VARIABLE) or user_cache_path("adk-memory") / "models")
+    return root.expanduser().absolute() / f"{source.cache_key()}-v{_FORMAT}"
+
+
 def converted(source: Source) -> Path:
     """The model's entry. Finding one that exists takes no network, no lock and no right to write."""
-    root = Path(os.environ.get(MODELS_VARIABLE) or user_cache_path("adk-memory") / "models").expanduser().absolute()
-    entry = root / f"{source.cache_key()}-v{_FORMAT}"
+    entry = entry_of(source)
     try:
         if not entry.is_dir():
-            root.mkdir(parents=True, exist_ok=True)
+            entry.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{entry}.lock"):
                 if not entry.is_dir():
                     _create(entry, source)
     except OSError as error:
         raise ModelError(
-            f"Converting the model {source.location} into {root} failed: {error}. "
+            f"Converting the model {source.location} into {entry.parent} failed: {error}. "
             f"{MODELS_VARIABLE} chooses another folder."
         ) from error
     return entry

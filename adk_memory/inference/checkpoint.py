@@ -38,10 +38,10 @@ class Checkpoint:
         for module in self._json("modules.json"):
             self._require("module", module["type"].rpartition(".")[2], "Transformer", "Pooling", "Normalize")
 
-        self.layers: int = config["num_hidden_layers" if self.family == "bert" else "n_layers"]
-        self.heads: int = config["num_attention_heads" if self.family == "bert" else "n_heads"]
+        self.layers: int = self._count(config, "num_hidden_layers" if self.family == "bert" else "n_layers")
+        self.heads: int = self._count(config, "num_attention_heads" if self.family == "bert" else "n_heads")
         self.epsilon: float = config.get("layer_norm_eps", 1e-12)
-        positions = config["max_position_embeddings"]
+        positions = self._count(config, "max_position_embeddings")
         self.max_tokens: int = min(
             positions, self._json("sentence_bert_config.json").get("max_seq_length") or positions
         )
@@ -78,6 +78,14 @@ class Checkpoint:
         pooling: str = settings.get("pooling_mode") or "+".join(modes) or "mean"
         self._require("pooling", pooling, "mean", "cls")
         return pooling
+
+    def _count(self, config: dict[str, Any], key: str) -> int:
+        count = config.get(key)
+        if not isinstance(count, int) or count < 1:
+            raise ModelError(
+                f"In the {CONFIG} of the model {self.name}, {key} is {count!r}, not a whole number above 0."
+            )
+        return count
 
     def _require(self, what: str, found: str, *supported: str) -> None:
         if found not in supported:

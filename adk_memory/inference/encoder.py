@@ -77,7 +77,7 @@ class Encoder:
             next_word = words[-1] + 1 if words else 0
             ids += piece.ids
             offsets += [(shift + start, shift + end) for start, end in piece.offsets]
-            words += [next_word + word for word in piece.word_ids]
+            words += [next_word + (word or 0) for word in piece.word_ids]
         logits = np.empty((len(ids), len(self.labels)), np.float32)
         for start in range(0, max(len(ids) - overlap, 1) if ids else 0, window - overlap):
             # Each half of an overlap is taken from the window in which it has more context.

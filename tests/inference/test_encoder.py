@@ -76,7 +76,12 @@ def test_files_saved_on_windows_read_the_same(folder):
 
 @pytest.mark.parametrize(
     ("config", "cause"),
-    [({"model_type": "mpnet"}, "mpnet"), ({"hidden_act": "relu"}, "relu"), ({"num_hidden_layers": 2}, "layer.1")],
+    [
+        ({"model_type": "mpnet"}, "mpnet"),
+        ({"hidden_act": "relu"}, "relu"),
+        ({"num_hidden_layers": 2}, "layer.1"),
+        ({"num_attention_heads": "2"}, "num_attention_heads"),
+    ],
 )
 def test_an_unsupported_model_is_refused(folder, config, cause):
     with pytest.raises(ModelError, match=cause):
