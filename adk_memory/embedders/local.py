@@ -56,9 +56,11 @@ class LocalEmbedder(Embedder):
         return f"LocalEmbedder(model={self._source.location!r})"
 
     async def _embed(self, texts: list[str], *, lane: str) -> list[list[float]]:
-        return await asyncio.get_running_loop().run_in_executor(
-            _workers(lane, os.getpid()), lambda: load_encoder(self._source).embed(texts).tolist()
-        )
+        def embed() -> list[list[float]]:
+            vectors: list[list[float]] = load_encoder(self._source).embed(texts).tolist()
+            return vectors
+
+        return await asyncio.get_running_loop().run_in_executor(_workers(lane, os.getpid()), embed)
 
 
 def _usual_prefixes(name: str) -> tuple[str, str]:
