@@ -75,11 +75,13 @@ def _belongs(reading: Reading, index: int) -> bool:
 
 
 def _links_two_parts(reading: Reading, index: int) -> bool:
-    """A particle before a name, or a state such as "oh" or "in" before its ZIP code."""
+    """A particle before a name, an abbreviation before a number, or a state such as "oh" before its ZIP code."""
     if not reading.continues(index + 1):
         return False
     if reading.lower(index) in PARTICLES:
         return reading.words[index + 1].named
+    if len(reading.lower(index)) == 1 and reading.after(index, 1) == ".":
+        return is_number(reading, index + 1)
     return len(reading.lower(index)) == 2 and len(reading.lower(index + 1)) == 5 and is_number(reading, index + 1)
 
 

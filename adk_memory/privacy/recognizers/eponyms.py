@@ -18,7 +18,9 @@ _WEAK_NOUNS = words(
 )
 _NAMED_METHODS = words("assessment diet operation procedure protocol repair study test trial")
 _NOUNS = EPONYM_NOUNS | _UNOWNED_NOUNS | _WEAK_NOUNS
-_QUALIFIERS = words("risk ankle knee head spine fall stool sleep spotted performance mountain rating pain and b en y")
+_QUALIFIERS = words(
+    "risk ankle knee head spine fall stool sleep spotted performance mountain rating pain quality and b en y"
+)
 # Conditions that people call by the name alone: "she has Addison's".
 _CONDITIONS = words(
     """addison barrett behcet bell cushing down duchenne dupuytren ewing gehrig gilbert graves hashimoto hodgkin
@@ -29,6 +31,7 @@ _DESCRIBED = pattern(
     r"""\b(?: an?|the|his|her|their|my|positive|negative|high|low|elevated|normal|abnormal|modified|revised
             | underwent|post|s/p|using ) [\s-]\Z"""
 )
+_ANATOMY = pattern(r"\b(?:tetralogy|loop|circle|sphincter|bundle|islets?|pouch|ampulla|ligament|foramen)\sof\s\Z")
 _ADDRESSED = pattern(r"\b(?:gave|give|told|tell|did|does|will|can|could|let|have|make|help|sent|send|show|at|pt)\s\Z")
 _DIAGNOSED = pattern(r"\b(?:has|have|had|got|diagnosed\swith|(?:history|hx)\sof|h/o|non|suspected)[\s-]\Z")
 _DISCUSSED = pattern(
@@ -41,7 +44,8 @@ _OWNS_SOMETHING = pattern(
 )
 _USED_AS_A_VERB = pattern(r"\s(?:sign|test|score|grade|study|rule|point)\s(?:the|an?|it|up|out|off|his|her|my|him)\b")
 _MEASURED = pattern(
-    r"\s(?:of\s|score\s)?(?:\d{1,2}\b(?![\s/-]?(?:[ymf]|\d))|[ivx]{2,3}\b|positive|negative|placed|removed|inserted)"
+    r"""\s (?: (?:of\s)? (?:\d{1,2}\b(?![\s/-]?[ymf\d])|[ivx]{2,3}\b) | positive | negative
+             | (?:placed|removed|inserted)(?!\s(?:the|an?|his|her|my|it)\b) )"""
 )
 _HANDLED = pattern(
     r"""\b(?: us(?:e[sd]?|ing)|tak(?:es?|ing)|prescribed|start(?:ed)?|stop(?:ped)?|tried|on|in|an?|the|my|his|her|our
@@ -64,6 +68,8 @@ def names_a_thing(reading: Reading, first: int, last: int) -> bool:
         return True
     if _OWNS_SOMETHING.match(after):
         return False
+    if first == last and _ANATOMY.search(reading.before(first)):
+        return True
     if _is_listed(names) and _stands_alone(reading, first, last):
         return True
     return first == last and reading.lower(first) in NAMESAKES and _is_used_as_a_product(reading, first)
@@ -134,8 +140,10 @@ def _stands_alone(reading: Reading, first: int, last: int) -> bool:
     if name.removesuffix("s") in _CONDITIONS or name in _CONDITIONS:
         if _DIAGNOSED.search(before):
             return True
-        if _is_possessive(reading, last) or name.endswith("s"):
+        if _is_possessive(reading, last):
             return bool(_DISCUSSED.search(before)) or is_medical(following)
+        if name.endswith("s") and (is_medical(following) or is_medical(reading.lower(first - 1))):
+            return True
     if _is_possessive(reading, last):
         return False
     is_the_noun = not reading.continues(last + 1) or following in GRAMMAR or following.endswith("ed")

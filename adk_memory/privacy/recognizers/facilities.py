@@ -24,7 +24,8 @@ _ANY_KIND = _KINDS | _ENDINGS | _VAGUE_ENDINGS | _SITES
 # Ordinary words that facilities are named with.
 _NAMING = words(
     """city county general central downtown uptown children women veteran veterans university community regional
-    national north south east west northern southern eastern western good new state mountain river beach"""
+    national north south east west northern southern eastern western good new state mountain river beach
+    main street road"""
 )
 _DESCRIBING = words("family urgent primary senior assisted pain sleep emergency birth")
 _LINKS = words("and of for")
@@ -113,7 +114,7 @@ def _fits_a_name(reading: Reading, index: int, last: int) -> bool:
 def _is_a_name(reading: Reading, first: int, last: int) -> bool:
     """Whether the words before a kind of place single one out."""
     kind, name = reading.words[last], reading.words[first:last]
-    proper = [word for word in name if not (word.is_ordinary or word.lower in _ANY_KIND or word.lower in _DESCRIBING)]
+    proper = [word for word in name if not _is_generic(word.lower)]
     named = any(word.named for word in proper)
     distinctive = bool(proper) or any(word.lower in _NAMING for word in name)
     titled = kind.capitalised and name[0].capitalised and not reading.is_shouted(last)
@@ -125,7 +126,7 @@ def _is_a_name(reading: Reading, first: int, last: int) -> bool:
         return any(word.verdict.place > 0.5 for word in proper) and not is_region(reading, first, last - 1)
     described = is_medical(name[-1].lower) or name[-1].lower in _DESCRIBING
     if kind.lower in _KINDS or (kind.lower in _BUILDINGS and described):
-        if named or (titled and previous == "at"):
+        if named or (titled and "at" in (previous, reading.lower(first - 2))):
             return True
         return distinctive and previous not in ("a", "an", "any") and (titled or previous in _PREPOSITIONS)
     if kind.lower in _ENDINGS and named and (titled or kind.named):
@@ -135,6 +136,10 @@ def _is_a_name(reading: Reading, first: int, last: int) -> bool:
     if not (titled or named) and (is_medical(reading.lower(last + 1)) or kind.lower == "medicine"):
         return False
     return kind.lower in _ENDINGS or _in_care(reading, first)
+
+
+def _is_generic(word: str) -> bool:
+    return is_everyday(word) or is_medical(word) or word in _ANY_KIND or word in _DESCRIBING
 
 
 def _saint(reading: Reading, index: int) -> Span | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from adk_memory.privacy.findings import Finding
+from adk_memory.privacy.recognizers.numbers import MACHINE_ID
 from adk_memory.privacy.recognizers.quantities import UNIT
 from adk_memory.privacy.recognizers.rules import LABELLED, Rule, pattern
 
@@ -74,7 +75,8 @@ def find(text: str) -> Iterator[Finding]:
     for match in _AFTER_HINT.finditer(text):
         value = match["value"]
         fewest_digits = 3 if match["VEHICLE"] else 4 if match["ID"] or not value.isdigit() else 5
-        if sum(map(str.isdigit, value)) >= fewest_digits and not _YEAR_OR_DATE.fullmatch(value):
+        harmless = _YEAR_OR_DATE.fullmatch(value) or (match["ID"] and MACHINE_ID.fullmatch(value))
+        if sum(map(str.isdigit, value)) >= fewest_digits and not harmless:
             yield _finding(match, LABELLED - 0.1)
 
 

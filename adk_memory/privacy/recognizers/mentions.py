@@ -88,7 +88,8 @@ def _is_stray(reading: Reading, index: int, first: int, last: int) -> bool:
         return first == last or word.verdict.person < _SURE or word.lower == "and"
     if first == last or index not in (first, last) or not is_everyday(word.lower) or reading.stands_out(index):
         return False
-    return 0.3 < word.verdict.person < _SURE or word.gap == ". "
+    is_the_odd_one = not word.capitalised and reading.words[first + last - index].capitalised
+    return 0.3 < word.verdict.person < _SURE or word.gap == ". " or (is_the_odd_one and word.verdict.person > 0.3)
 
 
 def _judge(reading: Reading, first: int, last: int) -> Finding | None:
@@ -116,7 +117,7 @@ def _is_believable(reading: Reading, first: int, last: int, person: float, place
     if all(len(word.text) == 1 for word in run):
         return len(run) > 1 and max(person, place) > _SURE
     if all(is_everyday(word.lower) for word in run):
-        return capitalised and max(person, place) > 0.7
+        return (capitalised and max(person, place) > 0.7) or (len(run) > 1 and person > _SURE)
     if first == last and run[0].verdict.rare and _is_taken_as_a_drug(reading, first):
         return False
     return capitalised or person + place + organization >= 0.5 or (person > 0.3 and run[0].verdict.rare)

@@ -39,6 +39,9 @@ class NerRecognizer(EntityRecognizer):
         if not _LABELS[0].intersection(labels):
             raise ConfigurationError(f"The model {self._model!r} has no label for people, such as B-PER.")
         self._kind_of_label = np.array([[label in kind for kind in _LABELS] for label in labels], np.float32)
+        # With no sentence to go by, an unfamiliar surname is often filed under "miscellaneous".
+        self._kind_of_lone_label = self._kind_of_label.copy()
+        self._kind_of_lone_label[[label == "MISC" for label in labels], 2] = 1
 
     def analyze(
         self, text: str, entities: list[str], nlp_artifacts: NlpArtifacts | None = None
@@ -67,7 +70,8 @@ class NerRecognizer(EntityRecognizer):
         firsts = np.flatnonzero(np.diff(tokens.words, prepend=-1))
         pieces = np.diff(firsts, append=len(tokens.words))
         odds = np.exp(tokens.logits[firsts] - tokens.logits[firsts].max(axis=1, keepdims=True))
-        chances = (odds / odds.sum(axis=1, keepdims=True)) @ self._kind_of_label
+        kinds = self._kind_of_lone_label if lead else self._kind_of_label
+        chances = (odds / odds.sum(axis=1, keepdims=True)) @ kinds
         return {
             offset + tokens.offsets[first][0] - len(lead): Verdict(person, place, organization, rare=count > 1)
             for first, (person, place, organization), count in zip(

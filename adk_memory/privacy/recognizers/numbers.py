@@ -15,8 +15,8 @@ _PUBLIC_CODE = pattern(
       | [a-z][a-z0-9.-]*-20\d\d-?[01]\d-?[0-3]\d (?#a dated release)"""
 )
 _DIGIT = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
-# Programs refer to their own objects by UUIDs and hashes. They go only under a label.
-_MACHINE_ID = pattern(
+# Programs refer to their own objects by UUIDs and hashes. They go only under a label such as "patient ID".
+MACHINE_ID = pattern(
     r"(?:[a-z]{1,12}[_-])? (?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12} | (?=\d*[a-f])[0-9a-f]{32,})"
 )
 
@@ -34,7 +34,7 @@ def _passes_mod_97(match: re.Match[str]) -> bool:
 def _is_code(match: re.Match[str]) -> bool:
     code = match[0]
     digits = sum(map(str.isdigit, code))
-    if digits < 5 or _MACHINE_ID.fullmatch(code) or is_quantity(match.string, *match.span()):
+    if digits < 5 or MACHINE_ID.fullmatch(code) or is_quantity(match.string, *match.span()):
         return False
     if not re.search(r"[A-Za-z]", code):
         after_a_number_sign = before(match.string, match.start(), 1) == "#"

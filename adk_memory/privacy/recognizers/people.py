@@ -84,6 +84,8 @@ def _is_introduced(reading: Reading, index: int) -> bool:
         return False
     if cue.lower in _HONORIFICS and word.gap in (" ", ". ", "."):
         return _follows_an_honorific(reading, index)
+    if cue.lower in TITLES and cue.capitalised and word.gap == " " and word.verdict.person > 0.8 and not word.is_term:
+        return True
     if _INTRODUCTION.search(before):
         return word.lower not in GRAMMAR and (reading.stands_out(index) or not is_everyday(word.lower))
     if not reading.could_be_name(index) or reading.is_acronym(index) or names_a_thing(reading, index, index):
@@ -103,11 +105,13 @@ def _follows_an_honorific(reading: Reading, index: int) -> bool:
     # MS and MR are diagnoses, "ms" is a unit, and "Dr" also ends a street's name.
     if reading.is_acronym(index - 1) and title.lower in ("ms", "mr"):
         return word.verdict.person > 0.5
-    if (reading.lower(index - 2).isdigit() and title.text == "ms") or reading.phrase(index - 1, index) == "dr pepper":
+    if (reading.lower(index - 2).isdigit() and title.text in ("ms", "MS")) or reading.phrase(
+        index - 1, index
+    ) == "dr pepper":
         return False
     if len(word.text) == 1:
         return (word.capitalised and word.text != "I") or reading.after(index, 1) == "."
-    if title.text.istitle() and word.capitalised:
+    if (title.text.istitle() and word.capitalised) or word.verdict.person > 0.8:
         return True
     if title.lower == "ms" or "." not in word.gap:
         return reading.could_be_name(index) or (title.lower in ("mr", "mrs") and not word.is_ordinary)
@@ -137,7 +141,8 @@ def _leads_a_name(reading: Reading, index: int) -> bool:
     word = reading.words[index]
     if len(word.text) == 1:
         return word.gap != "/" and word.text.isupper() and word.text != "I" and reading.after(index, 1) in ".'"
-    return word.verdict.rare and word.text.istitle() and not word.is_ordinary and reading.stands_out(index)
+    is_a_verb = not reading.stands_out(index) and word.lower.endswith(("ed", "ing", "s"))
+    return word.verdict.rare and word.text.istitle() and not (word.is_ordinary or word.lower in TITLES or is_a_verb)
 
 
 def _is_foreign_name(reading: Reading, index: int) -> bool:

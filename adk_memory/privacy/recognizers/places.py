@@ -7,7 +7,7 @@ from adk_memory.privacy.vocabulary import GRAMMAR, REGIONS, STATES, is_medical
 
 _COMPASS = words(
     """north south east west northern southern eastern western central northeast northwest southeast southwest upstate
-    rural sub saharan ocean sea"""
+    rural sub saharan ocean sea river valley gulf coast desert"""
 )
 _NATIONWIDE = words("american national international european british canadian royal world federal global")
 # Cities too, so they go when they stand alone.

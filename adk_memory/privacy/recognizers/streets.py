@@ -30,7 +30,7 @@ _SHORTENED = words("st ave rd dr blvd ln ct pl apt ste fl ul av avda str mt ft n
 _HOUSE_NUMBER = pattern(r"\d{1,6}[a-z]?")
 _YEAR = pattern(r"(?:1[89]|20)\d\ds?")
 _NOT_A_HOUSE = pattern(rf"[\s-]?(?:{UNIT}|y/?o\b|[ap]\.?m\b) | [:/.]\d")
-_GAP = pattern(r"\.?[\s,>\#/'()-]{0,12}")
+_GAP = pattern(r"(?:\.|'s)?[\s,>\#/'()-]{0,12}")
 _ANNOUNCED = pattern(
     r"""\b(?: address(?:es)?\b[^.\d]{0,30} | (?:live[sd]?|living|resid\w+|located|stay\w*)\s(?:at|on|in)
             | (?:is|are|arrived?|meet\w*(?:\s\w{1,9})?|up|off|stop)\sat | corner\sof
@@ -158,7 +158,10 @@ def _name_then_number(reading: Reading, number: int) -> Span | None:
     if not proper or _YEAR.fullmatch(digits) or not reading.continues(number) or name.lower in EPONYMS:
         return None
     is_last = len(digits) > 2 or reading.lower(number + 1) in GRAMMAR or not reading.continues(number + 1)
-    if (name.verdict.place > 0.5 and is_last) or _is_announced(reading, number - 1):
+    is_a_town = name.verdict.place > 0.5 or (
+        reading.lower(number - 2) == "in" and len(digits) > 2 and name.verdict.rare
+    )
+    if (is_a_town and is_last) or _is_announced(reading, number - 1):
         return number - 1, number
     return None
 

@@ -1,0 +1,105 @@
+import pytest
+from presidio_analyzer import EntityRecognizer, Pattern, PatternRecognizer, RecognizerResult
+
+from adk_memory import PrivacyPolicy, redact_phi
+from adk_memory.errors import ConfigurationError, RedactionError
+from adk_memory.privacy.policy import CLINICAL_ENTITIES
+
+BADGE = PatternRecognizer("BADGE", patterns=[Pattern("badge", r"\bzq\d\d\b", 0.4)])
+
+
+class WordAfterCodename(EntityRecognizer):
+    def load(self):
+        pass
+
+    def analyze(self, text, entities, nlp_artifacts=None):
+        tokens = [token for token in nlp_artifacts.tokens[1:] if token.nbor(-1).text == "codename"]
+        return [RecognizerResult("CODENAME", token.idx, token.idx + len(token), 0.9) for token in tokens]
+
+
+def test_a_general_assistant_keeps_cities_and_dates_but_not_addresses():
+    policy = PrivacyPolicy(keep={"LOCATION", "DATE"})
+    text = "Marla flies to Lisbon on 2019-03-09 and lives at 418 Larch Rd, Dayton"
+    assert redact_phi(text, policy=policy) == "[PERSON] flies to Lisbon on 2019-03-09 and lives at [ADDRESS]"
+
+
+def test_only_the_chosen_types_go():
+    policy = PrivacyPolicy(entities={"SECRET"})
+    assert redact_phi("Marla: https://me:s3cr3t@example.com", policy=policy) == "Marla: https://[SECRET]@example.com"
+
+
+def test_organisations_go_on_request():
+    text = "I work at Halvorsen Motors"
+    assert redact_phi(text) == text
+    assert (
+        redact_phi(text, policy=PrivacyPolicy(entities=CLINICAL_ENTITIES | {"ORGANIZATION"}))
+        == "I work at [ORGANIZATION]"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ask MARLA about it", "ask MARLA about it"),
+        ("seen at Avalon Clinic in Ohio", "seen at Avalon Clinic in Ohio"),
+        ("call 937-555-0100 or 937-555-0142", "call 937-555-0100 or [PHONE]"),
+        ("ask Marla Okonkwo or marla@example.com", "ask [PERSON] or [EMAIL]"),
+    ],
+)
+def test_an_allowed_term_stays_unless_it_is_part_of_more(text, expected):
+    assert redact_phi(text, policy=PrivacyPolicy(allow=["Marla", "Avalon Clinic", "937-555-0100"])) == expected
+
+
+def test_a_denied_term_goes_however_it_is_typed():
+    policy = PrivacyPolicy(entities=(), deny=["blue café", "c++", "custom", "秘密"])
+    redacted = redact_phi("BLUE\n cafe, blue cafeteria, c++, 这是秘密吗", policy=policy)
+    assert redacted == "[CUSTOM], blue cafeteria, [CUSTOM], 这是[CUSTOM]吗"
+    assert redact_phi(f"so {redacted}", policy=policy) == f"so {redacted}"
+    assert "café" not in repr(policy)
+
+
+def test_an_added_recognizer_reads_long_and_oddly_typed_text():
+    policy = PrivacyPolicy(entities=(), recognizers=[BADGE])
+    assert redact_phi("and zq１７ \ud800" * 900, policy=policy) == "and [BADGE] \ud800" * 900
+
+
+def test_an_added_recognizer_may_spell_with_accents():
+    policy = PrivacyPolicy(entities=(), recognizers=[PatternRecognizer("WARD", deny_list=["Süd"])])
+    assert redact_phi("in ward Süd", policy=policy) == "in ward [WARD]"
+
+
+def test_an_added_recognizer_gets_tokens():
+    policy = PrivacyPolicy(entities=(), recognizers=[WordAfterCodename(["CODENAME"])])
+    assert redact_phi("the codename heron is set", policy=policy) == "the codename [CODENAME] is set"
+
+
+def test_a_faulty_recognizer_stops_redaction(monkeypatch):
+    recognizer = WordAfterCodename(["OTHER"])
+    with pytest.raises(ConfigurationError, match="supported_entities"):
+        redact_phi("codename heron", policy=PrivacyPolicy(entities=(), recognizers=[recognizer]))
+    monkeypatch.setattr(recognizer, "analyze", lambda text, *_: int(text))
+    with pytest.raises(RedactionError, match="ValueError"):
+        redact_phi("codename heron", policy=PrivacyPolicy(entities=(), recognizers=[recognizer]))
+
+
+def test_the_named_model_is_used_and_must_know_people():
+    with pytest.raises(ConfigurationError, match="no label for people"):
+        redact_phi("Marla", policy=PrivacyPolicy(ner_model="intfloat/e5-small-v2"))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"keep": ["CITY"]}, "Unknown entity type CITY"),
+        ({"entities": "PERSON"}, "list of strings"),
+        ({"deny": [" "]}, "not blank"),
+        ({"allow": ["Heron"], "deny": ["heron"]}, "both"),
+        ({"recognizers": BADGE}, "takes a list"),
+        ({"recognizers": [r"\d+"]}, "Presidio recognizers"),
+        ({"recognizers": [PatternRecognizer("badge id", deny_list=["x"])]}, "cannot be a placeholder"),
+        ({"ner_model": ""}, "ner_model"),
+    ],
+)
+def test_a_wrong_option_is_refused_at_once(options, message):
+    with pytest.raises(ConfigurationError, match=message):
+        PrivacyPolicy(**options)
