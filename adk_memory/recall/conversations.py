@@ -57,7 +57,9 @@ class Conversations:
         else:
             log = await self._read_log(namespace, session_id)
             wanted = {turn_entry_id(namespace, session_id, turn.id) for turn in turns if turn.text}
-            await self._remove(namespace, [id for id in log if id not in wanted])
+            invocations = {turn.invocation for turn in turns}
+            anchors = {id for id, (mark, _) in log.items() if not mark.fingerprint and mark.invocation in invocations}
+            await self._remove(namespace, [id for id in log if id not in wanted and id not in anchors])
             await self._save(turns, 0, {id: log[id] for id in wanted & set(log)}, namespace, session_id, {})
         self._remember(key, stamps)
 

@@ -72,7 +72,7 @@ class Eraser:
     async def erase_entries(self, namespace: str, heads: Sequence[Record], *, for_good: bool = True) -> int:
         """Erases entries and what was derived from them. Unless it is for good, they may be saved again."""
         if for_good:
-            await self._mark(namespace, heads, anchors=True)
+            await self._mark(namespace, heads)
         return await self._delete(namespace, heads)
 
     async def erase_session(self, namespace: str, session_id: str) -> int:
@@ -111,9 +111,9 @@ class Eraser:
         await self._mark(namespace, derived)
         return derived
 
-    async def _mark(self, namespace: str, heads: Iterable[Record], *, anchors: bool = False) -> None:
+    async def _mark(self, namespace: str, heads: Iterable[Record]) -> None:
         personal = [head for head in heads if head.kind != MemoryKind.KNOWLEDGE]
-        turns = [(head.session_id, turn) for head in personal if anchors and (turn := turn_of(head))]
+        turns = [(head.session_id, turn) for head in personal if (turn := turn_of(head))]
         await self._leave_marks(
             namespace,
             {_mark_id("entry", namespace, head.id): _checksum(head.text) for head in personal},

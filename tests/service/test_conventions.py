@@ -85,6 +85,21 @@ async def test_a_rewind_in_a_delta_finds_its_invocation(either, start, session_i
     assert await recall(either, "oolong") == []
 
 
+@pytest.mark.parametrize("erasure", ["memory", "session"])
+async def test_a_rewind_to_an_erased_turn_still_undoes_what_followed(service, erasure):
+    session = make_session("green tea")
+    await service.add_session_to_memory(session)
+    if erasure == "memory":
+        await service.delete_memory(**SCOPE, memory_id="e0")
+    else:
+        await service.forget_session(**SCOPE, session_id="s")
+    session.events.append(make_event("mint tea"))
+    await service.add_session_to_memory(session)
+    assert await teas(service) == ["mint tea"]
+    await service.add_events_to_memory(**SCOPE, events=[rewind("i0")], session_id="s")
+    assert await teas(service) == []
+
+
 async def test_a_rewind_in_a_session_removes_what_was_saved(either):
     session = make_session("green tea", "black tea")
     await either.add_session_to_memory(session)
