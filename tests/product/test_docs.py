@@ -1,0 +1,56 @@
+"""Every Python example in the manual runs, and every link in it leads somewhere."""
+
+import ast
+import inspect
+import os
+import re
+import sys
+from pathlib import Path
+from types import ModuleType
+from unittest.mock import patch
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("agents/*.md")])
+EXAMPLE = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def own_environment():
+    with patch.dict(os.environ):
+        yield
+
+
+def named(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=named)
+@pytest.mark.usefixtures("own_environment")
+async def test_examples_run(page, tmp_path, monkeypatch):
+    """A page's examples share their names, and may use `await`."""
+    monkeypatch.chdir(tmp_path)
+    module, text = ModuleType("example"), page.read_text()
+    monkeypatch.setitem(sys.modules, "example", module)
+    for example in EXAMPLE.finditer(text):
+        source = "\n" * text.count("\n", 0, example.start(1)) + example[1]
+        result = eval(compile(source, page, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), vars(module))
+        if inspect.iscoroutine(result):
+            await result
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
+    broken = []
+    for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        if not target.exists() or (heading and heading not in headings(target)):
+            broken.append(f"{path}#{heading}")
+    assert broken == []
+
+
+def headings(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
