@@ -63,6 +63,7 @@ class AddedRecognizers:
             for recognizer in self._recognizers:
                 found = recognizer.analyze(text, recognizer.supported_entities, artifacts) or []
                 if any(result.entity_type not in recognizer.supported_entities for result in found):
-                    raise ConfigurationError(f"{recognizer.name} found a type that is not in its supported_entities.")
+                    name = type(recognizer).__name__
+                    raise ConfigurationError(f"{name} found a type that is not in its supported_entities.")
                 results += found
         return results

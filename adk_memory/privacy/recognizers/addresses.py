@@ -71,7 +71,8 @@ def _belongs(reading: Reading, index: int) -> bool:
         return False
     if word.named or word.lower in REGIONS or (reading.stands_out(index) and not word.is_term):
         return True
-    return not word.is_ordinary and (word.capitalised or word.verdict.rare or len(word.text) <= 3)
+    unfamiliar = word.verdict.rare and not word.lower.endswith(("ed", "ing", "ly", "es"))
+    return not word.is_ordinary and (word.capitalised or unfamiliar or len(word.text) <= 3)
 
 
 def _links_two_parts(reading: Reading, index: int) -> bool:

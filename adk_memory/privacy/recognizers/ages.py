@@ -58,7 +58,7 @@ _RULES = [
     Rule(
         "AGE",
         SHAPED,
-        rf"""(?: \b{_RELATIVE} (?:'s|'m|\s(?:is|am|was|will\sbe)|,) | \bim | \ufffc(?:,|\sis) )
+        rf"""(?: \b{_RELATIVE} (?:'s|'m|'ll\sbe|\s(?:is|am|was|will\sbe)|,) | \bim | \ufffc(?:,|\sis) )
              \s(?:(?:now|almost|nearly|already|about)\s)? {_OLD} {_CLAUSE_ENDS}""",
     ),
     Rule("AGE", SHAPED, r"\b(?:his|her|their|my)\s(?:(?:early|mid|late)[\s-])? (?P<value>90'?s|nineties)\b"),

@@ -39,9 +39,6 @@ class NerRecognizer(EntityRecognizer):
         if not _LABELS[0].intersection(labels):
             raise ConfigurationError(f"The model {self._model!r} has no label for people, such as B-PER.")
         self._kind_of_label = np.array([[label in kind for kind in _LABELS] for label in labels], np.float32)
-        # With no sentence to go by, an unfamiliar surname is often filed under "miscellaneous".
-        self._kind_of_lone_label = self._kind_of_label.copy()
-        self._kind_of_lone_label[[label == "MISC" for label in labels], 2] = 1
 
     def analyze(
         self, text: str, entities: list[str], nlp_artifacts: NlpArtifacts | None = None
@@ -61,19 +58,26 @@ class NerRecognizer(EntityRecognizer):
         return [*found, *people.repeated(reading, found)]
 
     def _verdicts(self, text: str, offset: int) -> dict[int, Verdict]:
+        if len(text) > _SHORT or " " in text:
+            return self._read(_NOT_PROSE.sub(lambda run: " " * len(run[0]), text), offset)
         # The model reads a lone word as a headline, in which anything may be a name. A sentence settles it.
-        lead, close = ("it is ", ".") if len(text) <= _SHORT and " " not in text else ("", "")
-        prose = _NOT_PROSE.sub(lambda run: " " * len(run[0]), text)
-        [tokens] = self._encoder.classify([lead + prose + close])
+        verdicts = self._read(f"it is {text}.", offset - len("it is "))
+        verdict = verdicts.get(offset, Verdict())
+        if text.isalpha() and verdict.rare and verdict.person + verdict.place < 0.5:
+            # That sentence lets unfamiliar surnames pass as adjectives.
+            return self._read(f"field {text} is set", offset - len("field "))
+        return verdicts
+
+    def _read(self, text: str, offset: int) -> dict[int, Verdict]:
+        [tokens] = self._encoder.classify([text])
         if not tokens.words:
             return {}
         firsts = np.flatnonzero(np.diff(tokens.words, prepend=-1))
         pieces = np.diff(firsts, append=len(tokens.words))
         odds = np.exp(tokens.logits[firsts] - tokens.logits[firsts].max(axis=1, keepdims=True))
-        kinds = self._kind_of_lone_label if lead else self._kind_of_label
-        chances = (odds / odds.sum(axis=1, keepdims=True)) @ kinds
+        chances = (odds / odds.sum(axis=1, keepdims=True)) @ self._kind_of_label
         return {
-            offset + tokens.offsets[first][0] - len(lead): Verdict(person, place, organization, rare=count > 1)
+            offset + tokens.offsets[first][0]: Verdict(person, place, organization, rare=count > 1)
             for first, (person, place, organization), count in zip(
                 firsts.tolist(), chances.tolist(), pieces.tolist(), strict=True
             )

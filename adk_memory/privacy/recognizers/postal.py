@@ -8,7 +8,8 @@ from adk_memory.privacy.recognizers.rules import SHAPED, Rule, apply
 
 _FORMS = [
     r"\b(?: p\.?\s?o\.?\s?box | post\soffice\sbox | postbox | pmb ) \s?\#?\d{1,6}\b",
-    rf"\b(?:apt|apartment|suite|ste)(?![a-z]) \.?\s?(?:\#|no\.?\s)? (?:\d{{1,5}}[a-z]?|[a-z]-?\d{{1,4}})\b (?!:\d|\s?{UNIT})",
+    rf"""\b(?:apt|apartment|suite|ste)(?![a-z]) \.?\s?(?:\#|no\.?\s)?
+         (?:\d{{1,5}}[a-z]?|[a-z]-?\d{{1,4}})\b (?!:\d|\s?{UNIT})""",
     r"""\b(?: zip(?:\s?code)? | post(?:al)?\s?code ) (?:\s(?:is|was|of|to))? [\s:=#"'?]{1,4} (?:it's\s)?
         (?P<value> \d{3,6}(?:-\d{3,4})? | [a-z]{1,2}\d[a-z\d]?\s?\d[a-z]{2} )\b""",
     # The US armed forces.

@@ -98,7 +98,8 @@ def _name_then_kind(reading: Reading, kind: int) -> Span | None:
         dated = reading.lower(first - 2) in ("in", "since") and _YEAR.fullmatch(reading.lower(first - 1))
         medical = all(is_medical(reading.lower(index)) for index in range(first, kind))
         placed = reading.lower(first - 2) == "at" or _is_announced(reading, first - 1)
-        if plain or ((proper or placed) and not dated and not medical):
+        is_a_home = reading.lower(kind - 1) in ("bedroom", "bed", "br")
+        if plain or ((proper or placed) and not (dated or medical or is_a_home)):
             return first - 1, kind
     if proper and (plain or (reading.lower(proper[0] - 1) in ("on", "off") and reading.words[kind].named)):
         return proper[0], kind
