@@ -18,6 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return status.BROKEN_PIPE
+    except status.NoMatchError as error:
+        return _report(str(error), status.ATTENTION)
     except (ConfigurationError, InvalidInputError, MissingExtraError, UnsupportedError) as error:
         return _report(str(error), status.MISTAKE)
     except AdkMemoryError as error:

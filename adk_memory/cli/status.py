@@ -9,3 +9,7 @@ ATTENTION = 3
 """It ran, and the outcome needs a look: nothing matched, something was left out, or a check found something."""
 INTERRUPTED = 130
 BROKEN_PIPE = 141
+
+
+class NoMatchError(Exception):
+    """What a command was pointed at is not in the store. It ends the command with ATTENTION."""

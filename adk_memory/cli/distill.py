@@ -1,0 +1,72 @@
+"""Has a chat model turn what was said into facts. It sees only redacted text, and each memory only once."""
+
+import argparse
+from typing import Any
+
+from adk_memory.cli import options, status
+from adk_memory.cli.opening import opened
+from adk_memory.cli.settings import find_key
+from adk_memory.cli.terminal import counted, print_json, print_table, progress, say
+from adk_memory.cli.views import described, entry_fields, owner_label, short_id
+from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
+from adk_memory.errors import InvalidInputError
+from adk_memory.recall.distill import Extractor, distill_to_semantic
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", required=True, help="a name such as gemini-2.5-flash, or python:MODULE:NAME")
+    options.add_store(parser)
+    options.add_owner(parser)
+    parser.add_argument("--all", action="store_true", help="every user in the store")
+    parser.add_argument("--session", type=options.name, help="only this conversation")
+    options.add_key(parser)
+    options.add_embedder(parser)
+    options.add_privacy(parser)
+    options.add_policy(parser)
+    options.add_audit(parser)
+
+
+async def run(args: argparse.Namespace) -> int:
+    if args.all == bool(args.user or args.namespace):
+        raise InvalidInputError("Say whose memories go to the model: --user, --namespace or --all.")
+    facts: list[MemoryEntry] = []
+    async with opened(args.uri, audit=args.audit) as place:
+        namespaces = {
+            head.namespace
+            async for head in place.heads(await place.namespace(args))
+            if head.kind == MemoryKind.EPISODIC
+        }
+        if not namespaces:
+            raise status.NoMatchError("There are no conversations to distill.")
+        memory = place.memory(
+            await place.privacy(args.privacy),
+            embedder=place.embedder(args.embedder),
+            key=find_key(args.key_env),
+            policy=options.policy_of(args),
+        )
+        extractor, said = _extractor(args.model), MemorySearchFilter(kind=MemoryKind.EPISODIC, session_id=args.session)
+        with progress("Distilling users", len(namespaces)) as advance:
+            for namespace in sorted(namespaces):
+                entries = [entry async for entry in memory.entries(namespace, filter=said)]
+                facts += await distill_to_semantic(entries, into=memory, extractor=extractor, namespace=namespace)
+                advance(1)
+
+    if args.json:
+        print_json([entry_fields(fact) for fact in facts])
+        return status.DONE
+    if facts:
+        print_table(
+            ["ID", "Owner", "Fact"],
+            [(short_id(fact.id), owner_label(fact.namespace), described(fact)) for fact in facts],
+        )
+    say(f"Stored {counted(len(facts), 'new fact')}.")
+    return status.DONE
+
+
+def _extractor(model: str) -> Extractor:
+    llm: Any = options.load_object(model.removeprefix("python:"), "--model") if model.startswith("python:") else model
+    if isinstance(llm, Extractor):
+        return llm
+    from adk_memory.adk.extractor import LLMExtractor  # It brings ADK.
+
+    return LLMExtractor(llm=llm)

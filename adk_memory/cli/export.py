@@ -1,0 +1,116 @@
+"""Writes all that is held on one user, or on everyone, as JSON Lines that `import` reads back.
+
+The file holds no identifier unless --reveal is given.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from adk_memory.cli import options, status
+from adk_memory.cli.formats.exports import ExportWriter
+from adk_memory.cli.opening import Opened, local_path, opened
+from adk_memory.cli.settings import AbsentEmbedder, find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.terminal import counted, note, print_json, progress, say
+from adk_memory.errors import InvalidInputError
+from adk_memory.privacy.redaction import Redactor
+from adk_memory.recall.threads import on_saving_thread
+from adk_memory.recall.transfer_parcels import Parcel, read_store
+from adk_memory.recall.transfer_records import redacted, revealed
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=options.name, help="where to write, or - for standard output")
+    options.add_store(parser)
+    options.add_owner(parser)
+    parser.add_argument("--reveal", action="store_true", help="include the originals, where the store has them")
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    options.add_key(parser)
+    options.add_policy(parser)
+    options.add_audit(parser)
+
+
+async def run(args: argparse.Namespace) -> int:
+    if args.file == "-" and args.json:
+        raise InvalidInputError("Standard output cannot take both the export and --json. Name a file.")
+    async with opened(args.uri, audit=args.audit) as place:
+        namespace = await place.namespace(args)
+        with _output(args.file, place, force=args.force) as file:
+            counts = await _write(args, place, namespace, file)
+
+    if args.json:
+        print_json({"file": args.file, **counts})
+    elif args.file != "-":
+        say(f"Wrote {counted(counts['memories'], 'memory')} to {args.file}.")
+    if counts["redacted"]:
+        note(f"Redacted {counted(counts['redacted'], 'memory')} that the store holds raw. --reveal does not.")
+    if counts["revealed"]:
+        note(f"The export holds the original words of {counted(counts['revealed'], 'memory')}, identifiers included.")
+    elif args.reveal:
+        note("There was nothing to reveal: only privacy='reversible' keeps originals.")
+    return status.ATTENTION if namespace is not None and not counts["memories"] else status.DONE
+
+
+async def _write(args: argparse.Namespace, place: Opened, namespace: str | None, file: IO[str]) -> dict[str, int]:
+    found, fingerprint = find_key(args.key_env), place.identity.get("key")
+    memory, redactor = place.keyless(), Redactor("redact", policy=options.policy_of(args))
+    if fingerprint and args.reveal:
+        memory = place.memory("reversible", embedder=AbsentEmbedder(place.identity["embedder"]), key=found)
+    elif fingerprint and not has_fingerprint(found, fingerprint):
+        note(
+            f"{key_mismatch('The store', fingerprint, found)} The export is unsigned, so `import` will check its text."
+        )
+        found = None
+
+    writer = ExportWriter(file, found.key if found else None)
+    writer.begin(place.identity, namespace)
+    counts = {"memories": 0, "redacted": 0, "revealed": 0}
+    with progress("Exporting") as advance:
+        async for item in read_store(memory, namespace):
+            if not isinstance(item, Parcel):
+                writer.write_mark(item)
+                continue
+            parcel, is_raw = item, not (item.is_redacted or item.is_document)
+            if args.reveal and (is_raw or parcel.sealed):
+                parcel = revealed(parcel, memory)
+                counts["revealed"] += 1
+            elif is_raw:
+                parcel = await on_saving_thread(partial(redacted, item, redactor))
+                counts["redacted"] += parcel.entry != item.entry
+            writer.write_memory(parcel)
+            counts["memories"] += 1
+            advance(1)
+    writer.end()
+    return counts
+
+
+@contextmanager
+def _output(name: str, place: Opened, *, force: bool) -> Iterator[IO[str]]:
+    """The file appears whole or not at all, and only its owner can read it."""
+    if name == "-":
+        yield sys.stdout
+        return
+    path = Path(name).expanduser().resolve()
+    if path.exists() and (not path.is_file() or path == Path(local_path(place.back_end.uri) or "").resolve()):
+        raise InvalidInputError(
+            f"{name} is a folder, a device or the store itself. Name a file, or - for standard output."
+        )
+    if path.exists() and not force:
+        raise InvalidInputError(f"{name} exists. Pass --force to replace it.")
+    if not path.parent.is_dir():
+        raise InvalidInputError(f"There is no folder {path.parent}.")
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8", newline="\n") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,109 @@
+"""Brings in existing history, redacting it on the way. The format of each source is told from its contents:
+
+an ADK session database (a SQLite file or a postgresql:// URL), ADK's SQLite memory database, a session saved as JSON,
+chat logs as JSON Lines, or a file from `export`. Sources are only read. Running it again adds no duplicates.
+"""
+
+import argparse
+import asyncio
+from collections.abc import Sequence
+from dataclasses import astuple
+from datetime import tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from adk_memory.cli import options
+from adk_memory.cli.formats.dates import DateReader
+from adk_memory.cli.formats.exports import Export
+from adk_memory.cli.formats.histories import Archive, Defaults
+from adk_memory.cli.formats.sources import read_source
+from adk_memory.cli.opening import opened
+from adk_memory.cli.settings import FoundKey, find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.terminal import note, progress
+from adk_memory.cli.views import show_tally
+from adk_memory.config import KEY_VARIABLE
+from adk_memory.entries import user_namespace
+from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.recall.drafts import check_key
+from adk_memory.recall.transfer import Tally, Transfer
+from adk_memory.recall.transfer_history import import_history
+from adk_memory.recall.vector_memory import VectorMemory
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", type=options.name, metavar="SOURCE", help="or - for standard input")
+    options.add_store(parser)
+    parser.add_argument("--app", type=options.name, help="the app, for chat logs that name none")
+    parser.add_argument("--user", type=options.name, help="the user, for chat logs that name none")
+    parser.add_argument("--session", type=options.name, help="the session, for chat logs that name none")
+    parser.add_argument(
+        "--namespace", type=options.name, help="the one namespace of an app that fixes it for all users"
+    )
+    parser.add_argument("--dates", choices=["dmy", "mdy"], help="whether 01/02/2030 has the day or the month first")
+    parser.add_argument("--timezone", type=_zone, metavar="ZONE", help="for times that name none (default: local time)")
+    parser.add_argument("--lost-key", action="store_true", help="restore an export's redacted text without its key")
+    options.add_key(parser)
+    options.add_embedder(parser)
+    options.add_privacy(parser)
+    options.add_policy(parser)
+    options.add_audit(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Every source is read through before the store is opened, so a mistake in one changes nothing."""
+    key, dates = find_key(args.key_env), DateReader(args.dates, args.timezone)
+    defaults = Defaults(args.app, args.user, args.session)
+    with progress("Reading"):
+        sources = [read_source(name, defaults, dates, key.key if key else None) for name in args.sources]
+    for source in sources:
+        if isinstance(source, Export):
+            _check_export(args, source, key)
+    return asyncio.run(_import(args, sources, key))
+
+
+async def _import(args: argparse.Namespace, sources: Sequence[Archive | Export], key: FoundKey | None) -> int:
+    policy = options.policy_of(args)
+    export = next((source for source in sources if isinstance(source, Export)), None)
+    async with opened(args.uri, create=True, audit=args.audit) as place:
+        privacy = await place.privacy(args.privacy, export.privacy if export else "pseudonymize")
+        embedder = place.embedder(args.embedder, export.embedder if export else None)
+        memory = place.memory(privacy, embedder=embedder, key=key, policy=policy)
+        tallies = [
+            await (_restore(source, memory) if isinstance(source, Export) else _replay(source, memory, args.namespace))
+            for source in sources
+        ]
+    tally = Tally(*map(sum, zip(*map(astuple, tallies), strict=True)))
+    return show_tally(tally, store=place.label, privacy=privacy, as_json=args.json)
+
+
+async def _restore(export: Export, memory: VectorMemory) -> Tally:
+    transfer = Transfer(export.contents, memory, namespace=export.namespace)
+    with progress(export.label, await transfer.survey()) as advance:
+        return await transfer.run(advance)
+
+
+async def _replay(archive: Archive, memory: VectorMemory, namespace: str | None) -> Tally:
+    tally = Tally()
+    with progress(archive.label, archive.turns) as advance:
+        for history in archive.histories():
+            home = check_key("namespace", namespace or user_namespace(history.app_name, history.user_id))
+            await import_history(history, memory, home, tally, advance)
+    for message in archive.notes:
+        note(f"{archive.label}: {message}")
+    return tally
+
+
+def _check_export(args: argparse.Namespace, export: Export, key: FoundKey | None) -> None:
+    if args.app or args.user or args.session or args.namespace:
+        raise InvalidInputError(f"{export.label} is an export, which goes back to its own users. Leave out their ids.")
+    if export.key and not has_fingerprint(key, export.key) and not (args.lost_key or args.privacy == "redact"):
+        raise ConfigurationError(
+            f"{key_mismatch(export.label, export.key, key)} Set {KEY_VARIABLE} to that key. Or pass --lost-key: "
+            "then search by name and originals come over only if the file was written with --reveal."
+        )
+
+
+def _zone(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise argparse.ArgumentTypeError("write a zone's name, such as UTC or Europe/Berlin") from None

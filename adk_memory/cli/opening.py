@@ -1,0 +1,176 @@
+"""Opening the store that a command names, without creating a store or a key by accident."""
+
+import argparse
+import os
+import re
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from adk_memory.cli import status
+from adk_memory.cli.options import load_object
+from adk_memory.cli.settings import (
+    AbsentEmbedder,
+    FoundKey,
+    choose_embedder,
+    has_fingerprint,
+    key_mismatch,
+)
+from adk_memory.cli.terminal import note
+from adk_memory.config import KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE
+from adk_memory.embedders.base import Embedder
+from adk_memory.entries import MemoryKind, namespace_owner, user_namespace
+from adk_memory.errors import ConfigurationError, InvalidInputError, UnsupportedError
+from adk_memory.integrations.manifest import BackEnd
+from adk_memory.memory import resolve_back_end
+from adk_memory.privacy.policy import PrivacyPolicy
+from adk_memory.privacy.redaction import KEYED_MODES, privacy_mode
+from adk_memory.recall.drafts import check_key
+from adk_memory.recall.records import is_head
+from adk_memory.recall.transfer_parcels import read_identity
+from adk_memory.recall.vector_memory import VectorMemory
+from adk_memory.stores.address import Address, scheme_of
+from adk_memory.stores.base import Record, SupportsListing, VectorStore
+from adk_memory.stores.uri import SCHEMES, is_shared, open_store, without_credentials
+
+UNREACHABLE = {
+    "memory": "memory:// lives and ends with an agent's own process",
+    "agentengine": "Memory Bank keeps its memories in a form of its own",
+    "mem0": "mem0 keeps its memories in a form of its own",
+}
+# These clients write into any folder they are shown, so the folder must hold their file already.
+_SIGNS = {"chroma": "chroma.sqlite3", "qdrant": "meta.json"}
+
+
+def back_end_of(given: str | None) -> BackEnd:
+    """Besides a URI it takes a SQLite file's path, and the URI that `adk web` is given."""
+    if given is None:
+        return resolve_back_end(None)
+    given = given.removeprefix("adk-memory+")
+    if given == "adk-memory://":
+        return resolve_back_end(None)
+    # What has a colon may be a mistyped URI, with a password that must not become a file's name.
+    if given.strip() and not scheme_of(given) and (not re.search("..:|=", given) or os.path.isfile(given)):  # noqa: PTH113
+        given = f"sqlite:///{quote(given)}"
+    return resolve_back_end(given)
+
+
+def local_path(uri: str) -> Path | None:
+    if scheme_of(uri) not in SCHEMES or is_shared(uri):
+        return None
+    return Address.parse(uri.partition("?")[0]).path
+
+
+def label_of(uri: str) -> str:
+    return str(local_path(uri)) if scheme_of(uri) == "sqlite" else without_credentials(uri)
+
+
+def exists(uri: str) -> bool:
+    if (path := local_path(uri)) is None:
+        return True
+    if scheme_of(uri) == "sqlite":
+        return path.is_file() and path.stat().st_size > 0
+    return path.is_dir() and (path / _SIGNS.get(scheme_of(uri), "")).exists()
+
+
+@dataclass(frozen=True)
+class Opened:
+    back_end: BackEnd
+    store: VectorStore
+    identity: Mapping[str, Any]
+    audit: str | None
+    _closing: AsyncExitStack
+
+    @property
+    def label(self) -> str:
+        return label_of(self.back_end.uri)
+
+    def keyless(self) -> VectorMemory:
+        """For listing and erasing, which take neither a key nor a model."""
+        return self.memory("redact", embedder=AbsentEmbedder(self.identity.get("embedder", "")))
+
+    def embedder(self, spec: str | None, otherwise: str | None = None) -> Embedder:
+        return choose_embedder(spec or self.back_end.embedder, self.identity.get("embedder", otherwise))
+
+    def memory(
+        self, privacy: str, *, embedder: Embedder, key: FoundKey | None = None, policy: PrivacyPolicy | None = None
+    ) -> VectorMemory:
+        self.check_key(privacy, key)
+        audit = load_object(self.audit, "--audit") if self.audit else None
+        if audit is not None and not callable(audit):
+            raise ConfigurationError(f"--audit names a {type(audit).__name__}, not a function.")
+        memory = VectorMemory(
+            store=self.store,
+            embedder=embedder,
+            privacy=privacy,
+            key=key.secret if key else None,
+            policy=policy,
+            audit=audit,
+        )
+        self._closing.push_async_callback(memory.close)
+        return memory
+
+    def check_key(self, privacy: str, key: FoundKey | None) -> None:
+        """Ahead of the library's own check, which would first generate a key where there is none."""
+        if privacy in KEYED_MODES and "key" in self.identity and not has_fingerprint(key, self.identity["key"]):
+            raise ConfigurationError(
+                f"{key_mismatch('The store', self.identity['key'], key)} Set {KEY_VARIABLE} to that key. "
+                "If it is lost, `list`, `export` and `forget` still work, and `copy --lost-key` moves to a new one."
+            )
+
+    async def privacy(self, given: str | None, otherwise: str = "pseudonymize") -> str:
+        """The mode to write in. A store whose memories have no pseudonyms gets none unasked."""
+        if given or os.environ.get(PRIVACY_VARIABLE):
+            return privacy_mode(given)
+        return await self.fitting_privacy(otherwise)
+
+    async def fitting_privacy(self, otherwise: str) -> str:
+        if "key" in self.identity:
+            return "pseudonymize"
+        async for head in self.heads():
+            if head.kind != MemoryKind.KNOWLEDGE:
+                return "redact"
+        return otherwise
+
+    async def heads(self, namespace: str | None = None) -> AsyncIterator[Record]:
+        assert isinstance(self.store, SupportsListing), "Every store that has a URI can list."
+        async for record in self.store.scan(namespace):
+            if is_head(record):
+                yield record
+
+    async def namespace(self, args: argparse.Namespace, *, required: bool = False) -> str | None:
+        """The one that --namespace, or --user and perhaps --app, point to."""
+        if args.namespace is not None and (args.app or args.user):
+            raise InvalidInputError("Give either --namespace, or --user and --app.")
+        if args.user is None:
+            if args.namespace is None and (required or args.app):
+                raise InvalidInputError("Say whose memories: give --user, or --namespace. `stats` lists them.")
+            return None if args.namespace is None else check_key("namespace", args.namespace)
+        if args.app is not None:
+            return user_namespace(args.app, args.user)
+        owners = {namespace_owner(namespace) for namespace in {head.namespace async for head in self.heads()}}
+        apps = sorted(app for app, user in filter(None, owners) if user == args.user)
+        if len(apps) > 1:
+            raise InvalidInputError(f"Several apps know this user. Choose one with --app: {', '.join(apps)}.")
+        if not apps:
+            raise status.NoMatchError("No app has a memory of this user. `stats` lists the users.")
+        return user_namespace(apps[0], args.user)
+
+
+@asynccontextmanager
+async def opened(uri: str | None, *, create: bool = False, audit: str | None = None) -> AsyncIterator[Opened]:
+    back_end = back_end_of(uri)
+    if reason := UNREACHABLE.get(scheme_of(back_end.uri)):
+        raise UnsupportedError(f"{reason}, so this command cannot reach it. Name a vector store with --uri.")
+    if not create and not exists(back_end.uri):
+        raise ConfigurationError(f"There is no store at {label_of(back_end.uri)}. Check --uri or {URI_VARIABLE}.")
+    async with AsyncExitStack() as closing:
+        store = open_store(back_end.uri)
+        closing.push_async_callback(store.close)
+        place = Opened(back_end, store, await read_identity(store), audit, closing)
+        if not create and not place.identity:
+            note(f"Nothing was ever stored in {place.label}.")
+        yield place

@@ -1,0 +1,101 @@
+"""How memories and the outcome of a transfer are shown."""
+
+import re
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from rich.text import Text
+
+from adk_memory.cli import status
+from adk_memory.cli.terminal import counted, highlighted, note, one_line, print_fields, print_json
+from adk_memory.config import MAX_TEXT_CHARACTERS
+from adk_memory.entries import MemoryEntry, MemoryKind, namespace_owner
+from adk_memory.recall.transfer import Tally
+
+GENERATED_ID = re.compile("[0-9a-f]{32}")
+SHORT_ID = 8
+_SHOWN_CHARACTERS = 300
+
+
+def short_id(id: str) -> str:
+    return id[:SHORT_ID] if GENERATED_ID.fullmatch(id) else id
+
+
+def owner_label(namespace: str) -> str:
+    owner = namespace_owner(namespace)
+    return "/".join(owner) if owner else namespace
+
+
+def owner_fields(namespace: str) -> dict[str, str | None]:
+    app_name, user_id = namespace_owner(namespace) or (None, None)
+    return {"namespace": namespace, "app_name": app_name, "user_id": user_id}
+
+
+def day(date: datetime) -> str:
+    return date.astimezone().date().isoformat()
+
+
+def described(entry: MemoryEntry, passage: str | None = None) -> Text:
+    """The text, led by who said it or by what it is."""
+    kind = entry.metadata.kind
+    label = {MemoryKind.SEMANTIC: "fact", MemoryKind.KNOWLEDGE: "knowledge"}.get(kind, entry.metadata.author)
+    if entry.superseded_by:
+        label = "superseded"
+    return Text.assemble(
+        (f"{one_line(label)}: " if label else "", "bold"),
+        highlighted(one_line(passage or entry.content, _SHOWN_CHARACTERS)),
+    )
+
+
+def entry_fields(entry: MemoryEntry) -> dict[str, Any]:
+    """The form that `--json` and an export share."""
+    metadata = entry.metadata
+    return {
+        "id": entry.id,
+        **owner_fields(entry.namespace),
+        "session_id": metadata.session_id,
+        "kind": metadata.kind.value,
+        "author": metadata.author,
+        "content": entry.content,
+        "created_at": entry.created_at.isoformat(),
+        "retrieved_at": entry.retrieved_at and entry.retrieved_at.isoformat(),
+        "expires_at": metadata.expires_at and metadata.expires_at.isoformat(),
+        "superseded_by": entry.superseded_by,
+        "sources": [{"id": id, "created_at": date.isoformat()} for id, date in metadata.sources.items()],
+        "custom": metadata.custom,
+    }
+
+
+def show_tally(tally: Tally, *, store: str, privacy: str, as_json: bool) -> int:
+    """Says what came over and what did not, and gives the exit code."""
+    if as_json:
+        print_json({"store": store, "privacy": privacy, **asdict(tally)})
+    else:
+        rows = {
+            "Already there": tally.present,
+            "Skipped, erased before": tally.erased,
+            "Refused": tally.refused,
+            "Removed, gone from the source": tally.removed,
+        }
+        shown = {"Read": tally.read, "Added": tally.added} | {label: number for label, number in rows.items() if number}
+        shown["Verified in the store"] = tally.verified
+        print_fields({"Store": store, "Privacy": privacy} | {label: f"{number:,}" for label, number in shown.items()})
+    for message in _caveats(tally):
+        note(message)
+    return status.ATTENTION if tally.refused else status.DONE
+
+
+def _caveats(tally: Tally) -> list[str]:
+    caveats = [
+        (tally.checked, f"Not known to be redacted, so the detector read {{}}. It changed {tally.redacted:,}."),
+        (tally.documents, "Knowledge is not redacted: {} went in unchanged."),
+        (tally.lost_names, "Search by name no longer finds {}: a removed name cannot be carried to another key."),
+        (tally.lost_originals, "The sealed originals of {} did not come over. Only the redacted text did."),
+        (
+            tally.refused,
+            f"Left out {{}}: the text is over {MAX_TEXT_CHARACTERS:,} characters, "
+            "or another namespace has the same id.",
+        ),
+    ]
+    return [message.format(counted(number, "memory")) for number, message in caveats if number]

@@ -1,0 +1,38 @@
+"""Fetches and converts the detector's model and the embedder, and tries each. Later runs then need no network."""
+
+import argparse
+
+from adk_memory.cli import options, status
+from adk_memory.cli.opening import back_end_of
+from adk_memory.cli.settings import choose_embedder
+from adk_memory.cli.terminal import print_fields, print_json
+from adk_memory.inference.cache import entry_of
+from adk_memory.inference.source import Source
+from adk_memory.privacy.detection import detect_phi
+
+_SAMPLE = "The patient slept well."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_json(parser)
+    options.add_embedder(parser)
+    options.add_policy(parser)
+
+
+async def run(args: argparse.Namespace) -> int:
+    policy, embedder = options.policy_of(args), choose_embedder(args.embedder or back_end_of(None).embedder, None)
+    detect_phi(_SAMPLE, policy=policy)
+    if embedder.is_local:
+        await embedder.aembed_query(_SAMPLE)
+
+    folder = str(entry_of(Source.parse(policy.ner_model)).parent)
+    if args.json:
+        print_json(
+            {"folder": folder, "detector": policy.ner_model, "embedder": embedder.name, "hosted": not embedder.is_local}
+        )
+    else:
+        state = "is ready" if embedder.is_local else "is hosted, so there is nothing to fetch"
+        print_fields(
+            {"Detector": f"{policy.ner_model} is ready", "Embedder": f"{embedder.name} {state}", "Folder": folder}
+        )
+    return status.DONE

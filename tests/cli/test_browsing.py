@@ -1,0 +1,78 @@
+import pytest
+
+from adk_memory import AuditEvent
+from tests.support.cli import DOSE, PHONE, SISTER, records, write_log
+
+EVENTS: list[AuditEvent] = []
+
+
+def test_list_shows_the_newest_first_one_to_a_line(cli, clinic):
+    result = cli("list", "--user", "ana", "--limit", "2")
+    header, first, second = result.out.splitlines()
+    assert header.split() == ["ID", "Date", "Owner", "Session", "Memory"]
+    assert first.endswith(f"user: {DOSE}")
+    assert "Call me on [PHONE_" in second
+    assert "newest 2 of 3" in result.err
+
+
+def test_on_a_terminal_a_long_session_id_is_shown_whole(cli, monkeypatch):
+    session = "7c9e6679-7425-40de-944b-e07fc1f90ae7"
+    cli("import", write_log("log.jsonl", DOSE, PHONE, session=session))
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "80")
+    shown = cli("list").out
+    assert shown.count(f"clinic/ana, session {session}") == 1
+    assert DOSE in shown
+
+
+@pytest.mark.parametrize(
+    ("argv", "count"),
+    [
+        ([], 4),
+        (["--app", "clinic", "--user", "ben"], 1),
+        (["--namespace", "adk/clinic/ana", "--session", "s2"], 1),
+        (["--kind", "semantic"], 0),
+        (["--since", "2023-11-14T22:14Z", "--until", "2023-11-14T22:15Z"], 1),
+        (["--since", "7d"], 0),
+    ],
+)
+def test_list_filters(clinic, texts, argv, count):
+    assert len(texts(*argv)) == count
+
+
+def test_a_user_of_two_apps_must_be_told_apart(cli, clinic):
+    cli("import", write_log("shop.jsonl", {"text": "I like shoes.", "app": "shop"}))
+    assert "--app: clinic, shop" in cli("list", "--user", "ana", code=2).err
+    assert "No app has" in cli("list", "--user", "nobody", code=3).err
+
+
+def test_search_finds_by_name_explains_and_does_not_count_as_use(cli, clinic):
+    before = records()
+    best = cli("search", "Marla", "Okonkwo", "--user", "ana", "--json").json[0]
+    assert "penicillin" in best["content"]
+    assert sum(best["signals"].values()) == pytest.approx(best["score"])
+    strongest = max(best["signals"], key=best["signals"].get)
+    shown = cli("search", "Marla Okonkwo", "--user", "ana", "--explain").out
+    assert f"{strongest} {best['signals'][strongest]:+.2f}" in shown
+    assert records() == before
+
+
+def test_originals_show_only_when_asked_for_and_that_is_audited(cli, texts, monkeypatch):
+    monkeypatch.setenv("ADK_MEMORY_PRIVACY", "reversible")
+    cli("import", write_log("log.jsonl", SISTER, PHONE))
+    assert "Marla" not in cli("list").out + cli("search", "allergy", "--user", "ana").out
+    assert SISTER in cli("search", "allergy", "--user", "ana", "--reveal").out
+
+    monkeypatch.setattr("tests.support.cli.audit", EVENTS.append, raising=False)
+    assert texts("--reveal", "--audit", "tests.support.cli:audit") == [PHONE, SISTER]
+    assert [event.action for event in EVENTS] == ["reveal", "reveal"]
+
+
+def test_stats_counts_entries_and_not_chunks_or_marks(cli, full_store):
+    full_store("reversible")
+    stats = cli("stats", "--json").json
+    assert (stats["memories"], stats["sessions"], stats["superseded"], stats["sealed"]) == (6, 2, 1, 2)
+    assert stats["kinds"] == {"episodic": 4, "semantic": 2}
+    assert stats["identifiers"]["PHONE"] == 2
+    assert [(each["user_id"], each["memories"]) for each in stats["namespaces"]] == [("ana", 5), ("ben", 1)]
+    assert "6 (4 episodic, 2 semantic)" in cli("stats").out
