@@ -32,7 +32,7 @@ class Catalog:
         self.embedder = embedder
         self.redactor = redactor
         self._identity: Mapping[str, Any] | None = None
-        self._claimed = False
+        self._claims: set[bool] = set()
 
     @property
     def dimension(self) -> int | None:
@@ -44,9 +44,13 @@ class Catalog:
             await self._read_identity()
         return self._identity is not None
 
-    async def claim(self, dimension: int) -> None:
-        """Marks the store as this embedder's and this key's, ahead of the first write."""
-        if self._claimed:
+    async def claim(self, dimension: int, *, personal: bool = True) -> None:
+        """Marks the store as this embedder's and this key's, ahead of a write.
+
+        Personal text written with privacy off also marks it as unredacted. Shared documents and bookkeeping do not.
+        """
+        unredacted = personal and self.redactor.mode == "off"
+        if unredacted in self._claims:
             return
         await self._read_identity()
         key = self.redactor.key
@@ -56,7 +60,7 @@ class Catalog:
             "dimension": dimension,
             **(self._identity or {}),
             **({"key": key.fingerprint} if key else {}),
-            **({"unredacted": True} if self.redactor.mode == "off" else {}),
+            **({"unredacted": True} if unredacted else {}),
         }
         if identity != self._identity:
             vector = _axis(identity["dimension"])
@@ -64,12 +68,12 @@ class Catalog:
             await self._read_identity()  # Another process may have been claiming it too.
             self._identity = self._identity or identity
         self._check_dimension(dimension)
-        self._claimed = True
+        self._claims.add(unredacted)
 
     async def blank_vector(self) -> Vector:
         """What a record holds that is bookkeeping, and never searched for."""
         if not await self.open():
-            await self.claim(len(await self.embed_query("dimension")))
+            await self.claim(len(await self.embed_query("dimension")), personal=False)
         return _axis(self.dimension or 0)
 
     async def embed_documents(self, texts: Sequence[str], *, allow_zero: bool = False) -> NDArray[np.float32]:

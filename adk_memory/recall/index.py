@@ -58,6 +58,11 @@ class Index:
     def __len__(self) -> int:
         return len(self.records)
 
+    @property
+    def is_knowledge(self) -> bool:
+        """Documents are dated only by when they were loaded, and are not worded as talk is."""
+        return bool((self.rows["kind"] == _KINDS[MemoryKind.KNOWLEDGE]).all())
+
     def extended(self, records: Sequence[Record], *, vectors: bool) -> Self:
         if not records:
             return self

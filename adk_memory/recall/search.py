@@ -59,7 +59,7 @@ class Searcher:
         def best(index: Index, similarities: NDArray[np.float32], count: int) -> list[Ranked]:
             eligible = index.eligible(filter, now=time.time(), history=history)
             scored = score(index, query, similarities * (vector.any() / calibration.noise), eligible)
-            return rank(index, scored, count, prefer_newer=not query.periods)
+            return rank(index, scored, count, prefer_newer=not (query.periods or index.is_knowledge))
 
         index = Index(vocabulary, self._retention)
         if isinstance(store, SupportsChanges):

@@ -63,6 +63,10 @@ def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored
         "recency": 0.2 / (1 + (rows["created_at"].max() - rows["created_at"]) / (90 * _DAY)),
     }
 
+    if index.is_knowledge:
+        in_period = np.zeros(len(index))
+        signals |= dict.fromkeys(["period", "wording", "recency"], in_period)
+
     telling = np.array([keyword.telling for keyword in keywords], bool)
     exact = telling & (is_name | np.array([keyword.distinctive for keyword in keywords], bool))
     shared_words = held[telling | (query.topics == 0)].sum(axis=0)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from adk_memory.entries import MemoryKind
 from adk_memory.errors import InvalidInputError
 from adk_memory.observability import AuditHook, report, span
 from adk_memory.privacy.placeholders import as_plain_tags
@@ -46,7 +47,8 @@ class Writer:
             superseded = await self._superseded(drafts, stored)
             claims |= {head.id: Claim(head.id, head.session_id, started) for head, *_ in superseded}
 
-            await self._catalog.claim(len(entries[0][0].vector))
+            personal = any(draft.metadata.kind != MemoryKind.KNOWLEDGE for draft in drafts)
+            await self._catalog.claim(len(entries[0][0].vector), personal=personal)
             # Once begun, the write goes on to its check for erasures even if the caller is cancelled.
             written = await asyncio.shield(self._commit(namespace, entries, superseded, claims, stored))
             current.set_attribute("entries", len(written))

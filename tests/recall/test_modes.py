@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adk_memory import InMemoryVectorStore, MemoryMetadata, VectorMemory
+from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, VectorMemory
 from adk_memory.errors import ConfigurationError, RedactionError
 from adk_memory.privacy.keys import Key, local_key_path
 from adk_memory.privacy.placeholders import PLACEHOLDER
@@ -166,3 +166,10 @@ async def test_the_audit_hook_hears_of_writes_reveals_and_erasures(open_memory):
     assert [(each.action, each.namespace, each.records, each.identifiers) for each in events] == [
         (action, "n", 1, {"PERSON": 1}) for action in ("write", "reveal", "erase")
     ]
+
+
+async def test_documents_stored_as_they_are_do_not_make_a_store_unredacted(open_memory, caplog):
+    document = MemoryMetadata(kind=MemoryKind.KNOWLEDGE)
+    await open_memory(privacy="off").add("Opening hours.", namespace="knowledge", metadata=document)
+    await open_memory().add("Hello.", namespace="n")
+    assert "privacy='off'" not in caplog.text
