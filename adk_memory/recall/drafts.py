@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from adk_memory.config import MAX_DEPTH, MAX_METADATA_BYTES, MAX_TEXT_CHARACTERS
 from adk_memory.entries import MemoryKind, MemoryMetadata, require_id
 from adk_memory.errors import InvalidInputError
+from adk_memory.privacy.echoes import EchoRedactor
 from adk_memory.privacy.redaction import Redacted, Redactor
 
 MAX_ID_CHARACTERS = 1024
@@ -122,6 +123,7 @@ def storable(text: str) -> str:
 
 def redact_drafts(drafts: Sequence[Draft], redactor: Redactor, namespace: str) -> list[RedactedDraft]:
     """Blocks on the model. Nothing downstream of this reads a draft's own text, except to seal it."""
+    redactor = EchoRedactor(redactor, {})  # A name found in a turn also goes from a file name in its metadata.
     contents = redactor.redact([draft.content for draft in drafts], scope=namespace)
     customs: dict[int, Redacted[Any]] = {}  # The events of one call share their metadata.
     redacted = []

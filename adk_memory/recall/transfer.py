@@ -100,7 +100,7 @@ class Transfer:
     async def run(self, advance: Callable[[int], None]) -> Tally:
         """Writes what the target lacks, and counts it there again."""
         if self._dimension is not None:
-            await self._catalog.claim(self._dimension)
+            await self._catalog.claim(self._dimension, personal=False)
         self._tally.removed = await self._erasures.carry_over(self._namespace, self._alive)
         batch: list[Parcel] = []
         async for item in self._contents():

@@ -173,3 +173,9 @@ async def test_documents_stored_as_they_are_do_not_make_a_store_unredacted(open_
     await open_memory(privacy="off").add("Opening hours.", namespace="knowledge", metadata=document)
     await open_memory().add("Hello.", namespace="n")
     assert "privacy='off'" not in caplog.text
+
+
+async def test_a_name_found_once_goes_from_the_rest_of_the_same_save(open_memory):
+    query = {"query": "SELECT * FROM labs WHERE patient LIKE '%Lindqvist%'"}
+    entry = await open_memory().add("I saw Tobias Lindqvist.", namespace="n", metadata=MemoryMetadata(custom=query))
+    assert "Lindqvist" not in str(entry)
