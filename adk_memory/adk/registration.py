@@ -7,7 +7,9 @@ where a replaced one would quietly store raw text.
 import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlparse
 
 from google.adk.cli.service_registry import get_service_registry
 from google.adk.cli.utils.envs import load_dotenv_for_agent
@@ -59,6 +61,8 @@ def _memory_service(create_memory: MemoryFactory, uri: str, **options: Any) -> B
 def _session_service(uri: str, **options: Any) -> BaseSessionService:
     _load_settings(options)
     uri = uri.partition("+")[2]
+    if uri.startswith("sqlite") and (file := urlparse(uri).path[1:]):
+        Path(unquote(file)).parent.mkdir(parents=True, exist_ok=True)  # ADK would fail at the first message.
     inner = get_service_registry().create_session_service(uri, **options)
     if inner is None:
         from google.adk.sessions.database_session_service import DatabaseSessionService  # Needs ADK's db extra.

@@ -68,7 +68,10 @@ def api_server(tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "google.adk.cli", "api_server", "--host=127.0.0.1", f"--port={port}"]
-    uris = ["--memory_service_uri=adk-memory+sqlite:///memory.db", "--session_service_uri=redacted+sqlite:///talk.db"]
+    uris = [
+        "--memory_service_uri=adk-memory+sqlite:///memory.db",
+        "--session_service_uri=redacted+sqlite:///new/talk.db",
+    ]
     log = tmp_path / "log"
     with log.open("w") as output, subprocess.Popen([*command, *uris, "."], cwd=tmp_path, stderr=output) as server:
         try:
@@ -92,7 +95,7 @@ def test_adk_api_server_remembers_and_stores_no_identifier(api_server, tmp_path)
 
     say("first", "I'm Marla Okonkwo, SSN 536-90-4399. I am allergic to penicillin.")
     assert "penicillin" in say("second", "What am I allergic to?")
-    for name in ["memory.db", "talk.db"]:
+    for name in ["memory.db", "new/talk.db"]:
         stored = b"".join(path.read_bytes() for path in tmp_path.glob(f"{name}*")).lower()
         assert b"penicillin" in stored
         assert b"okonkwo" not in stored
