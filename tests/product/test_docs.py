@@ -1,6 +1,7 @@
 """Every Python example in the manual runs, and every link in it leads somewhere."""
 
 import ast
+import asyncio
 import inspect
 import os
 import re
@@ -28,16 +29,17 @@ def named(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=named)
 @pytest.mark.usefixtures("own_environment")
-async def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch):
     """A page's examples share their names, and may use `await`."""
     monkeypatch.chdir(tmp_path)
     module, text = ModuleType("example"), page.read_text()
     monkeypatch.setitem(sys.modules, "example", module)
-    for example in EXAMPLE.finditer(text):
-        source = "\n" * text.count("\n", 0, example.start(1)) + example[1]
-        result = eval(compile(source, page, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), vars(module))
-        if inspect.iscoroutine(result):
-            await result
+    with asyncio.Runner() as loop:
+        for example in EXAMPLE.finditer(text):
+            source = "\n" * text.count("\n", 0, example.start(1)) + example[1]
+            result = eval(compile(source, page, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), vars(module))
+            if inspect.iscoroutine(result):
+                loop.run(result)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=named)
