@@ -1,6 +1,8 @@
 """Has a chat model turn what was said into facts. It sees only redacted text, and each memory only once."""
 
 import argparse
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from adk_memory.cli import options, status
@@ -10,7 +12,7 @@ from adk_memory.cli.terminal import counted, print_json, print_table, progress, 
 from adk_memory.cli.views import described, entry_fields, owner_label, short_id
 from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
-from adk_memory.recall.distill import Extractor, distill_to_semantic
+from adk_memory.recall.distill import ExtractedFact, Extractor, Statement, distill_to_semantic
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,11 +47,11 @@ async def run(args: argparse.Namespace) -> int:
             policy=options.policy_of(args),
         )
         extractor, said = _extractor(args.model), MemorySearchFilter(kind=MemoryKind.EPISODIC, session_id=args.session)
-        with progress("Distilling users", len(namespaces)) as advance:
+        with progress("Distilling") as advance:
+            extractor = _Counting(extractor, advance)
             for namespace in sorted(namespaces):
                 entries = [entry async for entry in memory.entries(namespace, filter=said)]
                 facts += await distill_to_semantic(entries, into=memory, extractor=extractor, namespace=namespace)
-                advance(1)
 
     if args.json:
         print_json([entry_fields(fact) for fact in facts])
@@ -61,6 +63,17 @@ async def run(args: argparse.Namespace) -> int:
         )
     say(f"Stored {counted(len(facts), 'new fact')}.")
     return status.DONE
+
+
+@dataclass(frozen=True)
+class _Counting:
+    inner: Extractor
+    advance: Callable[[int], None]
+
+    async def extract(self, entries: Sequence[Statement], known: Sequence[Statement]) -> Sequence[ExtractedFact]:
+        facts = await self.inner.extract(entries, known)
+        self.advance(len(entries))
+        return facts
 
 
 def _extractor(model: str) -> Extractor:

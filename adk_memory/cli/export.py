@@ -18,6 +18,7 @@ from adk_memory.cli.formats.exports import ExportWriter
 from adk_memory.cli.opening import Opened, local_path, opened
 from adk_memory.cli.settings import AbsentEmbedder, find_key, has_fingerprint, key_mismatch
 from adk_memory.cli.terminal import counted, note, print_json, progress, say
+from adk_memory.cli.views import NOTHING_TO_REVEAL
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.recall.threads import on_saving_thread
@@ -49,11 +50,11 @@ async def run(args: argparse.Namespace) -> int:
     elif args.file != "-":
         say(f"Wrote {counted(counts['memories'], 'memory')} to {args.file}.")
     if counts["redacted"]:
-        note(f"Redacted {counted(counts['redacted'], 'memory')} that the store holds raw. --reveal does not.")
+        note(f"Redacted {counted(counts['redacted'], 'memory')} that the store holds raw. --reveal keeps them raw.")
     if counts["revealed"]:
         note(f"The export holds the original words of {counted(counts['revealed'], 'memory')}, identifiers included.")
     elif args.reveal:
-        note("There was nothing to reveal: only privacy='reversible' keeps originals.")
+        note(NOTHING_TO_REVEAL)
     return status.ATTENTION if namespace is not None and not counts["memories"] else status.DONE
 
 

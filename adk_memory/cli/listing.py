@@ -10,7 +10,7 @@ from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
 from adk_memory.cli.settings import AbsentEmbedder, find_key
 from adk_memory.cli.terminal import console, counted, note, one_line, print_json, print_table
-from adk_memory.cli.views import day, described, entry_fields, owner_label, short_id
+from adk_memory.cli.views import NOTHING_TO_REVEAL, day, described, entry_fields, owner_label, short_id
 from adk_memory.entries import MemoryEntry, MemoryKind
 
 _ROWS = 50
@@ -37,6 +37,7 @@ async def run(args: argparse.Namespace) -> int:
             if limit and len(entries) > limit + 10_000:
                 entries = _newest(entries, limit)
         entries = _newest(entries, limit)
+        stored = entries
         if args.reveal and "key" in place.identity:
             embedder = AbsentEmbedder(place.identity["embedder"])
             memory = place.memory("reversible", embedder=embedder, key=find_key(args.key_env))
@@ -50,6 +51,8 @@ async def run(args: argparse.Namespace) -> int:
         _print_by_session(entries)
     else:
         _print_rows(entries)
+    if args.reveal and entries == stored:
+        note(NOTHING_TO_REVEAL)
     if limit and total > limit:
         note(f"These are the newest {limit:,} of {counted(total, 'memory')}. --limit shows more.", style="dim")
     return status.DONE

@@ -19,7 +19,6 @@ from adk_memory.cli.settings import (
     has_fingerprint,
     key_mismatch,
 )
-from adk_memory.cli.terminal import note
 from adk_memory.config import KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE
 from adk_memory.embedders.base import Embedder
 from adk_memory.entries import MemoryKind, namespace_owner, user_namespace
@@ -166,11 +165,18 @@ async def opened(uri: str | None, *, create: bool = False, audit: str | None = N
     if reason := UNREACHABLE.get(scheme_of(back_end.uri)):
         raise UnsupportedError(f"{reason}, so this command cannot reach it. Name a vector store with --uri.")
     if not create and not exists(back_end.uri):
-        raise ConfigurationError(f"There is no store at {label_of(back_end.uri)}. Check --uri or {URI_VARIABLE}.")
+        raise _no_store(back_end.uri)
     async with AsyncExitStack() as closing:
         store = open_store(back_end.uri)
         closing.push_async_callback(store.close)
         place = Opened(back_end, store, await read_identity(store), audit, closing)
-        if not create and not place.identity:
-            note(f"Nothing was ever stored in {place.label}.")
+        # Only SQLite's file shows that a store is empty. Elsewhere the name of the collection may be mistyped.
+        if not (create or place.identity or scheme_of(back_end.uri) == "sqlite"):
+            raise _no_store(back_end.uri)
         yield place
+
+
+def _no_store(uri: str) -> ConfigurationError:
+    return ConfigurationError(
+        f"There is no store at {label_of(uri)}, or nothing was ever saved to it. Check the URI, or {URI_VARIABLE}."
+    )

@@ -90,7 +90,7 @@ def count(value: str) -> int:
 
 
 def duration(value: str) -> timedelta:
-    if not (match := re.fullmatch(r"([0-9]{1,5}) ?([hdw])", value.strip().lower())):
+    if not (match := re.fullmatch(r"([1-9][0-9]{0,4}) ?([hdw])", value.strip().lower())):
         raise argparse.ArgumentTypeError("write a number of hours, days or weeks, such as 12h, 90d or 8w")
     return timedelta(**{_UNITS[match[2]]: int(match[1])})
 

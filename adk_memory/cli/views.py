@@ -15,6 +15,7 @@ from adk_memory.recall.transfer import Tally
 
 GENERATED_ID = re.compile("[0-9a-f]{32}")
 SHORT_ID = 8
+NOTHING_TO_REVEAL = "There was nothing to reveal: only privacy='reversible' seals originals."
 _SHOWN_CHARACTERS = 300
 
 
@@ -90,7 +91,7 @@ def _caveats(tally: Tally) -> list[str]:
     caveats = [
         (tally.checked, f"Not known to be redacted, so the detector read {{}}. It changed {tally.redacted:,}."),
         (tally.documents, "Knowledge is not redacted: {} went in unchanged."),
-        (tally.lost_names, "Search by name no longer finds {}: a removed name cannot be carried to another key."),
+        (tally.lost_names, "Search by name no longer finds {}: a removed name is known only under its own key."),
         (tally.lost_originals, "The sealed originals of {} did not come over. Only the redacted text did."),
         (
             tally.refused,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from adk_memory.entries import MemoryKind
 from adk_memory.errors import InvalidInputError, StoreError
 from adk_memory.observability import report
 from adk_memory.privacy.keys import Key
@@ -154,7 +155,8 @@ class Transfer:
 
     async def _write(self, entries: Sequence[Sequence[Record]], stored: dict[str, Record]) -> None:
         store = self._catalog.store
-        await self._catalog.claim(len(entries[0][0].vector))
+        personal = any(head.kind != MemoryKind.KNOWLEDGE for head, *_ in entries)
+        await self._catalog.claim(len(entries[0][0].vector), personal=personal)
         # Heads last: where a store has no transactions, an entry appears with its head.
         await store.upsert([record for records in entries for record in reversed(records)])
         unwanted = [id for e in entries if e[0].id in stored for id in record_ids(stored[e[0].id])[len(e) :]]

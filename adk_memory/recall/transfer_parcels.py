@@ -14,6 +14,8 @@ from adk_memory.recall.terms import Names
 from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.base import Record, Vector, VectorStore
 
+_MATCHES_NO_TEXT = "0"  # An empty fingerprint would mark an anchor.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Parcel:
@@ -40,7 +42,7 @@ class Parcel:
 
     def without_fingerprint(self) -> "Parcel":
         """A turn's fingerprint is a digest of its raw words. Without it, the next save renews the turn."""
-        return replace(self, turn=self.turn and self.turn._replace(fingerprint=""))
+        return replace(self, turn=self.turn and self.turn._replace(fingerprint=_MATCHES_NO_TEXT))
 
 
 Contents = Callable[[], AsyncIterator[Parcel | Record]]

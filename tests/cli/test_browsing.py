@@ -68,6 +68,11 @@ def test_originals_show_only_when_asked_for_and_that_is_audited(cli, texts, monk
     assert [event.action for event in EVENTS] == ["reveal", "reveal"]
 
 
+def test_reveal_says_when_no_original_was_kept(cli, clinic):
+    assert "nothing to reveal" in cli("list", "--reveal").err
+    assert "nothing to reveal" in cli("export", "-", "--reveal").err
+
+
 def test_stats_counts_entries_and_not_chunks_or_marks(cli, full_store):
     full_store("reversible")
     stats = cli("stats", "--json").json

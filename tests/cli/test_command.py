@@ -44,7 +44,7 @@ def test_a_command_loads_only_what_it_needs(clinic, argv, unwanted):
 
 
 @pytest.mark.parametrize("argv", READING, ids=lambda argv: argv[0])
-@pytest.mark.parametrize("uri", ["typo/memory.db", "lancedb:///typo", "chroma:///.", "qdrant:///."])
+@pytest.mark.parametrize("uri", ["typo/memory.db", "lancedb:///typo", "lancedb:///.", "chroma:///.", "qdrant:///."])
 def test_a_mistyped_store_creates_nothing(cli, monkeypatch, argv, uri):
     monkeypatch.delenv("ADK_MEMORY_KEY")
     assert "There is no store at" in cli(*argv, "--uri", uri, code=2).err

@@ -129,6 +129,17 @@ def test_after_a_change_of_key_the_next_save_brings_back_search_by_name(cli):
     assert records("new.db") == records("live.db")
 
 
+def test_a_turn_that_was_copied_to_a_new_key_still_leaves_with_its_session(cli, texts):
+    as_dumped("s.json")
+    cli("import", "s.json")
+    cli("copy", DEFAULT_STORE, "new.db", "--to-key-env", "NEW_KEY")
+    assert "Noted." in texts("--uri", "new.db")
+    shorter = conversation()
+    del shorter.events[1]
+    with_service(lambda service: service.add_session_to_memory(shorter), "new.db", key=NEW_KEY)
+    assert "Noted." not in texts("--uri", "new.db")
+
+
 def test_a_pickle_is_never_loaded(cli):
     class Trap:
         def __reduce__(self):
