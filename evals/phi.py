@@ -76,7 +76,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for name, cases in sets.items():
         if options.lower:
             cases = [replace(case, text=case.text.lower()) for case in cases]
-        scores = {label: score(cases, redact) for label, redact in redactors.items()}
+        scores = score(cases, redactors)
         print(f"\n{name}: {len(cases)} texts")
         for title, *cells in rows(scores):
             print(f"{title:<34}" + "".join(f"{cell:>22}" for cell in cells))

@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from evals.phi_data import Case
@@ -56,14 +56,16 @@ class Score:
         self.texts += 1
 
 
-def score(cases: Iterable[Case], redact: Callable[[str], str]) -> Score:
-    result = Score()
+def score(cases: Iterable[Case], redactors: Mapping[str, Callable[[str], str]]) -> dict[str, Score]:
+    """The redactors take turns on each text, so that a busy machine slows them alike."""
+    scores = {name: Score() for name in redactors}
     for case in cases:
-        started = time.perf_counter()
-        output = redact(case.text)
-        result.seconds += time.perf_counter() - started
-        result.add(case, output)
-    return result
+        for name, redact in redactors.items():
+            started = time.perf_counter()
+            output = redact(case.text)
+            scores[name].seconds += time.perf_counter() - started
+            scores[name].add(case, output)
+    return scores
 
 
 def _words(text: str) -> Counter[str]:

@@ -2,6 +2,8 @@
 
 import re
 
+from adk_memory.privacy.placeholders import PLACEHOLDER
+from adk_memory.privacy.policy import BUILT_IN_ENTITIES
 from adk_memory.privacy.views import plain_spelling
 from adk_memory.privacy.vocabulary import is_everyday, is_medical
 
@@ -52,8 +54,9 @@ _NUMBERED = {"SSN", "MRN", "HEALTH_PLAN", "ACCOUNT", "CREDIT_CARD", "IBAN", "LIC
 
 
 def key_words(key: str) -> str:
-    """`patientMRN` as `patient mrn`."""
-    return " ".join(_KEY_WORD.findall(plain_spelling(key[-_LONGEST_KEY:]))).lower()
+    """`patientMRN` as `patient mrn`. A key that was itself redacted, such as `[PERSON]`, labels nothing."""
+    key = PLACEHOLDER.sub(lambda match: " " if match["type"] in BUILT_IN_ENTITIES else match[0], key[-_LONGEST_KEY:])
+    return " ".join(_KEY_WORD.findall(plain_spelling(key))).lower()
 
 
 def kind_of_key(key: str) -> str | None:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -12,7 +13,7 @@ CASES = [Case(NAMED["text"], [("NAME", "Marla Okonkwo")], []), Case("Gout hurts"
 
 
 def test_half_a_name_is_a_leak_and_a_lost_word_is_counted():
-    result = score(CASES, lambda text: text.replace("Marla", "[PERSON]").replace("Gout", "[PERSON]"))
+    [result] = score(CASES, {"poor": lambda text: re.sub("Marla|Gout", "[PERSON]", text)}).values()
     assert (result.leaks, result.clean_texts_changed, result.other_words_lost) == ({"NAME": 1}, 1, 1)
 
 

@@ -89,7 +89,7 @@ def _is_stray(reading: Reading, index: int, first: int, last: int) -> bool:
     if first == last or index not in (first, last) or not is_everyday(word.lower) or reading.stands_out(index):
         return False
     is_the_odd_one = not word.capitalised and reading.words[first + last - index].capitalised
-    return 0.3 < word.verdict.person < _SURE or word.gap == ". " or (is_the_odd_one and word.verdict.person > 0.3)
+    return 0.3 < word.verdict.person < _SURE or word.gap == ". " or is_the_odd_one
 
 
 def _judge(reading: Reading, first: int, last: int) -> Finding | None:

@@ -6,7 +6,7 @@ from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.eponyms import names_a_thing
 from adk_memory.privacy.recognizers.reading import Reading
 from adk_memory.privacy.recognizers.rules import GUESSED, SHAPED, pattern, words
-from adk_memory.privacy.vocabulary import GRAMMAR, REGIONS, is_everyday
+from adk_memory.privacy.vocabulary import GRAMMAR, PRODUCTS, REGIONS, is_everyday
 
 _HONORIFICS = words("mr mrs ms mx dr prof")
 TITLES = _HONORIFICS | words("miss mister doctor professor nurse sir dame rev reverend rabbi pastor officer coach")
@@ -102,12 +102,11 @@ def _is_introduced(reading: Reading, index: int) -> bool:
 
 def _follows_an_honorific(reading: Reading, index: int) -> bool:
     word, title = reading.words[index], reading.words[index - 1]
-    # MS and MR are diagnoses, "ms" is a unit, and "Dr" also ends a street's name.
+    # MS and MR are diagnoses too.
     if reading.is_acronym(index - 1) and title.lower in ("ms", "mr"):
         return word.verdict.person > 0.5
-    if (reading.lower(index - 2).isdigit() and title.text in ("ms", "MS")) or reading.phrase(
-        index - 1, index
-    ) == "dr pepper":
+    is_a_unit = title.text in ("ms", "MS") and reading.lower(index - 2).isdigit()
+    if is_a_unit or reading.phrase(index - 1, index) in PRODUCTS:
         return False
     if len(word.text) == 1:
         return (word.capitalised and word.text != "I") or reading.after(index, 1) == "."
