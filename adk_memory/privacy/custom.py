@@ -28,6 +28,10 @@ class TermList:
     def spans(self, text: str) -> list[tuple[int, int]]:
         return [match.span() for match in self._pattern.finditer(text)] if self._pattern else []
 
+    def has(self, text: str) -> bool:
+        """Whether the whole text is one of the terms."""
+        return bool(self._pattern and self._pattern.fullmatch(plain_spelling(text).strip()))
+
 
 def _longest_first(words: tuple[str, ...]) -> int:
     return -len(" ".join(words))

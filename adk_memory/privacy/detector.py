@@ -41,8 +41,8 @@ class Detector:
         ]
         kind = kind_of_value(label, text) if label else None
         if kind in self._removed:
-            whole = self._wanted([Finding(kind, 0, len(text), LABELLED)], View(text, [], _masks))
-            return list(_outside(whole, placeholders, text))
+            whole = Finding(kind, 0, len(text), LABELLED)
+            return [] if self._allowed.has(text) else list(_outside([whole], placeholders, text))
         # Otherwise a key is read as the start of the text: "age: 94".
         lead = f"{key_words(label)}: " if label else ""
         found = self._find(lead + text, [_moved(placeholder, len(lead)) for placeholder in placeholders], len(lead))

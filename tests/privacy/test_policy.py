@@ -3,6 +3,7 @@ from presidio_analyzer import EntityRecognizer, Pattern, PatternRecognizer, Reco
 
 from adk_memory import PrivacyPolicy, redact_phi
 from adk_memory.errors import ConfigurationError, RedactionError
+from adk_memory.privacy.detection import detect_many
 from adk_memory.privacy.policy import CLINICAL_ENTITIES
 
 BADGE = PatternRecognizer("BADGE", patterns=[Pattern("badge", r"\bzq\d\d\b", 0.4)])
@@ -48,6 +49,12 @@ def test_organisations_go_on_request():
 )
 def test_an_allowed_term_stays_unless_it_is_part_of_more(text, expected):
     assert redact_phi(text, policy=PrivacyPolicy(allow=["Marla", "Avalon Clinic", "937-555-0100"])) == expected
+
+
+def test_an_allowed_term_stays_under_a_labelling_key():
+    policy = PrivacyPolicy(allow=["Dayton"])
+    found = detect_many(["dayton", "Dayton Heights"], policy=policy, labels=["city", "city"])
+    assert list(map(len, found)) == [0, 1]
 
 
 def test_a_denied_term_goes_however_it_is_typed():
