@@ -13,10 +13,10 @@ from adk_memory.privacy.recognizers import ages, credentials, dates, internet, l
 from adk_memory.privacy.recognizers.facilities import is_cited
 from adk_memory.privacy.recognizers.ner import NAMED_ENTITIES, NerRecognizer
 from adk_memory.privacy.recognizers.places import past_state
-from adk_memory.privacy.recognizers.rules import GUESSED, LABELLED, MASK
+from adk_memory.privacy.recognizers.rules import GUESSED, LABELLED, MASK, as_findings
 from adk_memory.privacy.views import View
 
-_PATTERNS = (credentials, labelled, internet, dates, ages, phones, numbers)
+_PATTERNS = [module.RECOGNIZER for module in (credentials, labelled, internet, dates, ages, phones, numbers)]
 # What the model reads in place of a placeholder, so that the sentence around it stays natural.
 _STAND_INS = {"PERSON": "someone", "LOCATION": "boston", "ADDRESS": "boston", "FACILITY": "hospital", "DATE": "monday"}
 _MOST_ROUNDS = 3
@@ -63,7 +63,7 @@ class Detector:
         return found
 
     def _by_pattern(self, view: View) -> list[Finding]:
-        found = [finding for recognizer in _PATTERNS for finding in recognizer.find(view.text)]
+        found = as_findings(result for each in _PATTERNS for result in each.analyze(view.text, each.supported_entities))
         # A date that the policy keeps must not go as a code that only its shape suggests.
         kept = merge(finding for finding in found if finding.entity_type not in self._removed)
         is_kept = _Cover([(finding.start, finding.end) for finding in kept])
@@ -85,7 +85,7 @@ class Detector:
             return []
         view = View(text, hidden, _masks)
         unmasked = View(text, hidden, _stand_in).text if hidden else None
-        names = self._ner.find(view.text, unmasked=unmasked, start=start)
+        names = as_findings(self._ner.analyze(view.text, self._ner.supported_entities, unmasked=unmasked, start=start))
         names = merge(_outside(self._wanted(names, view), hidden, text))
         # A facility that is only quoted, in a text about no one, says nothing of anyone's care.
         return [] if not hidden and all(is_cited(text, name) for name in names) else names

@@ -17,7 +17,7 @@ from adk_memory.inference import Encoder
 from adk_memory.privacy.cache import FindingsCache
 from adk_memory.privacy.detection import clear_detection_cache, detect_many
 from adk_memory.privacy.findings import Finding, merge
-from adk_memory.privacy.recognizers.ner import NerRecognizer
+from adk_memory.privacy.recognizers.ner import NAMED_ENTITIES, NerRecognizer
 
 PATTERNS_ONLY = PrivacyPolicy(keep={"PERSON", "LOCATION", "ADDRESS", "FACILITY"})
 PIECES = [
@@ -44,6 +44,26 @@ def model_runs(monkeypatch):
 def test_redacting_twice_changes_nothing(text):
     once = redact_phi(text)
     assert redact_phi(once) == once
+
+
+@given(texts)
+def test_without_the_cache_a_second_pass_can_only_take_more_names(text):
+    once = redact_phi(text)
+    clear_detection_cache()
+    assert {each.entity_type for each in detect_phi(once)} <= NAMED_ENTITIES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dr. Ng saw Marla Okonkwo, 94, at Avalon Clinic on 3/9/2019 for Parkinson's",
+        "my name is tobias and i live at 418 larch rd, dayton oh 45402, call 937-555-0142",
+    ],
+)
+def test_ordinary_text_is_idempotent_without_the_cache(text):
+    once = redact_phi(text)
+    clear_detection_cache()
+    assert redact_phi(once) == once != text
 
 
 @given(texts)

@@ -1,1 +1,1 @@
-"""One kind of identifier a file. Each `find` reads a text in its plain spelling (see `views`)."""
+"""Presidio recognizers, one kind of identifier a file. They read a text in its plain spelling (see `views`)."""

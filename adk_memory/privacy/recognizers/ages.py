@@ -1,12 +1,10 @@
 """Ages over 89, and the years of birth that imply them."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
 
-from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.quantities import UNIT
-from adk_memory.privacy.recognizers.rules import SHAPED, Rule, apply, before, pattern
+from adk_memory.privacy.recognizers.rules import SHAPED, Rule, RuleRecognizer, before, pattern
 
 _ONES = "(?:one|two|three|four|five|six|seven|eight|nine)"
 _OLD = rf"""(?<![\w.,/$-]) (?P<value> (?:9\d|1[01]\d|12[0-2])(?:\.5)? | ninety(?:[\s-]?{_ONES})?
@@ -72,6 +70,4 @@ _RULES = [
     ),
 ]
 
-
-def find(text: str) -> Iterator[Finding]:
-    return apply(_RULES, text)
+RECOGNIZER = RuleRecognizer("ages", _RULES)

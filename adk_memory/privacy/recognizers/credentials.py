@@ -1,10 +1,8 @@
 """Passwords, API keys, tokens and private keys."""
 
 import re
-from collections.abc import Iterator
 
-from adk_memory.privacy.findings import Finding
-from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, LABELLED, MASK, Rule, apply, words
+from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, LABELLED, MASK, Rule, RuleRecognizer, words
 
 _PASSWORD = r"(?: pass\s?(?:word|wd|code|phrase) | pwd | pw )"
 _KEY = r"""(?: secret | token | credentials? | creds | pass
@@ -101,6 +99,4 @@ _RULES = [
     Rule("SECRET", GUESSED, r"(?<![\w+/-]) [\w+/-]{24,}+ ={0,2}", _looks_random),
 ]
 
-
-def find(text: str) -> Iterator[Finding]:
-    return apply(_RULES, text)
+RECOGNIZER = RuleRecognizer("credentials", _RULES)

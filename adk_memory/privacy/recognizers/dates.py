@@ -1,11 +1,9 @@
 """Dates finer than a year. Years, seasons, weekdays, times of day and relative time stay."""
 
 import re
-from collections.abc import Iterator
 
-from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.quantities import UNIT
-from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, apply, before, pattern
+from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, RuleRecognizer, before, pattern
 
 _PLAIN_MONTH = "(?:january|february|april|june|july|august|september|october|november|december)"
 MONTH = rf"(?:{_PLAIN_MONTH}|march|may|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
@@ -89,6 +87,4 @@ _RULES = [
     ),
 ]
 
-
-def find(text: str) -> Iterator[Finding]:
-    return apply(_RULES, text)
+RECOGNIZER = RuleRecognizer("dates", _RULES)

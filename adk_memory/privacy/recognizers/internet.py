@@ -2,10 +2,8 @@
 
 import ipaddress
 import re
-from collections.abc import Iterator
 
-from adk_memory.privacy.findings import Finding
-from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, LABELLED, MASK, SHAPED, Rule, apply, words
+from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, LABELLED, MASK, SHAPED, Rule, RuleRecognizer, words
 
 # Endings that are also file types or words (.py, .md, .sh, .in, .it, .no) need "www." or a scheme.
 _TOP_LEVEL = """(?: com|org|net|edu|gov|mil|info|biz|io|ai|app|dev|health|clinic|online|site|xyz|blog
@@ -66,6 +64,4 @@ _RULES = [
     ),
 ]
 
-
-def find(text: str) -> Iterator[Finding]:
-    return apply(_RULES, text)
+RECOGNIZER = RuleRecognizer("internet", _RULES)

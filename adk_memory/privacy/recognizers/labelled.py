@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from presidio_analyzer import EntityRecognizer, RecognizerResult
+from presidio_analyzer.nlp_engine import NlpArtifacts
+
 from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.numbers import MACHINE_ID
 from adk_memory.privacy.recognizers.quantities import UNIT
-from adk_memory.privacy.recognizers.rules import LABELLED, Rule, pattern
+from adk_memory.privacy.recognizers.rules import LABELLED, Rule, as_results, pattern
 
 _NUMBER = r"(?: [\s_.-]{0,2} (?: (?:id|identifier|number|num|nbr|no)s?(?![a-z]) | \# ) )"
 
@@ -67,7 +70,22 @@ _YEAR_OR_DATE = pattern(r"(?:19|20)\d\d (?:-\d\d-\d\d|-\d{4})? | \d\d?[/.-]\d\d?
 _WORDY = pattern(r"\d{1,3} (?: -?(?:y/?o|yrs?|years?|days?|weeks?|months?|mg|mcg|ml|st|nd|rd|th|[mf]\b).* )")
 
 
-def find(text: str) -> Iterator[Finding]:
+class LabelledRecognizer(EntityRecognizer):
+    """One pattern serves every label, and the group that matched gives the type."""
+
+    def load(self) -> None:
+        """The patterns are compiled already."""
+
+    def analyze(
+        self, text: str, entities: list[str], nlp_artifacts: NlpArtifacts | None = None
+    ) -> list[RecognizerResult]:
+        return as_results(_find(text), entities)
+
+
+RECOGNIZER = LabelledRecognizer(supported_entities=list(_LABELS))
+
+
+def _find(text: str) -> Iterator[Finding]:
     yield from _LETTERS_ONLY.find(text)
     for match in _AFTER_LABEL.finditer(text):
         if len(match["value"]) >= 3 and not _WORDY.fullmatch(match["value"]):

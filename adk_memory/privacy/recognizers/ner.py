@@ -8,9 +8,9 @@ from presidio_analyzer.nlp_engine import NlpArtifacts
 
 from adk_memory.errors import ConfigurationError
 from adk_memory.inference import load_encoder
-from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers import addresses, facilities, mentions, people
 from adk_memory.privacy.recognizers.reading import Reading, Verdict
+from adk_memory.privacy.recognizers.rules import as_results
 from adk_memory.privacy.vocabulary import is_everyday, is_medical
 
 NAMED_ENTITIES = frozenset({"PERSON", "LOCATION", "ADDRESS", "FACILITY", "ORGANIZATION"})
@@ -41,21 +41,20 @@ class NerRecognizer(EntityRecognizer):
         self._kind_of_label = np.array([[label in kind for kind in _LABELS] for label in labels], np.float32)
 
     def analyze(
-        self, text: str, entities: list[str], nlp_artifacts: NlpArtifacts | None = None
+        self,
+        text: str,
+        entities: list[str],
+        nlp_artifacts: NlpArtifacts | None = None,
+        *,
+        unmasked: str | None = None,
+        start: int = 0,
     ) -> list[RecognizerResult]:
-        return [
-            RecognizerResult(finding.entity_type, finding.start, finding.end, finding.score)
-            for finding in self.find(text)
-            if finding.entity_type in entities
-        ]
-
-    def find(self, text: str, *, unmasked: str | None = None, start: int = 0) -> list[Finding]:
         """The model reads from `start`. `unmasked` is the text with a natural word in place of each mask."""
         verdicts = self._verdicts((unmasked or text)[start:], start) if _may_hold_a_name(text[start:]) else {}
         reading = Reading(text, verdicts)
         sites = [*addresses.find(reading), *facilities.find(reading)]
         found = [*sites, *people.introduced(reading), *mentions.find(reading)]
-        return [*found, *people.repeated(reading, found)]
+        return as_results([*found, *people.repeated(reading, found)], entities)
 
     def _verdicts(self, text: str, offset: int) -> dict[int, Verdict]:
         if len(text) > _SHORT or " " in text:

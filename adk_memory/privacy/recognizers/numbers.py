@@ -1,11 +1,11 @@
 """Numbers and codes that give themselves away by their shape or checksum, without a label."""
 
 import re
-from collections.abc import Iterator
 
-from adk_memory.privacy.findings import Finding
+from presidio_analyzer.predefined_recognizers import CreditCardRecognizer, IbanRecognizer
+
 from adk_memory.privacy.recognizers.quantities import is_quantity
-from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, apply, before, pattern
+from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, RuleRecognizer, before, pattern
 from adk_memory.privacy.vocabulary import is_medical
 
 _PUBLIC_CODE = pattern(
@@ -21,14 +21,16 @@ MACHINE_ID = pattern(
 )
 
 
-def _passes_luhn(match: re.Match[str]) -> bool:
-    digits = [int(digit) for digit in reversed(match[0]) if digit.isdigit()]
-    return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
+_CARDS, _IBANS = CreditCardRecognizer(), IbanRecognizer()
 
 
-def _passes_mod_97(match: re.Match[str]) -> bool:
-    code = match[0].replace(" ", "")
-    return len(code) >= 15 and int("".join(str(int(character, 36)) for character in code[4:] + code[:4])) % 97 == 1
+def _is_a_card(match: re.Match[str]) -> bool:
+    return _CARDS.validate_result(re.sub(r"\D", "", match[0]))
+
+
+def _is_an_iban(match: re.Match[str]) -> bool:
+    # Presidio logs a value that it cannot parse, so the pattern admits only letters and digits.
+    return bool(_IBANS.validate_result(match[0].upper()))
 
 
 def _is_code(match: re.Match[str]) -> bool:
@@ -68,9 +70,9 @@ _RULES = [
         "CREDIT_CARD",
         CHECKED,
         r"(?<![\w.-]) (?: \d{13,19} | \d{4}([ .-])\d{4,6}\1\d{4,5}(?:\1\d{1,4})? ) (?![\w-])",
-        _passes_luhn,
+        _is_a_card,
     ),
-    Rule("IBAN", CHECKED, r"\b [a-z]{2}\d\d [a-z0-9]{11,30} \b", _passes_mod_97),
+    Rule("IBAN", CHECKED, r"\b [a-z]{2}\d\d [a-z0-9]{11,30} \b", _is_an_iban),
     Rule(
         "IBAN",
         SHAPED,
@@ -86,6 +88,4 @@ _RULES = [
     ),
 ]
 
-
-def find(text: str) -> Iterator[Finding]:
-    return apply(_RULES, text)
+RECOGNIZER = RuleRecognizer("numbers", _RULES)

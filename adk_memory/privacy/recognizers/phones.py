@@ -1,11 +1,9 @@
 """Phone and fax numbers."""
 
 import re
-from collections.abc import Iterator
 
-from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.quantities import UNIT, is_quantity
-from adk_memory.privacy.recognizers.rules import LABELLED, SHAPED, Rule, apply
+from adk_memory.privacy.recognizers.rules import LABELLED, SHAPED, Rule, RuleRecognizer
 
 _EXTENSION = r"(?: ,?\s?(?:x|ext\.?|extension)\s?\d{1,6} )?"
 _GROUPS = r"(?: [ .-]{0,3} (?:\(\d{1,5}\)|\d) ){5,16}"
@@ -51,6 +49,4 @@ _RULES = [
     ),
 ]
 
-
-def find(text: str) -> Iterator[Finding]:
-    return apply(_RULES, text)
+RECOGNIZER = RuleRecognizer("phones", _RULES)

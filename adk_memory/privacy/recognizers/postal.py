@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.quantities import UNIT
-from adk_memory.privacy.recognizers.rules import SHAPED, Rule, apply
+from adk_memory.privacy.recognizers.rules import SHAPED, Rule
 
 _FORMS = [
     r"\b(?: p\.?\s?o\.?\s?box | post\soffice\sbox | postbox | pmb ) \s?\#?\d{1,6}\b",
@@ -24,4 +24,5 @@ _RULES = [Rule("ADDRESS", SHAPED, form) for form in _FORMS]
 
 
 def find(text: str) -> Iterator[Finding]:
-    return apply(_RULES, text)
+    for rule in _RULES:
+        yield from rule.find(text)

@@ -1,7 +1,10 @@
 """What the pattern recognizers are written with."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from presidio_analyzer import EntityRecognizer, RecognizerResult
+from presidio_analyzer.nlp_engine import NlpArtifacts
 
 from adk_memory.privacy.findings import Finding
 
@@ -40,7 +43,7 @@ class Rule:
     def __init__(
         self, entity_type: str, score: float, source: str, check: Callable[[re.Match[str]], object] | None = None
     ) -> None:
-        self._entity_type = entity_type
+        self.entity_type = entity_type
         self._score = score
         self._pattern = pattern(source)
         self._group = self._pattern.groupindex.get("value", 0)
@@ -49,9 +52,32 @@ class Rule:
     def find(self, text: str) -> Iterator[Finding]:
         for match in self._pattern.finditer(text):
             if self._check is None or self._check(match):
-                yield Finding(self._entity_type, *match.span(self._group), self._score)
+                yield Finding(self.entity_type, *match.span(self._group), self._score)
 
 
-def apply(rules: Iterable[Rule], text: str) -> Iterator[Finding]:
-    for rule in rules:
-        yield from rule.find(text)
+class RuleRecognizer(EntityRecognizer):
+    """A Presidio recognizer made of rules. Unlike PatternRecognizer, it can match a label and report only its value."""
+
+    def __init__(self, name: str, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        super().__init__(supported_entities=sorted({rule.entity_type for rule in rules}), name=name)
+
+    def load(self) -> None:
+        """The rules are compiled already."""
+
+    def analyze(
+        self, text: str, entities: list[str], nlp_artifacts: NlpArtifacts | None = None
+    ) -> list[RecognizerResult]:
+        return as_results((finding for rule in self._rules for finding in rule.find(text)), entities)
+
+
+def as_results(findings: Iterable[Finding], entities: list[str]) -> list[RecognizerResult]:
+    return [
+        RecognizerResult(finding.entity_type, finding.start, finding.end, finding.score)
+        for finding in findings
+        if finding.entity_type in entities
+    ]
+
+
+def as_findings(results: Iterable[RecognizerResult]) -> list[Finding]:
+    return [Finding(result.entity_type, result.start, result.end, result.score) for result in results]
