@@ -1,7 +1,9 @@
 """Trace spans and audit events. Both carry counts, never content."""
 
+import asyncio
+import inspect
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -25,7 +27,8 @@ class AuditEvent:
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
-AuditHook = Callable[[AuditEvent], None]
+AuditHook = Callable[[AuditEvent], object]
+_running_hooks: set[asyncio.Task[None]] = set()
 
 
 def report(hook: AuditHook | None, event: AuditEvent) -> None:
@@ -33,9 +36,30 @@ def report(hook: AuditHook | None, event: AuditEvent) -> None:
     if hook is None:
         return
     try:
-        hook(event)
+        if inspect.isawaitable(outcome := hook(event)):
+            _finish(outcome, event)
     except Exception as error:
-        logger.error("The audit hook raised %s, so a %s event went unrecorded.", type(error).__name__, event.action)
+        _log_failure(error, event)
+
+
+def _finish(outcome: Awaitable[object], event: AuditEvent) -> None:
+    async def wait() -> None:
+        try:
+            await outcome
+        except Exception as error:
+            _log_failure(error, event)
+
+    try:
+        task = asyncio.get_running_loop().create_task(wait())
+    except RuntimeError:
+        asyncio.run(wait())
+    else:
+        _running_hooks.add(task)
+        task.add_done_callback(_running_hooks.discard)
+
+
+def _log_failure(error: Exception, event: AuditEvent) -> None:
+    logger.error("The audit hook raised %s, so a %s event went unrecorded.", type(error).__name__, event.action)
 
 
 @contextmanager

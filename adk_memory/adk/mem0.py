@@ -1,7 +1,6 @@
 """mem0 as an ADK memory service."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from typing import Any
 
 from google.adk.events import Event
@@ -9,10 +8,11 @@ from google.adk.memory.base_memory_service import SearchMemoryResponse
 from google.adk.memory.memory_entry import MemoryEntry as AdkMemoryEntry
 from google.adk.sessions import Session
 
-from adk_memory.adk.service import MemoryService, _adk_entry, _draft, _given_id, _turns
+from adk_memory.adk.conversion import given_id, to_adk_entry, to_draft, to_turns
+from adk_memory.adk.service import MemoryService
 from adk_memory.adk.turns import active_events
 from adk_memory.config import MAX_TEXT_CHARACTERS
-from adk_memory.entries import MemoryMetadata, require_id, user_namespace
+from adk_memory.entries import require_id, user_namespace
 from adk_memory.integrations.mem0 import Mem0Memory
 from adk_memory.recall.conversations import Turn, turn_entry_id
 from adk_memory.recall.drafts import Draft, TurnMark
@@ -27,7 +27,9 @@ class Mem0MemoryService(MemoryService):
     async def add_session_to_memory(self, session: Session) -> None:
         namespace = user_namespace(session.app_name, session.user_id)
         stored = await self.memory.turns(namespace, require_id("session_id", session.id))
-        turns = {turn_entry_id(namespace, session.id, t.id): t for t in _turns(active_events(session.events)) if t.text}
+        turns = {
+            turn_entry_id(namespace, session.id, t.id): t for t in to_turns(active_events(session.events)) if t.text
+        }
         await self.memory.retract([id for id in stored if id not in turns], namespace=namespace)
         drafts = [_turn_draft(id, turn, at, session.id, {}) for at, (id, turn) in enumerate(turns.items())]
         await self._save_turns([draft for draft in drafts if draft.id not in stored], namespace)
@@ -45,7 +47,7 @@ class Mem0MemoryService(MemoryService):
         stored = await self.memory.turns(namespace, session_id)
         places = dict(sorted(stored.items(), key=lambda each: each[1]))
         fresh: dict[str, Turn] = {}
-        for turn in _turns(events):
+        for turn in to_turns(events):
             id = turn_entry_id(namespace, session_id, turn.id)
             if turn.rewinds_to in (invocations := [mark.invocation for mark in places.values()]):
                 places = dict(list(places.items())[: invocations.index(turn.rewinds_to)])
@@ -69,12 +71,12 @@ class Mem0MemoryService(MemoryService):
         custom_metadata: Mapping[str, object] | None = None,
     ) -> None:
         namespace = user_namespace(app_name, user_id)
-        drafts = [_draft(memory, namespace, custom_metadata or {}) for memory in memories]
+        drafts = [to_draft(memory, namespace, custom_metadata or {}) for memory in memories]
         await self.memory.add_many(drafts, namespace=namespace)
 
     async def search_memory(self, *, app_name: str, user_id: str, query: str, limit: int = 10) -> SearchMemoryResponse:
         results = await self.memory.search(query, namespace=user_namespace(app_name, user_id), limit=limit)
-        return SearchMemoryResponse(memories=[_adk_entry(result) for result in results])
+        return SearchMemoryResponse(memories=[to_adk_entry(result) for result in results])
 
     async def delete_memory(self, *, app_name: str, user_id: str, memory_id: str | None = None) -> None:
         """Takes the id of a search result, or the id that the event or memory had when it was added."""
@@ -82,7 +84,7 @@ class Mem0MemoryService(MemoryService):
         if memory_id is None:
             return
         require_id("memory_id", memory_id)
-        if not await self.memory.delete_many([memory_id, _given_id(namespace, memory_id)], namespace=namespace):
+        if not await self.memory.delete_many([memory_id, given_id(namespace, memory_id)], namespace=namespace):
             events = [
                 entry.id
                 async for entry in self.memory.entries(namespace)
@@ -108,6 +110,4 @@ class Mem0MemoryService(MemoryService):
 
 
 def _turn_draft(id: str, turn: Turn, position: int, session_id: str | None, custom: Mapping[str, Any]) -> Draft:
-    metadata = MemoryMetadata(author=turn.author, session_id=session_id, custom=custom)
-    said_at = datetime.fromtimestamp(turn.at, UTC)
-    return Draft(turn.text, metadata, id, said_at, replayed=True, turn=TurnMark(position, turn.invocation, ""))
+    return turn.as_draft(id, TurnMark(position, turn.invocation, ""), session_id, custom)

@@ -43,6 +43,7 @@ class MemorySource:
             app_name=invocation.app_name,
             user_id=invocation.user_id,
             namespace=self._namespace,
+            session_id=invocation.session.id,
         )
 
     def _back_end(self, invocation: InvocationContext) -> Memory | BaseMemoryService:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from google.adk.events import Event
-from google.adk.events._rewind_events import get_active_events  # Private; tests/adk/test_turns.py watches it.
+from google.adk.events._rewind_events import get_active_events  # Private; a test watches it.
 from google.genai import types
 
 
@@ -17,6 +17,12 @@ def content_text(content: types.Content | None) -> str:
     parts = content.parts if content and content.parts else []
     text = "\n".join(part.text for part in parts if part.text and not part.thought)
     return text if text.strip() else ""
+
+
+def is_by_agent(event: Event) -> bool:
+    """Whether the author is an agent's name. Any other author may be a person's, and is redacted."""
+    from_model = event.output_transcription is not None or (event.content is not None and event.content.role == "model")
+    return from_model and event.author.isidentifier()
 
 
 def event_text(event: Event) -> str:

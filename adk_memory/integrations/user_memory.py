@@ -48,17 +48,22 @@ class UserMemory(ABC):
 
 
 def open_user_memory(
-    source: "Memory | BaseMemoryService", *, app_name: str | None, user_id: str | None, namespace: str | None = None
+    source: "Memory | BaseMemoryService",
+    *,
+    app_name: str | None,
+    user_id: str | None,
+    namespace: str | None = None,
+    session_id: str | None = None,
 ) -> UserMemory:
-    """The memory of that app's user, or of the fixed namespace if there is one."""
+    """The memory of that app's user, or of the fixed namespace. Notes are erased with the session, if one is given."""
     if namespace is not None:
         owner = user_namespace(app_name, user_id) if app_name and user_id else namespace
-        return _InNamespace(memory_behind(source), namespace, owner)
+        return _InNamespace(memory_behind(source), namespace, owner, session_id and f"{owner}/{session_id}")
     app_name, user_id = require_id("app_name", app_name), require_id("user_id", user_id)
     if isinstance(source, Memory):
         owner = user_namespace(app_name, user_id)
-        return _InNamespace(source, owner, owner)
-    return _InService(source, app_name, user_id)
+        return _InNamespace(source, owner, owner, session_id)
+    return _InService(source, app_name, user_id, session_id)
 
 
 def memory_behind(source: "Memory | BaseMemoryService") -> Memory:
@@ -70,7 +75,8 @@ def memory_behind(source: "Memory | BaseMemoryService") -> Memory:
 
 
 class _InNamespace(UserMemory):
-    def __init__(self, memory: Memory, namespace: str, owner: str) -> None:
+    def __init__(self, memory: Memory, namespace: str, owner: str, session_id: str | None = None) -> None:
+        self._session_id = session_id
         self._memory = memory
         self._owner = owner
         self._namespace = require_id("namespace", namespace)
@@ -90,7 +96,8 @@ class _InNamespace(UserMemory):
         ]
 
     async def remember(self, content: str) -> None:
-        await self._memory.add(content, namespace=self._namespace, metadata=MemoryMetadata(kind=MemoryKind.SEMANTIC))
+        metadata = MemoryMetadata(kind=MemoryKind.SEMANTIC, session_id=self._session_id)
+        await self._memory.add(content, namespace=self._namespace, metadata=metadata)
 
     async def forget(self, id: str) -> bool:
         # Ids are global. A VectorMemory checks the owner itself, without unsealing what may be another's entry.
@@ -101,8 +108,9 @@ class _InNamespace(UserMemory):
 
 
 class _InService(UserMemory):
-    def __init__(self, service: "BaseMemoryService", app_name: str, user_id: str) -> None:
+    def __init__(self, service: "BaseMemoryService", app_name: str, user_id: str, session_id: str | None) -> None:
         self._service = service
+        self._session_id = session_id
         self._app_name = app_name
         self._user_id = user_id
         self._owner = user_namespace(app_name, user_id)
@@ -120,11 +128,12 @@ class _InService(UserMemory):
         from google.genai import types
 
         note = types.Content(role="user", parts=[types.Part(text=content)])
-
+        entry = MemoryEntry(content=note)
+        if self._session_id and isinstance(getattr(self._service, "memory", None), Memory):
+            owner = f"{self._owner}/" if getattr(self._service, "namespace", None) else ""
+            entry.custom_metadata["adk_memory"] = {"session_id": owner + self._session_id}
         try:
-            await self._service.add_memory(
-                app_name=self._app_name, user_id=self._user_id, memories=[MemoryEntry(content=note)]
-            )
+            await self._service.add_memory(app_name=self._app_name, user_id=self._user_id, memories=[entry])
         except NotImplementedError:  # ADK's in-memory service takes only events.
             await self._service.add_events_to_memory(
                 app_name=self._app_name, user_id=self._user_id, events=[Event(author="user", content=note)]

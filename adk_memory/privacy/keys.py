@@ -30,6 +30,8 @@ class Key:
     """Every use has a key of its own, derived from the one secret."""
 
     def __init__(self, secret: str) -> None:
+        if not isinstance(secret, str):
+            raise ConfigurationError(f"The key must be a string, not {type(secret).__name__}.")
         if len(secret) < MIN_KEY_LENGTH:
             raise ConfigurationError(f"The key is too short. {HOW_TO_SET_A_KEY}")
         self._secret = _utf8(secret)

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 import regex
 
 SUFFIX_LENGTH = 6
-PLACEHOLDER = re.compile(rf"\[(?P<type>[A-Z][A-Z0-9_]{{0,39}}?)(?:_(?P<suffix>[a-z0-9]{{{SUFFIX_LENGTH}}}))?\]")
+# No suffix is all digits, so that [MRN_482913] does not pass for redacted.
+_SUFFIX = rf"(?![0-9]+\])[a-z0-9]{{{SUFFIX_LENGTH}}}"
+PLACEHOLDER = re.compile(rf"\[(?P<type>[A-Z][A-Z0-9_]{{0,39}}?)(?:_(?P<suffix>{_SUFFIX}))?\]")
 
 # Accents are dropped from Latin letters only: in many other scripts a mark is a vowel.
 _IGNORED = regex.compile(r"\p{Cf}|(?<=\p{Latin})\p{Mn}+")

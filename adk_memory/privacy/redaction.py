@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,12 +13,13 @@ from adk_memory.errors import AdkMemoryError, ConfigurationError, InvalidInputEr
 from adk_memory.observability import span
 from adk_memory.privacy.detection import Finding, detect_many
 from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, Key, explicit_key, local_key
-from adk_memory.privacy.placeholders import SUFFIX_LENGTH, folded_words
+from adk_memory.privacy.placeholders import SUFFIX_LENGTH, fold, folded_words
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.structured import rewrite_value
 
 PrivacyMode = Literal["pseudonymize", "redact", "reversible", "off"]
 KEYED_MODES = ("pseudonymize", "reversible")
+_LONG_NUMBER = re.compile(r"(?!(?:\d+\.){3})(?:[ ().+-]{0,3}\d){9,19}")
 
 T = TypeVar("T")
 
@@ -97,8 +99,12 @@ class Redactor:
 
     def suffix(self, value: str, *, scope: str) -> str:
         """A pseudonym's suffix. It ignores the type, as the model may call a word a person now and a place later."""
-        spelling = "".join(folded_words(value)) or value
-        return base64.b32encode(self._key.digest(f"pseudonym:{spelling}", scope=scope)).decode()[:SUFFIX_LENGTH].lower()
+        # A phone number is one value however it is spaced, but 1/12 is not 11/2.
+        spelling = ("" if _LONG_NUMBER.fullmatch(fold(value)) else " ").join(folded_words(value)) or value
+        suffix = (
+            base64.b32encode(self._key.digest(f"pseudonym:{spelling}", scope=scope))[:SUFFIX_LENGTH].decode().lower()
+        )
+        return f"a{suffix[1:]}" if suffix.isdigit() else suffix
 
     def seal(self, text: str, *, scope: str, record_id: str) -> str:
         return self._key.seal(text, scope=scope, record_id=record_id)

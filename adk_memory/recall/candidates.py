@@ -18,7 +18,7 @@ from adk_memory.recall.terms import turn_term
 from adk_memory.stores.base import Hit, Record, SupportsChanges, SupportsKeywords, Vector, VectorStore
 
 CACHED_RECORDS = 60_000
-NEAREST = 200
+NEAREST, MOST_NEAREST = 200, 1000
 _PER_KEYWORD = 50
 _KEYWORD_QUERIES = 8
 _QUICK_TO_INDEX = 500

@@ -127,7 +127,8 @@ class Catalog:
             cause = type(error).__name__
         else:
             cause = "no vectors"
-        if vectors is None:  # Out here the original error, which may quote a query, is not attached.
+        # Out here the original error, which may quote a query, is not attached.
+        if vectors is None or any(vector is None for vector in vectors):
             raise EmbeddingError(f"The embedder {self.embedder.name} failed with {cause}. Nothing was stored.")
         if len(vectors) != len(texts):
             raise EmbeddingError(f"The embedder returned {len(vectors)} vectors for {len(texts)} texts.")

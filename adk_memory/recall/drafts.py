@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from adk_memory.config import MAX_DEPTH, MAX_METADATA_BYTES, MAX_TEXT_CHARACTERS
-from adk_memory.entries import MemoryKind, MemoryMetadata, require_id
+from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, require_id
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.echoes import EchoRedactor
 from adk_memory.privacy.redaction import Redacted, Redactor
@@ -40,6 +40,8 @@ class Draft:
     supersedes: Sequence[str] = ()
     """The ids of entries that this one makes history."""
     turn: TurnMark | None = None
+    by_agent: bool = False
+    """The author is an agent's name, which is not redacted."""
     superseded_by: str | None = None
     """Of a fact that is history as it arrives."""
     originals: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -76,6 +78,17 @@ def check_text(name: str, text: object) -> str:
     return text
 
 
+def check_filter(filter: object) -> None:
+    if filter is None:
+        return
+    if not isinstance(filter, MemorySearchFilter):
+        raise InvalidInputError(f"filter must be a MemorySearchFilter, not {type(filter).__name__}.")
+    if filter.kind not in [None, *MemoryKind]:
+        raise InvalidInputError(f"kind must be one of {', '.join(MemoryKind)}.")
+    if not all(isinstance(date, datetime | None) for date in (filter.since, filter.until)):
+        raise InvalidInputError("since and until must be datetimes.")
+
+
 def check_draft(draft: Draft) -> None:
     check_key("id", draft.id)
     if not check_text("The text", draft.content).strip():
@@ -88,6 +101,13 @@ def check_draft(draft: Draft) -> None:
         check_key("session_id", draft.metadata.session_id)
     if len(check_text("author", draft.metadata.author or "")) > MAX_ID_CHARACTERS:
         raise InvalidInputError(f"author must have at most {MAX_ID_CHARACTERS} characters.")
+    if draft.metadata.sources and draft.metadata.kind != MemoryKind.SEMANTIC:
+        raise InvalidInputError("Only a fact has sources. Pass kind=MemoryKind.SEMANTIC with them.")
+    for date in (draft.created_at, *draft.metadata.sources.values()):
+        if not isinstance(date, datetime) or not 1900 <= date.year < 3000:
+            raise InvalidInputError("A memory's time must be a datetime from the years 1900 to 2999.")
+    if not isinstance(draft.metadata.expires_at, datetime | None):
+        raise InvalidInputError("expires_at must be a datetime, or None.")
     as_json(draft.metadata.custom)
 
 
@@ -147,8 +167,7 @@ def redact_drafts(drafts: Sequence[Draft], redactor: Redactor, namespace: str) -
 
 def _redact_author(draft: Draft, redactor: Redactor, namespace: str) -> Redacted[str]:
     author = draft.metadata.author or ""
-    is_agent_name = draft.turn is not None and author.isidentifier()
-    if not author or author in _ROLES or is_agent_name:
+    if not author or author in _ROLES or draft.by_agent:
         return Redacted(author)
     return redactor.redact([author], scope=namespace)[0]
 

@@ -114,10 +114,12 @@ class Eraser:
     async def _mark(self, namespace: str, heads: Iterable[Record]) -> None:
         personal = [head for head in heads if head.kind != MemoryKind.KNOWLEDGE]
         turns = [(head.session_id, turn) for head in personal if (turn := turn_of(head))]
+        last_first = sorted(turns, key=lambda each: -each[1].position)
+        starts = {(session_id, turn.invocation): turn.position for session_id, turn in last_first}
         await self._leave_marks(
             namespace,
             {_mark_id("entry", namespace, head.id): _checksum(head.text) for head in personal},
-            [(session_id, turn.invocation, turn.position) for session_id, turn in turns],
+            [(*invocation, position) for invocation, position in starts.items()],
         )
 
     async def _leave_marks(

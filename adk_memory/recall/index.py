@@ -12,7 +12,7 @@ from adk_memory.recall.cues import cues_of
 from adk_memory.recall.query import Keyword
 from adk_memory.recall.records import names_of
 from adk_memory.recall.retention import Retention
-from adk_memory.recall.terms import Vocabulary
+from adk_memory.recall.terms import Names, Vocabulary
 from adk_memory.stores.base import Record
 from adk_memory.stores.vectors import unit_rows
 
@@ -44,7 +44,8 @@ class Index:
         self._vocabulary = vocabulary
         self._retention = retention
         self.records: list[Record] = []
-        self.rows: dict[str, NDArray[Any]] = {name: np.empty(0, kind) for name, kind in _COLUMNS.descr}
+        self.rows: dict[str, NDArray[Any]] = {name: np.empty(0, _COLUMNS[name]) for name in _COLUMNS.names or ()}
+        self.names: Names = {}
         self.name_terms: frozenset[str] = frozenset()
         self._sessions: dict[str | None, int] = {}
         self._blocks: list[NDArray[np.float32]] = []
@@ -71,7 +72,8 @@ class Index:
         terms = [self._terms_of(record) for record in records]
         rows = np.array([longer._row(record, len(each)) for record, each in zip(records, terms, strict=True)], _COLUMNS)
         longer.rows = {name: np.concatenate([column, rows[name]]) for name, column in self.rows.items()}
-        longer.name_terms = self.name_terms.union(*names_of(records).values())
+        if names := names_of(records):
+            longer.names, longer.name_terms = {**self.names, **names}, self.name_terms.union(*names.values())
         longer.records = self.records + [_without_bulk(record) for record in records]
         new_terms = _as_numbers([term for each in terms for term in each])
         new_rows = np.repeat(np.arange(len(self), len(longer), dtype=np.int32), rows["length"])
@@ -132,9 +134,16 @@ class Index:
             length,
             _KINDS[record.kind],
             "superseded_by" in fields,
-            hash(fields.get("whole") or " ".join(record.text.lower().split())),
+            _wording(record),
             *cues_of(record.text),
         )
+
+
+def _wording(record: Record) -> int:
+    """A note's metadata is part of what it says. A turn's is about the call that saved it."""
+    fields = record.metadata
+    custom = fields.get("custom") if record.kind == MemoryKind.SEMANTIC and "whole" not in fields else None
+    return hash((fields.get("whole") or " ".join(record.text.lower().split()), custom and repr(custom)))
 
 
 def _number_turns(rows: Mapping[str, NDArray[Any]]) -> NDArray[np.intp]:

@@ -22,9 +22,13 @@ _MONTH = (
 )
 _SEASON = rf"(?P<season>{'|'.join(_SEASONS)})\b"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
-_YEAR = r"(?P<year>(?:19|20)\d\d)\b"
+_YEAR = r"(?P<year>(?:19|20)\d\d)\b(?! ?(?:mg|mcg|ml|iu|units|k?cal|calories|steps)\b)"
 _AND_YEAR = rf"(?:(?:, ?| of | ){_YEAR})"
-_LEAD_IN = r"(?:in|during|of|last|this|early|late|mid|around|since|from|before|after|and|between)[ -](?:the )?"
+# "This may hurt" and "after the fall" name no time.
+_LEAD_IN = (
+    r"(?:(?:in|during|last|early|late|mid|between)[ -](?:the )?|(?:since|from|of|before|after) (?=may)"
+    r"|(?:of|this|around|since|from|before|after|and) (?:the )?+(?!may|fall))"
+)
 _COUNT = rf"(?P<count>\d{{1,3}}|an?|a couple of|a few|few|{'|'.join(_NUMBERS)})"
 _UNIT = r"(?P<unit>day|week|month|year)s?\b"
 
@@ -66,7 +70,7 @@ def as_seconds(day: date) -> float:
 
 
 def _on_calendar(parts: dict[str, str | None], today: date, *, latest_only: bool) -> list[Period]:
-    years = [int(parts["year"])] if parts.get("year") else range(today.year, today.year - _YEARS_BACK, -1)
+    years = [int(named)] if (named := parts.get("year")) else range(today.year, today.year - _YEARS_BACK, -1)
     periods = [period for year in years for period in _in_year(year, parts)]
     return [period for period in periods if period[0] <= today][:1] if latest_only else periods
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Self
 
-from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.recall.periods import as_seconds, named_periods
-from adk_memory.recall.terms import Vocabulary, suffixes
-from adk_memory.recall.words import STOP_WORDS, split_words, stem
+from adk_memory.recall.terms import Vocabulary, suffixes, without_placeholders
+from adk_memory.recall.words import PAST_FORMS, STOP_WORDS, split_words, stem
 
 # Words of asking and of time. They count in the ranking, but sharing one does not make a memory related.
 _VAGUE = frozenset(
@@ -45,9 +44,10 @@ class Query:
 
     @classmethod
     def parse(cls, text: str, vocabulary: Vocabulary) -> Self:
-        plain = PLACEHOLDER.sub(" ", text)
+        plain = without_placeholders(text)
         capitalised = set(split_words(" ".join(_CAPITALISED.findall(plain))))
-        periods, rest = named_periods(plain, date.today())
+        today = date.today()
+        periods, rest = named_periods(plain, today)
         topical = set(split_words(rest))
         keywords: dict[str, Keyword] = {}
         for word in dict.fromkeys(split_words(plain)):
@@ -59,10 +59,11 @@ class Query:
         for suffix in suffixes(text):
             keywords[f"[{suffix}]"] = Keyword((vocabulary.pseudonym_term(suffix),), capitalised=True)
         topics = sum(keyword.telling for keyword in keywords.values())
+        is_past = any(end <= today for _, end in periods) or any(w in PAST_FORMS or w.endswith("ed") for w in topical)
         return cls(
             keywords=list(keywords.values()),
             periods=[(as_seconds(start), as_seconds(end)) for start, end in periods],
             asks_when=_ASKS_WHEN.match(text) is not None,
             topics=topics,
-            is_about_a_period=topics <= 1 or not _FIRST_PERSON.isdisjoint(keywords),
+            is_about_a_period=topics == 0 or (is_past and (topics == 1 or not _FIRST_PERSON.isdisjoint(keywords))),
         )

@@ -13,6 +13,7 @@ from adk_memory.recall.index import Index
 from adk_memory.recall.signals import Scored, Scores
 
 _NEAR_IDENTICAL = 0.6
+_SHORT_REPLY = 4
 _MOST_LIFT = 4.0
 _MOST_COMPARED = 30
 _WORD = re.compile(r"\w+")
@@ -74,6 +75,8 @@ def _with_every_keyword(index: Index, scored: Scored, total: Scores, rows: list[
 
 def _newest_repeat(index: Index, scored: Scored, row: int) -> int:
     if "whole" in index.records[row].metadata:  # The row is one chunk of many, and has to stay that chunk.
+        return row
+    if scored.signals["answer"][row] > 0 and index.rows["length"][row] <= _SHORT_REPLY:  # A later "yes" means another.
         return row
     repeats = np.flatnonzero((index.rows["wording"] == index.rows["wording"][row]) & scored.related)
     return int(repeats[index.rows["created_at"][repeats].argmax()]) if len(repeats) > 1 else row

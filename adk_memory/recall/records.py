@@ -26,7 +26,7 @@ def to_records(item: RedactedDraft, names: Names, redactor: Redactor, namespace:
     share = -(-len(sealed) // len(chunks))
     on_every_chunk = {
         "key": redactor.key and redactor.key.fingerprint,
-        "expires_at": metadata.expires_at and metadata.expires_at.timestamp(),
+        "expires_at": metadata.expires_at and _expiry(metadata.expires_at),
         "superseded_by": draft.superseded_by,
         "turn": draft.turn and list(draft.turn),
         "whole": len(chunks) > 1 and digest(item.content),
@@ -132,6 +132,11 @@ def _seal(item: RedactedDraft, redactor: Redactor, namespace: str, *, chunked: b
     said = restore(draft.content, draft.originals)
     original = [said, draft.metadata.author, as_json(draft.metadata.custom), item.originals if chunked else {}]
     return redactor.seal(json.dumps(original, ensure_ascii=False), scope=namespace, record_id=draft.id)
+
+
+def _expiry(date: datetime) -> float:
+    """`datetime.max` and `datetime.min` say "never" and "already", but have no timestamp."""
+    return (date if 1971 <= date.year <= 9000 else datetime(min(max(date.year, 1971), 9000), 1, 1)).timestamp()
 
 
 def _chunk_id(entry_id: str, number: int) -> str:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from math import inf
 
-from adk_memory.entries import MemoryKind, MemoryMetadata
+from adk_memory.entries import MemoryKind
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.recall.drafts import Draft
 from adk_memory.recall.records import is_head
 from adk_memory.stores.base import Record
+
+_FOR_EVER = timedelta(days=365_000)
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,9 @@ class Retention:
     def stamp(self, draft: Draft) -> Draft:
         """Writes the expiry into the memory, so that it holds for a process that was not told the ttl."""
         metadata = draft.metadata
-        if self.ttl is None or not isinstance(metadata, MemoryMetadata):
+        if self.ttl is None or metadata.expires_at is not None or metadata.kind == MemoryKind.KNOWLEDGE:
             return draft
-        if metadata.expires_at is not None or metadata.kind == MemoryKind.KNOWLEDGE:
-            return draft
-        return replace(draft, metadata=replace(metadata, expires_at=draft.created_at + self.ttl))
+        return replace(draft, metadata=replace(metadata, expires_at=draft.created_at + min(self.ttl, _FOR_EVER)))
 
     def expiry(self, record: Record) -> float:
         """A memory's own expiry. One saved without any lives for the ttl."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.recall.calibration import Calibration
-from adk_memory.recall.candidates import NEAREST, IndexCache, Pool
+from adk_memory.recall.candidates import MOST_NEAREST, NEAREST, IndexCache, Pool
 from adk_memory.recall.catalog import Catalog
 from adk_memory.recall.drafts import storable
 from adk_memory.recall.index import Index
@@ -46,7 +46,6 @@ class Searcher:
     async def search(
         self, text: str, namespace: str, limit: int, filter: MemorySearchFilter | None, history: bool
     ) -> list[Match]:
-        store = self._catalog.store
         if not await self._catalog.open():
             return []
         vocabulary = Vocabulary(self._catalog.redactor.key, namespace)
@@ -56,22 +55,38 @@ class Searcher:
         calibration = self._calibration or await self._calibrate(len(embedded))
         vector = calibration.focus(embedded)
 
-        def best(index: Index, similarities: NDArray[np.float32], count: int) -> list[Ranked]:
-            eligible = index.eligible(filter, now=time.time(), history=history)
-            scored = score(index, query, similarities * (vector.any() / calibration.noise), eligible)
-            return rank(index, scored, count, prefer_newer=not (query.periods or index.is_knowledge))
+        async def best(index: Index, similarities: NDArray[np.float32], count: int) -> list[Ranked]:
+            def work() -> list[Ranked]:
+                eligible = index.eligible(filter, now=time.time(), history=history)
+                scored = score(index, query, similarities * (vector.any() / calibration.noise), eligible)
+                return rank(index, scored, count, prefer_newer=not (query.periods or index.is_knowledge))
 
-        index = Index(vocabulary, self._retention)
-        if isinstance(store, SupportsChanges):
-            index = await self.cache.current(store, namespace, index)
-            return await self._read(index, best(index, index.similarities(vector), limit)) if index else []
+            return work() if count <= 100 and len(index) <= 20_000 else await asyncio.to_thread(work)
 
-        pool = Pool(store, vector if vector.any() else await self._catalog.blank_vector(), namespace, filter, index)
-        if await pool.add_nearest(max(NEAREST, 2 * limit)):
+        if (index := await self.whole_index(namespace)) is not None:
+            return await self._read(index, await best(index, index.similarities(vector), limit)) if index else []
+
+        towards = vector if vector.any() else await self._catalog.blank_vector()
+        pool = Pool(self._catalog.store, towards, namespace, filter, Index(vocabulary, self._retention))
+        wanted = max(NEAREST, 2 * limit)
+        while has_more := await pool.add_nearest(wanted):
+            # A store cannot leave out what has expired or was superseded, and those may have filled the page.
+            if pool.index.eligible(filter, now=time.time(), history=history).mean() > 0.25 or wanted >= MOST_NEAREST:
+                break
+            wanted = MOST_NEAREST
+        if has_more:
             await pool.add_holders(query.keywords)
             await pool.add_periods(query.periods)
-            await pool.add_neighbours([each.row for each in best(pool.index, pool.similarities, _SEEDS)])
-        return await self._read(pool.index, best(pool.index, pool.similarities, limit)) if pool.index else []
+            await pool.add_neighbours([each.row for each in await best(pool.index, pool.similarities, _SEEDS)])
+        return await self._read(pool.index, await best(pool.index, pool.similarities, limit)) if pool.index else []
+
+    async def whole_index(self, namespace: str) -> Index | None:
+        """All of a namespace as it now is, if its store is one whose records are kept in process memory."""
+        store = self._catalog.store
+        if not isinstance(store, SupportsChanges):
+            return None
+        empty = Index(Vocabulary(self._catalog.redactor.key, namespace), self._retention)
+        return await self.cache.current(store, namespace, empty)
 
     async def _what_may_leave(self, text: str, namespace: str) -> tuple[str, str]:
         """The query for the embedder, and for keywords. Only one that stays in this process is spared redaction."""

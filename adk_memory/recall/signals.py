@@ -15,8 +15,9 @@ Rows = NDArray[np.bool_]
 _DAY = 86_400
 _MOST_KEYWORDS = 32
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.4  # BM25's k1 and b.
-_SUGGESTIVE = 1.5
+_SUGGESTIVE = 2.5
 """A meaning this far above chance does not answer a query alone, but backs up other evidence."""
+_LEAST_TO_JOIN = 1.5
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,11 @@ def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored
     answers = eligible & (
         (meaning >= 2.4 + 0.75 * np.log10(len(index)))  # The more memories, the higher the best of them by chance.
         | held[exact].any(axis=0)
-        | (shared_words > 0) & ((query.topics <= 2) | (shared_words > 1) | (meaning >= _SUGGESTIVE + 1))
+        | (shared_words > 0) & ((query.topics <= 2) | (shared_words > 1) | suggestive)
         | (in_period == 1) & (suggestive | query.is_about_a_period)
     )
     replies = follows_question & (_best_by(turn, answers, size) > 0)[turn - 1]
-    joins = suggestive | replies | (in_period == 1) | (shared_words > 0)
+    joins = (meaning >= np.clip(0.4 * meaning.max(), _LEAST_TO_JOIN, _SUGGESTIVE)) | replies | (in_period == 1) | (shared_words > 0)
     return Scored(signals, answers | (eligible & joins & answers.any()), held[telling])
 
 

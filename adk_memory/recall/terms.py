@@ -1,14 +1,17 @@
 """Keywords as digests, which lets a removed name be found without being kept."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.placeholders import PLACEHOLDER
+from adk_memory.privacy.policy import BUILT_IN_ENTITIES
 from adk_memory.recall.words import STOP_WORDS, split_words, stem
 
 TERM_LENGTH = 16
+_ACRONYM = re.compile(r"\b[A-Z]{2,}\b")
 _FILLER = frozenset({"the", "of", "and", "at", "in", "on", "for", "to", "is", "my"})
 
 Names = Mapping[str, Sequence[str]]
@@ -52,10 +55,19 @@ class Vocabulary:
 
     def terms(self, text: str, names: Names) -> list[str]:
         """The terms of a redacted text, with those of the words that its pseudonyms replaced."""
-        terms = [self.term(stem(word)) for word in split_words(PLACEHOLDER.sub(" ", text)) if word not in STOP_WORDS]
+        plain = without_placeholders(text)
+        ignored = STOP_WORDS if plain.isupper() else STOP_WORDS.difference(map(str.lower, _ACRONYM.findall(plain)))
+        terms = [self.term(stem(word)) for word in split_words(plain) if word not in ignored]
         for suffix in suffixes(text):
             terms += [self.pseudonym_term(suffix), *names.get(suffix, ())]
         return terms
+
+
+def without_placeholders(text: str) -> str:
+    """What else is in brackets, such as [HIV], stays."""
+    return PLACEHOLDER.sub(
+        lambda match: " " if match["suffix"] or match["type"] in BUILT_IN_ENTITIES else match[0], text
+    )
 
 
 def suffixes(text: str) -> list[str]:

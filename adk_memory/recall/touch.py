@@ -45,6 +45,7 @@ class RetrievalTouchBatcher:
         self._lock = threading.Lock()
         self._pending: dict[str, None] = {}
         self._task: asyncio.Task[None] | None = None
+        self._due = 0.0
         self._closed = False
 
     def enqueue(self, memory_ids: Iterable[str]) -> None:
@@ -52,6 +53,8 @@ class RetrievalTouchBatcher:
         with self._lock:
             if self._closed:
                 return
+            if not self._pending:
+                self._due = time.monotonic() + self._delay
             for id in memory_ids:
                 if len(self._pending) < self._max_pending:
                     self._pending[id] = None
@@ -86,7 +89,7 @@ class RetrievalTouchBatcher:
 
     async def _work(self) -> None:
         while True:
-            await asyncio.sleep(self._delay)
+            await asyncio.sleep(max(0, self._due - time.monotonic()))  # An earlier loop may have begun the wait.
             await self.flush()
             with self._lock:
                 if not self._pending:

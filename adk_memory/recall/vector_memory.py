@@ -17,10 +17,10 @@ from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.recall.base import Memory
 from adk_memory.recall.catalog import Catalog
-from adk_memory.recall.drafts import Draft, check_key, check_text
+from adk_memory.recall.drafts import Draft, check_draft, check_filter, check_key, check_text
 from adk_memory.recall.erasure import Eraser
 from adk_memory.recall.names import QueryNames
-from adk_memory.recall.records import audit_event, is_head, names_of, to_entry, unseal
+from adk_memory.recall.records import audit_event, is_head, to_entry, unseal
 from adk_memory.recall.retention import Retention
 from adk_memory.recall.search import QUERY_CHARACTERS, Searcher
 from adk_memory.recall.terms import Vocabulary
@@ -52,13 +52,15 @@ class VectorMemory(Memory):
             raise ConfigurationError("A store needs the methods upsert, query, get, delete, clear and close.")
         if embedder is None or isinstance(embedder, str):
             embedder = embedder_from_spec(embedder)
+        if not isinstance(embedder, Embedder):
+            raise ConfigurationError(f"embedder takes an Embedder or a model's name, not {type(embedder).__name__}.")
         redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=getattr(store, "is_shared", False))
         self._audit = audit
         self._retention = Retention(ttl)
         self._catalog = Catalog(store, embedder, redactor)
         self._eraser = Eraser(self._catalog, audit)
-        self._writer = Writer(self._catalog, self._eraser, audit)
         self._searcher = Searcher(self._catalog, self._retention)
+        self._writer = Writer(self._catalog, self._eraser, self._searcher, audit)
         self._eraser.listeners.append(self._searcher.cache.drop)
         self._touches = RetrievalTouchBatcher(memory_client=store) if isinstance(store, SupportsTouch) else None
         if self._touches is not None:
@@ -73,6 +75,8 @@ class VectorMemory(Memory):
     async def add_many(self, drafts: Sequence[Draft], *, namespace: str) -> list[MemoryEntry]:
         """Stores a batch in one write. Returns the entries as stored, less any that an erasure rules out."""
         check_key("namespace", namespace)
+        for draft in drafts:
+            check_draft(draft)
         if not drafts:
             return []
         written = await self._writer.write([self._retention.stamp(draft) for draft in drafts], namespace)
@@ -93,6 +97,7 @@ class VectorMemory(Memory):
         With `history`, superseded facts count too. Without `touch`, the results do not count as used, for `prune`.
         """
         check_key("namespace", namespace)
+        check_filter(filter)
         if not isinstance(limit, int) or limit < 1:
             raise InvalidInputError("limit must be a whole number, 1 or more.")
         if not check_text("The query", query).strip():
@@ -100,9 +105,8 @@ class VectorMemory(Memory):
         with span("search", limit=limit) as current:
             matches = await self._searcher.search(query, namespace, limit, filter, history)
             vocabulary = Vocabulary(self._catalog.redactor.key, namespace)
-            names = QueryNames(
-                query[:QUERY_CHARACTERS], vocabulary, names_of([record for each in matches for record in each.records])
-            )
+            found = [record for match in matches for record in match.records]
+            names = QueryNames(query[:QUERY_CHARACTERS], vocabulary, found)
             results = []
             for match in matches:
                 entry, passage = self._read(match.records, match.passage)
@@ -130,6 +134,7 @@ class VectorMemory(Memory):
         """Every entry as it is stored, in any order, superseded facts included. None means all namespaces."""
         if namespace is not None:
             check_key("namespace", namespace)
+        check_filter(filter)
         async for record in self._catalog.scan(namespace, filter):
             if is_head(record) and not self._retention.has_expired(record):
                 for records in await self._catalog.whole([record]):
@@ -151,7 +156,7 @@ class VectorMemory(Memory):
         return await self._eraser.erase_session(namespace, check_key("session_id", session_id))
 
     async def prune(self, *, unused_for: timedelta | None = None, namespace: str | None = None) -> int:
-        """Erases what has expired, and what was neither saved nor retrieved within `unused_for`."""
+        """Erases what has expired, and what was neither said nor retrieved within `unused_for`."""
         if namespace is not None:
             check_key("namespace", namespace)
         if self._touches is not None:
@@ -169,6 +174,8 @@ class VectorMemory(Memory):
         await self._catalog.store.close()
 
     async def _heads(self, ids: Sequence[str]) -> list[Record]:
+        if isinstance(ids, str) or not all(isinstance(id, str) for id in ids):
+            raise InvalidInputError("An id is a string, and several go in a list.")
         possible = []
         for id in ids:
             with contextlib.suppress(InvalidInputError):  # No entry can have such an id.
@@ -176,6 +183,8 @@ class VectorMemory(Memory):
         return list((await self._catalog.get(possible)).values())
 
     async def _erase(self, heads: Sequence[Record]) -> int:
+        if not heads:
+            await self._catalog.store.delete([])  # This may be the retry of an erasure whose bytes had to wait.
         by_namespace = defaultdict(list)
         for head in heads:
             by_namespace[head.namespace].append(head)

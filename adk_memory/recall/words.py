@@ -35,7 +35,8 @@ _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]++"
 _TOKEN = regex.compile(rf"(?V1)(?P<unspaced>[{_UNSPACED}]+)|{_LETTERS}(?:[./-]{_LETTERS})*+")
 _JOINER = re.compile(r"[./-]")
 _DIGIT = re.compile(r"\d")
-_HAN = regex.compile(r"\p{Han}")
+_WORD_ALONE = regex.compile(r"[\p{Han}\p{Hangul}]")
+_DECIMAL = re.compile(r"\d+\.\d+[a-z]*")
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -48,7 +49,9 @@ def split_words(text: str) -> list[str]:
         run = token[0]
         if token["unspaced"]:
             # Without spaces to go by, every pair of characters is a word.
-            words += [run[at : at + 2] for at in range(len(run) - 1)] + _HAN.findall(run)
+            words += [run[at : at + 2] for at in range(len(run) - 1)] + _WORD_ALONE.findall(run)
+        elif _DECIMAL.fullmatch(run):  # 2.5 is neither 25 nor 5.
+            words.append(run)
         elif len(parts := _JOINER.split(run)) > 1 and _DIGIT.search(run):
             words += [*parts, "".join(parts)]
         else:

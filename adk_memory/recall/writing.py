@@ -10,16 +10,18 @@ from adk_memory.errors import InvalidInputError
 from adk_memory.observability import AuditHook, report, span
 from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.recall.catalog import Catalog
-from adk_memory.recall.drafts import Draft, RedactedDraft, check_draft, redact_drafts
+from adk_memory.recall.drafts import Draft, RedactedDraft, redact_drafts
 from adk_memory.recall.erasure import Claim, Eraser
 from adk_memory.recall.records import audit_event, names_of, record_ids, to_records, with_fields
+from adk_memory.recall.search import Searcher
 from adk_memory.recall.terms import Names, Vocabulary, suffixes
 from adk_memory.recall.threads import on_saving_thread
 from adk_memory.stores.base import Record, SupportsKeywords
 
 
 class Writer:
-    def __init__(self, catalog: Catalog, eraser: Eraser, audit: AuditHook | None) -> None:
+    def __init__(self, catalog: Catalog, eraser: Eraser, searcher: Searcher, audit: AuditHook | None) -> None:
+        self._searcher = searcher
         self._catalog = catalog
         self._eraser = eraser
         self._audit = audit
@@ -28,8 +30,6 @@ class Writer:
         """Stores the drafts in one upsert, and returns the records of each that no erasure had overtaken."""
         started = time.time()
         drafts = list({draft.id: draft for draft in drafts}.values())
-        for draft in drafts:
-            check_draft(draft)
         with span("save", drafts=len(drafts)) as current:
             claims = {draft.id: _claim(draft, started) for draft in drafts}
             erased = await self._eraser.defeated(namespace, list(claims.values()))
@@ -69,7 +69,9 @@ class Writer:
         catalog, namespace = self._catalog, vocabulary.namespace
         if not unknown or vocabulary.key is None or not await catalog.open():
             return {}
-        if not isinstance(catalog.store, SupportsKeywords) or len(unknown) > 4:
+        if (index := await self._searcher.whole_index(namespace)) is not None:
+            return {suffix: index.names[suffix] for suffix in unknown if suffix in index.names}
+        if not isinstance(catalog.store, SupportsKeywords) or len(unknown) > 8:
             return names_of([record async for record in catalog.scan(namespace)])
         vector, holders = await catalog.blank_vector(), []
         for suffix in unknown:

@@ -1,52 +1,21 @@
 """The default store: one SQLite file, safe for several processes."""
 
-import asyncio
 import os
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
 from adk_memory.entries import MemoryKind, MemorySearchFilter
-from adk_memory.errors import StoreError
 from adk_memory.stores import sqlite_file
 from adk_memory.stores.base import Changes, Hit, Record, Vector
+from adk_memory.stores.sqlite_connection import Connection
 from adk_memory.stores.vectors import nearest, unit_rows
 
 T = TypeVar("T")
 
 _PAGE = 1000
 _KINDS = {kind.value: kind for kind in MemoryKind}
-
-
-class _Connection:
-    """A connection on a thread of its own, so it serves any event loop and waits behind no model."""
-
-    def __init__(self, path: Path, timeout: float) -> None:
-        self._path = path
-        self._timeout = timeout
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="adk-memory-sqlite")
-        self._db: sqlite3.Connection | None = None
-        self._closed = False
-
-    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        def on_thread() -> T:
-            with sqlite_file.explained(self._path):
-                self._db = self._db or sqlite_file.connect(self._path, self._timeout)
-                return work(self._db)
-
-        if self._closed:
-            raise StoreError(f"The store at {self._path} is closed. Open a new one.")
-        return await asyncio.wrap_future(self._thread.submit(on_thread))
-
-    async def close(self) -> None:
-        if self._closed:
-            return
-        self._closed = True
-        closed = self._thread.submit(lambda: self._db and self._db.close())
-        self._thread.shutdown(wait=False)
-        await asyncio.wrap_future(closed)
 
 
 class SQLiteVectorStore:
@@ -59,8 +28,8 @@ class SQLiteVectorStore:
         self._lock_timeout = lock_timeout
         with sqlite_file.explained(self.path):
             sqlite_file.prepare(self.path, lock_timeout)
-        self._reader = _Connection(self.path, lock_timeout)
-        self._writer = _Connection(self.path, lock_timeout)
+        self._reader = Connection(self.path, lock_timeout)
+        self._writer = Connection(self.path, lock_timeout)
 
     def __repr__(self) -> str:
         return f"SQLiteVectorStore({str(self.path)!r})"
@@ -224,7 +193,7 @@ def _insert(db: sqlite3.Connection, records: Sequence[Record]) -> None:
 
 
 def _remove(db: sqlite3.Connection, column: str, values: Iterable[str]) -> None:
-    shrunk = set()
+    shrunk: set[tuple[str]] = set()
     for value in values:
         shrunk.update(db.execute(f"SELECT DISTINCT namespace FROM records WHERE {column} = ?", [value]))
         db.execute(f"DELETE FROM records WHERE {column} = ?", [value])

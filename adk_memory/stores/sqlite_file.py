@@ -122,22 +122,21 @@ def pack(fields: list[Any], vector: NDArray[np.float32]) -> bytes:
     pages never move, and are zeroed when freed. A row just over a whole number of overflow pages long keeps
     only its first 103 bytes in the B-tree, so the zeros fill those bytes and bring it to such a length.
     """
-    text = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "surrogatepass")
-    head, tail = bytes(_LEADING_ZEROS) + text, vector.astype("<f4").tobytes()
+    kept = int(np.flatnonzero(vector)[-1]) + 1  # Trailing zeros are left off, which makes bookkeeping small.
+    text = json.dumps([kept, *fields], ensure_ascii=False, separators=(",", ":")).encode("utf-8", "surrogatepass")
+    head, tail = bytes(_LEADING_ZEROS) + text + b"\0", vector[:kept].astype("<f4").tobytes()
     overflow_page = PAGE_SIZE - 4
     return head + bytes((32 - len(head) - len(tail)) % overflow_page) + tail
 
 
 def unpack(body: bytes, dimension: int) -> tuple[list[Any], NDArray[np.float32]]:
-    vector_start = len(body) - 4 * dimension
     try:
-        fields = json.loads(
-            body[_LEADING_ZEROS : body.rindex(b"]", 0, vector_start) + 1].decode("utf-8", "surrogatepass")
-        )
+        text = body[_LEADING_ZEROS : body.index(0, _LEADING_ZEROS)]
+        kept, *fields = json.loads(text.decode("utf-8", "surrogatepass"))
     except ValueError:
         pass  # Raised below, so that the error does not carry the body.
     else:
-        return fields, np.frombuffer(body[vector_start:], dtype="<f4")
+        return fields, np.frombuffer(body[-4 * kept :].ljust(4 * dimension, b"\0"), dtype="<f4")
     raise sqlite3.DatabaseError("a record is corrupt, so restore the file from a backup")
 
 

@@ -1,5 +1,6 @@
 """The four privacy modes, keys, and search by name."""
 
+import asyncio
 import logging
 import stat
 from dataclasses import replace
@@ -8,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, VectorMemory
+from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, VectorMemory, redact_phi
 from adk_memory.errors import ConfigurationError, RedactionError
 from adk_memory.privacy.keys import Key, local_key_path
-from adk_memory.privacy.placeholders import PLACEHOLDER
+from adk_memory.privacy.placeholders import PLACEHOLDER, as_plain_tags
 from adk_memory.privacy.redaction import Redactor
 from tests.support.vectors import INTAKE, PLANTED, DistantStore, WordEmbedder, found, on_disk
 
@@ -179,3 +180,41 @@ async def test_a_name_found_once_goes_from_the_rest_of_the_same_save(open_memory
     query = {"query": "SELECT * FROM labs WHERE patient LIKE '%Lindqvist%'"}
     entry = await open_memory().add("I saw Tobias Lindqvist.", namespace="n", metadata=MemoryMetadata(custom=query))
     assert "Lindqvist" not in str(entry)
+
+
+def test_values_that_differ_only_in_their_separators():
+    redactor = Redactor(key=Key(OTHER_KEY))
+
+    def same(one, other):
+        return redactor.suffix(one, scope="n") == redactor.suffix(other, scope="n")
+
+    assert same("(937) 555-0142", "9375550142")
+    assert not same("1/12/2024", "11/2/2024")
+    assert not same("110.21.11.50", "110.211.1.50")
+
+
+def test_a_number_in_brackets_does_not_pass_for_a_pseudonym():
+    assert "482913" not in redact_phi("Chart [MRN_482913]")
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"),
+    [
+        ("Is Dr. Thornton allergic?", "Thornton is"),
+        ("Is John Thornton allergic?", "[PERSON] is"),
+        ("is will jones allergic?", "[PERSON] is"),
+        ("is john thornton allergic?", "thornton [PERSON] is"),
+        ("Who will be allergic?", "[PERSON] is"),
+        ("Is Will allergic?", "Will is"),
+    ],
+)
+async def test_one_persons_facts_are_not_put_under_anothers_name(open_memory, query, shown):
+    memory = open_memory()
+    await memory.add("Will Thornton is allergic to penicillin.", namespace="n")
+    assert as_plain_tags((await found(memory, query))[0]).startswith(shown)
+
+
+async def test_an_async_audit_hook_is_run(open_memory):
+    events = asyncio.Queue()
+    await open_memory(privacy="off", audit=events.put).add("Hello.", namespace="n")
+    assert (await asyncio.wait_for(events.get(), 5)).action == "write"

@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from adk_memory import MemoryMetadata
+from adk_memory import MemoryKind, MemoryMetadata
 from adk_memory.recall.conversations import Conversations, Turn
 from adk_memory.recall.drafts import Draft
 from adk_memory.recall.periods import named_periods
@@ -52,6 +52,9 @@ async def test_an_unrelated_query_finds_nothing_whatever_the_embedder(open_memor
         ("私はワルファリンを飲んでいます", "ワルファリンの量は"),
         ("ฉันแพ้เพนิซิลลิน", "เพนิซิลลิน"),
         ("私はPythonを使う", "python"),
+        ("아버지는 암 진단을 받았다", "암"),
+        ("Result: [HIV] negative.", "hiv"),
+        ("She had ALL as a child.", "history of ALL"),
         ("I bought a kayak.", "what did I buy?"),
     ],
 )
@@ -166,7 +169,54 @@ def test_periods(query, first, after):
 
 @pytest.mark.parametrize(
     "query",
-    ["May I ask?", "take it for 10 days", "2000 mg a day", "the march was long", "31 February 2029", "BP 120/80"],
+    [
+        "May I ask?",
+        "this may hurt and may swell",
+        "after the fall",
+        "a dose of 2000 mg",
+        "take it for 10 days",
+        "2000 mg a day",
+        "the march was long",
+        "31 February 2029",
+        "BP 120/80",
+    ],
 )
 def test_what_is_no_period(query):
     assert named_periods(query, today=date(2030, 6, 12))[0] == []
+
+
+async def test_a_decimal_point_counts(open_memory):
+    memory = open_memory(privacy="off")
+    await remember(memory, "I take lisinopril 25 mg daily.", days_ago=9)
+    await remember(memory, "I take lisinopril 2.5 mg daily.")
+    assert (await found(memory, "lisinopril 25 mg"))[0] == "I take lisinopril 25 mg daily."
+
+
+async def test_today_alone_makes_nothing_related(open_memory):
+    memory = open_memory(privacy="off")
+    await remember(memory, *FACTS)
+    assert await found(memory, "How do I renew a passport today?") == []
+    assert len(await found(memory, "What did I tell you today?")) == 3
+
+
+async def test_a_short_answer_stays_with_its_own_question(open_memory):
+    memory = open_memory(privacy="off")
+    await converse(memory, "Do you smoke?", "Yes.", session="old")
+    await converse(memory, "Hello.", "Shall I book the group?", "Yes.", session="new")
+    results = await memory.search("smoke", namespace="n")
+    assert [each.entry.metadata.session_id for each in results if each.entry.content == "Yes."] == ["old"]
+
+
+async def test_notes_with_other_metadata_are_not_repeats(open_memory):
+    memory = open_memory(privacy="off")
+    for about in ("son", "daughter"):
+        metadata = MemoryMetadata(kind=MemoryKind.SEMANTIC, custom={"about": about})
+        await memory.add("Allergic to penicillin.", namespace="n", metadata=metadata)
+    assert len(await found(memory, "penicillin")) == 2
+
+
+async def test_expired_memories_do_not_crowd_out_a_live_one(open_memory, any_store):
+    memory = open_memory(store=any_store, privacy="off", ttl=timedelta(30))
+    await remember(memory, *(f"insulin dose {n}" for n in range(250)), days_ago=40)
+    await remember(memory, "The insulin is kept in the kitchen fridge.")
+    assert await found(memory, "insulin dose") == ["The insulin is kept in the kitchen fridge."]

@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import threading
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -118,3 +119,17 @@ async def test_a_troubled_store_does_not_trouble_a_search_and_a_dropped_memory_s
     gc.collect()
     await asyncio.wait([task], timeout=5)
     assert task.cancelled()
+
+
+def test_short_event_loops_add_up_to_the_delay(monkeypatch):
+    client, now = Client(), time.monotonic
+    touches = batcher(client, batch_delay_seconds=60)
+
+    async def search():
+        touches.enqueue("a")
+        await asyncio.sleep(0.01)
+
+    asyncio.run(search())
+    monkeypatch.setattr(time, "monotonic", lambda: now() + 61)
+    asyncio.run(search())
+    assert client.batches.get_nowait() == ["a"]

@@ -169,3 +169,28 @@ async def test_the_cache_of_indexes_is_bounded(open_memory, monkeypatch):
     for namespace in "abcdeab":
         assert await found(memory, "tea", namespace) == [f"tea {namespace}"]
     assert list(memory._searcher.cache._indexes) == ["e", "a", "b"]
+
+
+@pytest.mark.parametrize(("expires_at", "kept"), [(datetime.max, True), (datetime.min, False)])
+async def test_the_ends_of_time_mean_never_and_already(open_memory, expires_at, kept):
+    memory = open_memory(privacy="off", ttl=timedelta.max)
+    await memory.add("green tea", namespace="n", metadata=MemoryMetadata(expires_at=expires_at))
+    await memory.add("mint tea", namespace="n")
+    assert len(await found(memory, "tea")) == 1 + kept
+
+
+async def test_a_wrong_type_never_passes_for_nothing_found(open_memory):
+    memory = open_memory(privacy="off")
+    entry = await memory.add("green tea", namespace="n")
+    for call in [
+        memory.search("tea", namespace="n", filter={"kind": "episodic"}),
+        memory.search("tea", namespace="n", filter=MemorySearchFilter(kind="EPISODIC")),
+        memory.search("tea", namespace="n", filter=MemorySearchFilter(since="2024-05-01")),
+        memory.add("tea", namespace="n", metadata=MemoryMetadata(expires_at="soon")),
+        memory.add("tea", namespace="n", metadata=MemoryMetadata(sources={entry.id: entry.created_at})),
+        memory.add_many([Draft("tea", created_at=datetime.min)], namespace="n"),
+        memory.delete(entry),
+        memory.delete_many(entry.id),
+    ]:
+        with pytest.raises(InvalidInputError):
+            await call

@@ -9,7 +9,7 @@ from google.adk.memory import InMemoryMemoryService
 from google.adk.memory.memory_entry import MemoryEntry
 from google.genai import types
 
-from adk_memory import MemoryPlugin, load_memory
+from adk_memory import MemoryPlugin, load_memory, save_memory
 from adk_memory.config import MAX_TEXT_CHARACTERS
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy import redaction
@@ -209,3 +209,54 @@ async def test_an_oversized_event_is_refused_and_the_others_are_saved(service):
     with pytest.raises(InvalidInputError, match="1 of the events"):
         await service.add_session_to_memory(make_session("green tea", "x" * (MAX_TEXT_CHARACTERS + 1), "mint tea"))
     assert await teas(service) == ["green tea", "mint tea"]
+
+
+async def test_a_refused_event_is_reported_once(service):
+    session = make_session("green tea", make_event("mint tea", timestamp=1.7e12))
+    with pytest.raises(InvalidInputError, match="not milliseconds"):
+        await service.add_session_to_memory(session)
+    session.events.append(make_event("more tea"))
+    await service.add_session_to_memory(session)
+    assert await teas(service) == ["green tea", "more tea"]
+
+
+async def test_a_rewind_removes_what_another_replica_saved(open_service):
+    one, other, session = open_service(), open_service(), make_session("green tea")
+    await one.add_session_to_memory(session)
+    session.events.append(make_event("mint tea", invocation_id="second"))
+    await other.add_session_to_memory(session)
+    session.events.append(rewind("second"))
+    await one.add_session_to_memory(session)
+    assert await teas(one) == ["green tea"]
+
+
+@pytest.mark.parametrize("privacy", ["pseudonymize", "redact", "off"])
+async def test_an_edited_turn_replaces_its_memory(open_service, privacy):
+    service, session = open_service(privacy=privacy), make_session("I drink green tea.")
+    await service.add_session_to_memory(session)
+    session.events[0].content = message("I drink [REMOVED] tea.")
+    await service.add_session_to_memory(session)
+    assert await teas(service) == ["I drink [REMOVED] tea."]
+
+
+async def test_an_edited_search_result_replaces_its_note(service):
+    await service.add_memory(**SCOPE, memories=[MemoryEntry(content=message("green tea"), author="patient")])
+    (note,) = (await service.search_memory(**SCOPE, query="tea")).memories
+    assert note.content.role == "user"
+    await service.add_memory(**SCOPE, memories=[note.model_copy(update={"content": message("mint tea")})])
+    assert await teas(service) == ["mint tea"]
+
+
+async def test_forgetting_a_session_takes_the_notes_saved_in_it(service):
+    model = ScriptedModel(script=[tool_call("save_memory", content="Likes green tea.")])
+    await say(make_runner(Agent(name="nurse", model=model, tools=[save_memory]), memory=service), "Note that.")
+    await service.add_session_to_memory(make_session("Note that."))
+    assert await teas(service) == ["Likes green tea."]
+    assert await service.forget_session(**SCOPE, session_id="s") == 2
+    assert await teas(service) == []
+
+
+async def test_an_author_who_is_no_agent_is_redacted(service, tmp_path):
+    session = make_session(Event(author="Marguerite", content=message("green tea")), make_event("Hi.", author="emma"))
+    await service.add_session_to_memory(session)
+    assert on_disk(tmp_path, ["marguerite", "emma"]) == ["emma"]

@@ -17,7 +17,7 @@ import pytest
 from adk_memory import SQLiteVectorStore, VectorMemory, create_memory_service
 from adk_memory.errors import ConfigurationError, EmbeddingError, StoreError
 from tests.support.adk import make_session, recall
-from tests.support.vectors import WordEmbedder, found
+from tests.support.vectors import WordEmbedder, found, on_disk
 
 ROOT = Path(__file__).parents[2]
 
@@ -141,7 +141,7 @@ async def test_a_corrupt_database_is_an_error_and_not_an_empty_memory(tmp_path):
     with pytest.raises(StoreError, match="backup"):
         open_memory(path)
 
-    path.write_bytes(whole.replace(b'["green', b"[,green"))
+    path.write_bytes(whole.replace(b',"green', b",,green"))
     memory = open_memory(path)
     with pytest.raises(StoreError, match="backup"):
         await memory.search("tea", namespace="n")
@@ -219,3 +219,44 @@ def test_one_service_from_many_threads_and_successive_event_loops(tmp_path):
     asyncio.run(service.close())
     with pytest.raises(StoreError, match="closed"):
         asyncio.run(recall(service, "tea"))
+
+
+async def test_deleting_again_finishes_an_erasure_that_had_to_wait(tmp_path):
+    memory = open_memory(tmp_path / "memory.db", lock_timeout=0.05)
+    entry = await memory.add("scrimshaw", namespace="n")
+    with closing(sqlite3.connect(tmp_path / "memory.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM records").fetchall()
+        with pytest.raises(StoreError, match="Erase again"):
+            await memory.delete(entry.id)
+    await memory.delete(entry.id)
+    assert on_disk(tmp_path, ["scrimshaw"]) == []
+    await memory.close()
+
+
+async def test_a_file_deleted_while_open_takes_no_more_writes(tmp_path):
+    memory = open_memory(tmp_path / "memory.db")
+    await memory.add("green tea", namespace="n")
+    (tmp_path / "memory.db").unlink()
+    with pytest.raises(StoreError, match="deleted or replaced"):
+        await memory.add("mint tea", namespace="n")
+    await memory.close()
+
+
+FORKING = """
+import asyncio, os, sys
+from adk_memory import SQLiteVectorStore, VectorMemory
+from tests.support.vectors import WordEmbedder
+
+memory = VectorMemory(store=SQLiteVectorStore(sys.argv[1]), embedder=WordEmbedder(), privacy="off")
+asyncio.run(memory.add("green tea", namespace="n"))
+if os.fork() == 0:
+    asyncio.run(asyncio.wait_for(memory.add("mint tea", namespace="n"), 20))
+    os._exit(0)
+os.wait()
+assert len(asyncio.run(memory.search("tea", namespace="n"))) == 2
+"""
+
+
+def test_a_forked_worker_can_save(tmp_path):
+    subprocess.run([sys.executable, "-c", FORKING, tmp_path / "memory.db"], cwd=ROOT, check=True, timeout=60)

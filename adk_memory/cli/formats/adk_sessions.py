@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from google.adk.events import Event, EventActions
 from google.genai import types
 
-from adk_memory.adk.turns import active_events, event_text
+from adk_memory.adk.turns import active_events, event_text, is_by_agent
 from adk_memory.cli.formats.dates import DateReader
 from adk_memory.cli.formats.fields import Fields
 from adk_memory.cli.formats.histories import Archive
@@ -29,7 +29,7 @@ def to_history(app: str, user: str, session: str | None, given: Sequence[Fields]
     events = [_event(fields, dates) for fields in given]
     active = active_events(events)
     turns = [
-        Turn(event.id, event.invocation_id, event.timestamp, text, event.author)
+        Turn(event.id, event.invocation_id, event.timestamp, text, event.author, is_by_agent(event))
         for event in active
         if (text := event_text(event))
     ]
