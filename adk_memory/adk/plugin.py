@@ -24,7 +24,7 @@ from adk_memory.context.text import one_line
 from adk_memory.errors import ConfigurationError
 from adk_memory.integrations.retrieval import Retrieved, retrieve
 from adk_memory.recall.base import Memory
-from adk_memory.recall.knowledge import KnowledgeBase
+from adk_memory.recall.knowledge.base import KnowledgeBase
 
 logger = logging.getLogger(__name__)
 

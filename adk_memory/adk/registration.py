@@ -16,7 +16,7 @@ from google.adk.cli.utils.envs import load_dotenv_for_agent
 from google.adk.memory import BaseMemoryService
 from google.adk.sessions import BaseSessionService
 
-from adk_memory.adk.sessions import RedactingSessionService
+from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.errors import ConfigurationError
 from adk_memory.stores.uri import SCHEMES
 

@@ -14,7 +14,7 @@ from adk_memory.errors import ConfigurationError
 from adk_memory.integrations.failures import report_failure
 from adk_memory.integrations.user_memory import UserMemory, memory_behind, open_user_memory
 from adk_memory.recall.base import Memory
-from adk_memory.recall.knowledge import KnowledgeBase
+from adk_memory.recall.knowledge.base import KnowledgeBase
 from adk_memory.recall.vector_memory import VectorMemory
 
 _TRACKED_SESSIONS = 10_000

@@ -22,8 +22,8 @@ from adk_memory.cli.views import NOTHING_TO_REVEAL
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.recall.threads import on_saving_thread
-from adk_memory.recall.transfer_parcels import Parcel, read_store
-from adk_memory.recall.transfer_records import redacted, revealed
+from adk_memory.recall.transfer.parcels import Parcel, read_store
+from adk_memory.recall.transfer.records import redacted, revealed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -24,8 +24,8 @@ from adk_memory.config import KEY_VARIABLE
 from adk_memory.entries import user_namespace
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.recall.drafts import check_key
-from adk_memory.recall.transfer import Tally, Transfer
-from adk_memory.recall.transfer_history import import_history
+from adk_memory.recall.transfer.history import import_history
+from adk_memory.recall.transfer.intake import Tally, Transfer
 from adk_memory.recall.vector_memory import VectorMemory
 
 

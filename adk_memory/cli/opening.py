@@ -29,7 +29,7 @@ from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES, privacy_mode
 from adk_memory.recall.drafts import check_key
 from adk_memory.recall.records import is_head
-from adk_memory.recall.transfer_parcels import read_identity
+from adk_memory.recall.transfer.parcels import read_identity
 from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.address import Address, scheme_of
 from adk_memory.stores.base import Record, SupportsListing, VectorStore

@@ -12,7 +12,7 @@ from adk_memory.errors import ConfigurationError
 from adk_memory.integrations.retrieval import KNOWLEDGE, MEMORY, retrieve
 from adk_memory.integrations.user_memory import open_user_memory
 from adk_memory.recall.base import Memory
-from adk_memory.recall.knowledge import KnowledgeBase
+from adk_memory.recall.knowledge.base import KnowledgeBase
 
 if TYPE_CHECKING:
     from google.adk.memory import BaseMemoryService

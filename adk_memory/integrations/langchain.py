@@ -14,7 +14,7 @@ from adk_memory.integrations import toolkit
 from adk_memory.integrations.ambient import Policy, check_policy, outage_in
 from adk_memory.integrations.user_memory import UserMemory, open_user_memory
 from adk_memory.recall.base import Memory
-from adk_memory.recall.knowledge import KnowledgeBase
+from adk_memory.recall.knowledge.base import KnowledgeBase
 
 if TYPE_CHECKING:
     from google.adk.memory import BaseMemoryService

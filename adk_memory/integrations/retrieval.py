@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from adk_memory.integrations.failures import report_failure
 from adk_memory.integrations.user_memory import Recollection, UserMemory
-from adk_memory.recall.knowledge import KnowledgeBase, KnowledgeResult
+from adk_memory.recall.knowledge.base import KnowledgeBase, KnowledgeResult
 
 MEMORY, KNOWLEDGE = "memory", "knowledge base"
 _Found = TypeVar("_Found")

@@ -13,7 +13,7 @@ from adk_memory.context.text import shorten
 from adk_memory.errors import InvalidInputError, UnsupportedError
 from adk_memory.integrations.failures import report_failure
 from adk_memory.integrations.user_memory import Recollection, UserMemory
-from adk_memory.recall.knowledge import KnowledgeBase
+from adk_memory.recall.knowledge.base import KnowledgeBase
 
 Answer = dict[str, Any]
 OpenMemory = Callable[[], UserMemory]

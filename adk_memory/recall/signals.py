@@ -79,7 +79,12 @@ def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored
         | (in_period == 1) & (suggestive | query.is_about_a_period)
     )
     replies = follows_question & (_best_by(turn, answers, size) > 0)[turn - 1]
-    joins = (meaning >= np.clip(0.4 * meaning.max(), _LEAST_TO_JOIN, _SUGGESTIVE)) | replies | (in_period == 1) | (shared_words > 0)
+    joins = (
+        (meaning >= np.clip(0.4 * meaning.max(), _LEAST_TO_JOIN, _SUGGESTIVE))
+        | replies
+        | (in_period == 1)
+        | (shared_words > 0)
+    )
     return Scored(signals, answers | (eligible & joins & answers.any()), held[telling])
 
 

@@ -8,7 +8,7 @@ import pytest
 from google.adk.cli import service_registry
 
 from adk_memory.adk.registration import register
-from adk_memory.adk.sessions import RedactingSessionService
+from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.errors import ConfigurationError
 
 AGENT = """

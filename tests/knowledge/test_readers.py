@@ -1,8 +1,8 @@
 import pytest
 
 from adk_memory.errors import InvalidInputError
-from adk_memory.recall import knowledge_readers
-from adk_memory.recall.knowledge_readers import read_sections
+from adk_memory.recall.knowledge import readers
+from adk_memory.recall.knowledge.readers import read_sections
 from tests.support.documents import write_pdf
 
 
@@ -83,6 +83,6 @@ def test_a_pdf_with_no_readable_text_says_why(tmp_path, pages, password, cause):
     ],
 )
 def test_an_unreadable_file_says_why(read, monkeypatch, name, content, cause):
-    monkeypatch.setattr(knowledge_readers, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(readers, "MAX_FILE_BYTES", 100)
     with pytest.raises(InvalidInputError, match=cause):
         read(name, content)

@@ -10,7 +10,7 @@ from google.genai import types
 from pydantic import BaseModel
 
 from adk_memory import RedactingSessionService
-from adk_memory.adk.session_fields import EVENT, FILE_NOTE
+from adk_memory.adk.sessions.fields import EVENT, FILE_NOTE
 from adk_memory.adk.shapes import Rule
 from tests.support.adk import make_event
 

@@ -18,7 +18,7 @@ from google.genai import types
 
 from adk_memory.adk.plugin import MemoryPlugin
 from adk_memory.adk.service import MemoryService, VectorMemoryService
-from adk_memory.adk.sessions import RedactingSessionService
+from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.adk.turns import event_text
 from adk_memory.cli.demo.models import recalled_in, request_text
 from adk_memory.errors import AdkMemoryError, ModelError

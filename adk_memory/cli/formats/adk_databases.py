@@ -13,7 +13,7 @@ from adk_memory.cli.formats.dates import DateReader
 from adk_memory.cli.formats.fields import Fields
 from adk_memory.cli.formats.histories import Archive
 from adk_memory.errors import InvalidInputError
-from adk_memory.recall.transfer_history import History
+from adk_memory.recall.transfer.history import History
 
 Connect = Callable[[], AbstractContextManager[tuple[set[str], Query]]]
 

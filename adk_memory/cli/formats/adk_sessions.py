@@ -11,7 +11,7 @@ from adk_memory.cli.formats.dates import DateReader
 from adk_memory.cli.formats.fields import Fields
 from adk_memory.cli.formats.histories import Archive
 from adk_memory.recall.conversations import Turn
-from adk_memory.recall.transfer_history import History
+from adk_memory.recall.transfer.history import History
 
 _LAST_SECOND = datetime(2286, 1, 1, tzinfo=UTC).timestamp()
 

@@ -11,7 +11,7 @@ from adk_memory.cli.formats.text import TextFile
 from adk_memory.cli.terminal import counted
 from adk_memory.privacy.placeholders import fold
 from adk_memory.recall.conversations import Turn
-from adk_memory.recall.transfer_history import History
+from adk_memory.recall.transfer.history import History
 
 _APP = ("app_name", "app")
 _USER = ("user_id", "user")

@@ -21,7 +21,7 @@ from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.keys import Key
 from adk_memory.recall.drafts import Draft, TurnMark, as_json, check_draft, check_key
 from adk_memory.recall.records import turn_of
-from adk_memory.recall.transfer_parcels import Parcel
+from adk_memory.recall.transfer.parcels import Parcel
 from adk_memory.stores.base import Record
 
 HEADER = "adk_memory_export"

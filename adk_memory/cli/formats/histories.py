@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from adk_memory.recall.transfer_history import History
+from adk_memory.recall.transfer.history import History
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from adk_memory.recall.conversations import Conversations, Turn, turn_entry_id
 from adk_memory.recall.drafts import Draft, check_draft
 from adk_memory.recall.terms import digest
 from adk_memory.recall.threads import on_saving_thread
-from adk_memory.recall.transfer import Tally
+from adk_memory.recall.transfer.intake import Tally
 from adk_memory.recall.vector_memory import VectorMemory
 
 _BATCH = 32

@@ -10,16 +10,14 @@ from math import inf
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.errors import AdkMemoryError, InvalidInputError, ModelError, UnsupportedError
 from adk_memory.observability import span
-from adk_memory.recall.backlog import Backlog, distilled_mark_id, other_namespace
 from adk_memory.recall.drafts import Draft, check_key, check_text
-from adk_memory.recall.evidence import FACTS, Evidence, EvidenceReader
-from adk_memory.recall.extraction import MAX_FACT_CHARACTERS, ExtractedFact, Extractor, Statement, accept
-from adk_memory.recall.succession import Conflict, settle
+from adk_memory.recall.facts.backlog import Backlog, distilled_mark_id, other_namespace
+from adk_memory.recall.facts.evidence import FACTS, Evidence, EvidenceReader
+from adk_memory.recall.facts.extraction import MAX_FACT_CHARACTERS, ExtractedFact, Extractor, Statement, accept
+from adk_memory.recall.facts.succession import Conflict, settle
 from adk_memory.recall.terms import digest
 from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.base import Record
-
-__all__ = ["ExtractedFact", "Extractor", "Statement", "distill_to_semantic"]
 
 BATCH_ENTRIES = 25
 BATCH_CHARACTERS = 12_000

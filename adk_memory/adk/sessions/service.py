@@ -14,8 +14,8 @@ from google.adk.sessions.base_session_service import GetSessionConfig, ListSessi
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from pydantic import PrivateAttr
 
-from adk_memory.adk.session_codec import Learned, SessionCodec
-from adk_memory.adk.session_vault import Vault
+from adk_memory.adk.sessions.codec import Learned, SessionCodec
+from adk_memory.adk.sessions.vault import Vault
 from adk_memory.adk.shapes import failing_closed
 from adk_memory.errors import ConfigurationError
 from adk_memory.observability import AuditEvent, AuditHook, report

@@ -143,7 +143,7 @@ class KnowledgeBase:
         return self._locks.setdefault(asyncio.get_running_loop(), asyncio.Lock())
 
     async def _ingest(self, remove_missing: bool = True, progress: _Progress | None = None) -> IngestReport:
-        from adk_memory.recall.knowledge_files import list_documents  # It brings the parsers.
+        from adk_memory.recall.knowledge.files import list_documents  # It brings the parsers.
 
         listing = await asyncio.to_thread(list_documents, self._sources)
         report = IngestReport(skipped=listing.skipped, failed=dict(listing.unreadable_folders))
@@ -180,7 +180,7 @@ class KnowledgeBase:
         outcome.append(document)
 
     def _drafts(self, document: str, path: Path) -> dict[str, Draft]:
-        from adk_memory.recall.knowledge_readers import read_sections
+        from adk_memory.recall.knowledge.readers import read_sections
 
         drafts = []
         for section in read_sections(path):

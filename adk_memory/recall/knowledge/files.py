@@ -7,7 +7,7 @@ from pathlib import Path
 
 from adk_memory.errors import InvalidInputError
 from adk_memory.recall.drafts import storable
-from adk_memory.recall.knowledge_readers import READERS
+from adk_memory.recall.knowledge.readers import READERS
 
 
 @dataclass

@@ -12,8 +12,8 @@ from adk_memory.privacy.redaction import Redactor
 from adk_memory.recall.drafts import Draft, RedactedDraft, redact_drafts, storable
 from adk_memory.recall.records import to_records, with_fields
 from adk_memory.recall.terms import Vocabulary
-from adk_memory.recall.transfer_keys import KeyChange, rewritten
-from adk_memory.recall.transfer_parcels import Parcel
+from adk_memory.recall.transfer.keys import KeyChange, rewritten
+from adk_memory.recall.transfer.parcels import Parcel
 from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.base import Record
 

@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 from google.adk.events import Event
 
-from adk_memory.adk.session_fields import EVENT, remove_files
-from adk_memory.adk.session_vault import Owner, Receipt, Vault
+from adk_memory.adk.sessions.fields import EVENT, remove_files
+from adk_memory.adk.sessions.vault import Owner, Receipt, Vault
 from adk_memory.adk.shapes import apply_shape, as_json, redact_state_entries
 from adk_memory.entries import user_namespace
 from adk_memory.errors import InvalidInputError

@@ -11,10 +11,10 @@ from adk_memory.privacy.keys import Key
 from adk_memory.recall.erasure import Claim
 from adk_memory.recall.records import audit_event, is_head, record_ids, to_entry
 from adk_memory.recall.threads import on_saving_thread
-from adk_memory.recall.transfer_keys import KeyChange
-from adk_memory.recall.transfer_marks import Erasures, claim_of
-from adk_memory.recall.transfer_parcels import Contents, Parcel, embedded_text
-from adk_memory.recall.transfer_records import unpack
+from adk_memory.recall.transfer.keys import KeyChange
+from adk_memory.recall.transfer.marks import Erasures, claim_of
+from adk_memory.recall.transfer.parcels import Contents, Parcel, embedded_text
+from adk_memory.recall.transfer.records import unpack
 from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.base import Record
 

@@ -11,7 +11,7 @@ from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.recall.drafts import storable
 from adk_memory.recall.terms import Vocabulary, suffixes
-from adk_memory.recall.transfer_parcels import Parcel
+from adk_memory.recall.transfer.parcels import Parcel
 
 _LONGEST_VALUE = 10_000
 

@@ -1,0 +1,1 @@
+"""Layer 2: ADK's sessions, redacted at rest."""

@@ -1,0 +1,1 @@
+"""Distilling what was said into facts."""

@@ -1,0 +1,1 @@
+"""Documents that all of an app's users share."""

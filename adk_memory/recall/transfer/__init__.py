@@ -1,0 +1,1 @@
+"""Moving memories between stores, keys and files."""
