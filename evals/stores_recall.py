@@ -1,7 +1,8 @@
 """Recall and search time on each store: `scripts/servers run python -m evals.stores_recall --data locomo10.json`.
 
-The conversations are saved once, to SQLite, and the records are copied to each other store. Each query is embedded
-once, ahead of the timing. The servers are those of the tests, and Pinecone is their fake unless its variable is set.
+The conversations are saved once, to SQLite, and the records are copied to each other store. Embeddings are
+remembered between stores. A server's time includes redacting the query. The servers are those of the tests, and
+Pinecone is their fake unless its variable is set.
 """
 
 import argparse

@@ -191,7 +191,7 @@ class RedisVectorStore(DriverStore[Redis]):
     async def _script(self, client: Redis, body: str, arguments: Sequence[Any]) -> Any:
         # Vectors come back as bytes, even from a client that was told to decode its replies.
         command = ("EVAL", _PRELUDE + body, 1, f"{self._prefix}listing", *arguments)
-        return await client.execute_command(*command, **{NEVER_DECODE: True})
+        return await client.execute_command(*command, **{NEVER_DECODE: True})  # type: ignore[no-untyped-call]
 
 
 def _expression(where: Where) -> str:
