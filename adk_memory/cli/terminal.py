@@ -106,8 +106,8 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], N
 def confirm(question: str) -> bool:
     if not sys.stdin.isatty():
         raise InvalidInputError(f"{question} There is no terminal to ask on, so nothing was changed. Pass --yes.")
-    print(f"{one_line(question)} [y/N] ", end="", file=sys.stderr, flush=True)
     with _interruptible():
+        print(f"{one_line(question)} [y/N] ", end="", file=sys.stderr, flush=True)
         return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 

@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -126,8 +127,12 @@ def test_ctrl_c_at_the_question_erases_nothing(clinic, texts):
         argv, stdin=terminal, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as process:
         assert process.stderr.read(5) == b"Erase"
+        time.sleep(0.3)  # Python misses a signal that comes just as it begins to read. No person is that quick.
         process.send_signal(signal.SIGINT)
-        assert process.wait(20) == 130
+        try:
+            assert process.wait(20) == 130
+        finally:
+            process.kill()
         assert b"Traceback" not in process.stderr.read()
     os.close(keyboard)
     os.close(terminal)
