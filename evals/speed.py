@@ -110,8 +110,9 @@ async def long_conversation(users: list[User], folder: str) -> Figures:
 
 async def concurrent(users: list[User], folder: str) -> Figures:
     """Fifty conversations of four turns at once, through a Runner with the plugin."""
-    service, texts = await open_warm(folder), iter(cycle(texts_of(users)))
-    agent = Agent(name="assistant", model=ScriptedModel(default=lambda request: next(texts)))
+    service, texts = create_memory_service(f"sqlite:///{folder}/memory.db"), cycle(texts_of(users))
+    model = ScriptedModel(default=lambda request: model.requests.clear() or next(texts))  # A real model keeps none.
+    agent = Agent(name="assistant", model=model)
     app = App(name=APP, root_agent=agent, plugins=[MemoryPlugin()])
     runner = Runner(app=app, memory_service=service, session_service=InMemorySessionService(), auto_create_session=True)
     stalls = []
@@ -127,7 +128,7 @@ async def concurrent(users: list[User], folder: str) -> Figures:
         while True:
             stalls.append(await timed(asyncio.sleep(0.005)) - 0.005)
 
-    await converse("first", 0)
+    await converse("first", 0)  # Loads the models.
     watcher = asyncio.create_task(watch())
     await asyncio.gather(*(converse(str(number), number / 50) for number in range(50)))
     watcher.cancel()

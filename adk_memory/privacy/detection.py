@@ -1,9 +1,10 @@
 """Finding the identifiers in texts. Presidio and the model load on first use."""
 
+import gc
 import secrets
 import threading
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from adk_memory.errors import ConfigurationError, InvalidInputError
@@ -68,7 +69,15 @@ def clear_detection_cache() -> None:
 def _detector(policy: PrivacyPolicy) -> tuple["Detector", str]:
     from adk_memory.privacy.detector import Detector
 
-    return Detector(policy), secrets.token_hex(8)
+    detector = Detector(policy)
+    _spare_imports_the_collector()
+    return detector, secrets.token_hex(8)
+
+
+@cache
+def _spare_imports_the_collector() -> None:
+    """Presidio, spaCy and ADK leave so many objects that each full collection would stall the event loop."""
+    gc.freeze()
 
 
 def _tagged(text: str, findings: Sequence[Finding]) -> str:

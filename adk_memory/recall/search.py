@@ -51,7 +51,10 @@ class Searcher:
         vocabulary = Vocabulary(self._catalog.redactor.key, namespace)
         to_embed, to_look_up = await self._what_may_leave(text, namespace)
         query = Query.parse(to_look_up[:QUERY_CHARACTERS], vocabulary)
-        embedded = await self._catalog.embed_query(storable(as_plain_tags(to_embed))[:QUERY_CHARACTERS])
+        # A user who is not in the cache is read while the model runs.
+        embedded, index = await asyncio.gather(
+            self._catalog.embed_query(storable(as_plain_tags(to_embed))[:QUERY_CHARACTERS]), self.whole_index(namespace)
+        )
         calibration = self._calibration or await self._calibrate(len(embedded))
         vector = calibration.focus(embedded)
 
@@ -63,7 +66,7 @@ class Searcher:
 
             return work() if count <= 100 and len(index) <= 20_000 else await asyncio.to_thread(work)
 
-        if (index := await self.whole_index(namespace)) is not None:
+        if index is not None:
             return await self._read(index, await best(index, index.similarities(vector), limit)) if index else []
 
         towards = vector if vector.any() else await self._catalog.blank_vector()

@@ -1,8 +1,10 @@
 """Where redaction runs."""
 
 import asyncio
+import contextlib
 import contextvars
 import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -14,7 +16,14 @@ T = TypeVar("T")
 @cache
 def _saving_threads(process: int) -> ThreadPoolExecutor:
     """A burst of saves would fill the event loop's own pool. Threads do not survive a fork, so a child has its own."""
-    return ThreadPoolExecutor(2, thread_name_prefix="adk-memory-save")
+    return ThreadPoolExecutor(2, thread_name_prefix="adk-memory-save", initializer=_give_way)
+
+
+def _give_way() -> None:
+    """When cores are short, the event loop and searches go first. Only Linux has a priority for each thread."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.nice(5)
 
 
 async def on_saving_thread(work: Callable[[], T]) -> T:

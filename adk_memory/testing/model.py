@@ -82,4 +82,5 @@ def _as_part(step: object) -> types.Part:
 
 
 def _reply(parts: Sequence[types.Part], *, partial: bool | None = None) -> LlmResponse:
-    return LlmResponse(content=types.Content(role="model", parts=list(parts)), partial=partial)
+    usage = types.GenerateContentResponseUsageMetadata(prompt_token_count=0)  # ADK warns of a reply with none.
+    return LlmResponse(content=types.Content(role="model", parts=list(parts)), partial=partial, usage_metadata=usage)
