@@ -95,10 +95,6 @@ def resolve_back_end(uri: str | None = None) -> BackEnd:
     return replace(back_end, uri=back_end.uri.strip(), embedder=_setting(EMBEDDER_VARIABLE) or back_end.embedder)
 
 
-def resolve_uri(uri: str | None = None) -> str:
-    return resolve_back_end(uri).uri
-
-
 def register_services() -> None:
     """Teaches `adk web`, `adk run` and `adk api_server` our URIs. Call it from `services.py`."""
     from adk_memory.adk.registration import register

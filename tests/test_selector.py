@@ -8,7 +8,7 @@ import pytest
 
 from adk_memory import LocalEmbedder, create_memory_service
 from adk_memory.errors import ConfigurationError
-from adk_memory.memory import DEFAULT_URI, resolve_back_end, resolve_uri
+from adk_memory.memory import DEFAULT_URI, resolve_back_end
 from adk_memory.privacy.keys import local_key_path
 from tests.support.adk import make_session, recall
 from tests.support.openai_server import OpenAIServer
@@ -53,18 +53,18 @@ def test_the_first_setting_that_is_there_decides(monkeypatch, folder):
     for name, value, _ in settings:
         monkeypatch.setenv(name, value)
 
-    assert resolve_uri("memory://") == "memory://"
+    assert resolve_back_end("memory://").uri == "memory://"
     for name, _, uri in settings:
-        assert (resolve_uri(), resolve_back_end().origin) == (uri, name)
+        assert (resolve_back_end().uri, resolve_back_end().origin) == (uri, name)
         monkeypatch.setenv(name, " ")
-    assert resolve_uri() == DEFAULT_URI
+    assert resolve_back_end().uri == DEFAULT_URI
     assert list(folder.iterdir()) == []
 
 
 def test_asking_which_back_end_is_in_force_loads_neither_adk_nor_a_client(monkeypatch):
     monkeypatch.setenv(MANIFEST, "backend_type: lancedb")
     heavy = "{'google.adk', 'lancedb', 'mem0', 'litellm'}"
-    program = f"import sys, adk_memory.memory as m; print(m.resolve_uri(), {heavy} & set(sys.modules))"
+    program = f"import sys, adk_memory.memory as m; print(m.resolve_back_end().uri, {heavy} & set(sys.modules))"
 
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "lancedb:///.adk/lancedb set()\n"
 

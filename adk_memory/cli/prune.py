@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--unused-for",
         type=options.duration,
         metavar="TIME",
-        help="also what was neither saved nor retrieved in, say, 90d",
+        help="also what was neither said nor retrieved in, say, 90d",
     )
     parser.add_argument(
         "--ttl", type=options.duration, metavar="TIME", help="how long a memory lives that has no expiry of its own"
