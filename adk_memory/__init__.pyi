@@ -13,6 +13,10 @@ from .adk.tools import load_memory as load_memory
 from .adk.tools import save_memory as save_memory
 from .adk.tools import search_knowledge_base as search_knowledge_base
 from .adk.tools import search_past_conversations as search_past_conversations
+from .core.base import Memory as Memory
+from .core.touch import RetrievalTouchBatcher as RetrievalTouchBatcher
+from .core.touch import extract_vector_memory_ids as extract_vector_memory_ids
+from .core.vector_memory import VectorMemory as VectorMemory
 from .embedders.base import Embedder as Embedder
 from .embedders.cache import EmbeddingLRUCache as EmbeddingLRUCache
 from .embedders.litellm import LiteLLMEmbedder as LiteLLMEmbedder
@@ -24,7 +28,10 @@ from .entries import MemorySearchFilter as MemorySearchFilter
 from .entries import MemorySearchResult as MemorySearchResult
 from .entries import user_namespace as user_namespace
 from .errors import AdkMemoryError as AdkMemoryError
+from .facts.distill import distill_to_semantic as distill_to_semantic
+from .facts.extraction import ExtractedFact as ExtractedFact
 from .integrations.ambient import build_ambient_context as build_ambient_context
+from .knowledge.base import KnowledgeBase as KnowledgeBase
 from .memory import create_memory_service as create_memory_service
 from .memory import register_services as register_services
 from .observability import AuditEvent as AuditEvent
@@ -32,13 +39,6 @@ from .privacy.detection import detect_phi as detect_phi
 from .privacy.findings import Finding as Finding
 from .privacy.policy import PrivacyPolicy as PrivacyPolicy
 from .privacy.redaction import redact_phi as redact_phi
-from .recall.base import Memory as Memory
-from .recall.facts.distill import distill_to_semantic as distill_to_semantic
-from .recall.facts.extraction import ExtractedFact as ExtractedFact
-from .recall.knowledge.base import KnowledgeBase as KnowledgeBase
-from .recall.touch import RetrievalTouchBatcher as RetrievalTouchBatcher
-from .recall.touch import extract_vector_memory_ids as extract_vector_memory_ids
-from .recall.vector_memory import VectorMemory as VectorMemory
 from .stores.base import VectorStore as VectorStore
 from .stores.in_memory import InMemoryVectorStore as InMemoryVectorStore
 from .stores.sqlite import SQLiteVectorStore as SQLiteVectorStore

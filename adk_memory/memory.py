@@ -6,6 +6,8 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from adk_memory.config import EMBEDDER_VARIABLE, URI_VARIABLE
+from adk_memory.core.retention import Retention
+from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.spec import embedder_from_spec
 from adk_memory.errors import ConfigurationError
@@ -14,13 +16,11 @@ from adk_memory.observability import AuditHook
 from adk_memory.privacy.keys import explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES, Redactor, privacy_mode
-from adk_memory.recall.retention import Retention
-from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.address import scheme_of
 from adk_memory.stores.uri import SCHEMES, open_store
 
 if TYPE_CHECKING:  # ADK takes seconds to import, and asking which back end is in force does not need it.
-    from adk_memory.adk.service import MemoryService
+    from adk_memory.services.service import MemoryService
 
 ENGINE_VARIABLE = "GOOGLE_CLOUD_AGENT_ENGINE_ID"
 SERVICE_SCHEMES = ("memory", "agentengine", "mem0")
@@ -65,16 +65,16 @@ def create_memory_service(
     if embedder is not None or ttl is not None:
         raise ConfigurationError(f"{scheme}:// takes no embedder and no ttl. Leave them out, or choose a vector store.")
     if scheme == "mem0":
-        from adk_memory.adk.mem0 import Mem0MemoryService
-        from adk_memory.integrations.mem0 import Mem0Memory
+        from adk_memory.services.mem0.memory import Mem0Memory
+        from adk_memory.services.mem0.service import Mem0MemoryService
 
         return Mem0MemoryService(Mem0Memory(privacy=privacy, key=key, policy=policy, audit=audit))
     redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=scheme == "agentengine")
     if scheme == "memory":
-        from adk_memory.adk.in_memory import open_in_memory
+        from adk_memory.services.in_memory import open_in_memory
 
         return open_in_memory(redactor=redactor, audit=audit)
-    from adk_memory.adk.vertex import open_vertex
+    from adk_memory.services.vertex import open_vertex
 
     return open_vertex(place, redactor=redactor, audit=audit)
 
@@ -129,7 +129,7 @@ def _check_ttl_and_key(ttl: timedelta | None, privacy: str | None, key: str | No
 
 
 def _vector_service(memory: VectorMemory, top_k: int | None) -> "MemoryService":
-    from adk_memory.adk.capped import CappedMemoryService
-    from adk_memory.adk.service import VectorMemoryService
+    from adk_memory.services.capped import CappedMemoryService
+    from adk_memory.services.service import VectorMemoryService
 
     return VectorMemoryService(memory) if top_k is None else CappedMemoryService(memory, top_k)

@@ -18,7 +18,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from adk_memory import Embedder, VectorMemory
-from adk_memory.recall.drafts import Draft
+from adk_memory.core.drafts import Draft
 from adk_memory.stores.uri import open_store
 
 WORDS = [f"word{n}" for n in range(2000)]

@@ -21,7 +21,6 @@ from adk_memory.a2a.context import key_names
 from adk_memory.a2a.delegation import Delegation, emptied
 from adk_memory.a2a.history import History
 from adk_memory.a2a.reply import ReplyReader
-from adk_memory.adk.shapes import failing_closed
 from adk_memory.config import deterministic_json
 from adk_memory.entries import user_namespace
 from adk_memory.errors import AdkMemoryError
@@ -29,6 +28,7 @@ from adk_memory.observability import AuditEvent, AuditHook, report
 from adk_memory.privacy.keys import Key, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.privacy.shapes import failing_closed
 
 logger = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from adk_memory.adk.shapes import as_json, failing_closed, redact_state_entries
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.privacy.shapes import as_json, failing_closed, redact_state_entries
 from adk_memory.privacy.structured import is_secret_key
 from adk_memory.state import Scope, scope_of
 

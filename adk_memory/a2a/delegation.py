@@ -12,11 +12,11 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 
 from adk_memory.a2a.context import shareable_state, without_private_keys
 from adk_memory.a2a.history import FILE_NOTE
-from adk_memory.adk.shapes import KEEP, REDACT, Fields, apply_shape, as_json, keep, redact_state_entries
 from adk_memory.config import deterministic_json
 from adk_memory.privacy.echoes import EchoRedactor
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.privacy.shapes import KEEP, REDACT, Fields, apply_shape, as_json, keep, redact_state_entries
 from adk_memory.privacy.structured import rewrite_value
 
 _CONTENT: Fields = {

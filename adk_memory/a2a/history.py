@@ -7,7 +7,7 @@ from google.adk.agents import InvocationContext
 from google.adk.events import Event
 from google.genai import types
 
-from adk_memory.adk.turns import active_events
+from adk_memory.events import active_events
 
 FILE_NOTE = "(A file was here. It was not shared.)"
 

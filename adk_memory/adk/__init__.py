@@ -1,1 +1,1 @@
-"""Where the package meets ADK: services, plugin, callbacks and tools."""
+"""What hooks into an ADK Runner: the plugin, callbacks, tools and sessions."""

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from adk_memory.config import deterministic_json
 from adk_memory.errors import ConfigurationError
-from adk_memory.recall.facts.extraction import ExtractedFact, Statement, unusable
+from adk_memory.facts.extraction import ExtractedFact, Statement, unusable
 
 _INSTRUCTION = """\
 You keep a list of lasting facts about a user, for an assistant to rely on in later conversations.

@@ -18,13 +18,13 @@ from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS, compact
 from adk_memory.adk.internals import insert_for_this_call
 from adk_memory.adk.repeats import is_shown, shown_texts
 from adk_memory.adk.source import MemorySource
-from adk_memory.adk.turns import active_events, content_text, event_text
 from adk_memory.context import assemble_context
 from adk_memory.context.text import one_line
+from adk_memory.core.base import Memory
 from adk_memory.errors import ConfigurationError
-from adk_memory.integrations.retrieval import Retrieved, retrieve
-from adk_memory.recall.base import Memory
-from adk_memory.recall.knowledge.base import KnowledgeBase
+from adk_memory.events import active_events, content_text, event_text
+from adk_memory.knowledge.base import KnowledgeBase
+from adk_memory.tools.retrieval import Retrieved, retrieve
 
 logger = logging.getLogger(__name__)
 

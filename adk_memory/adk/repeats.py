@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from google.genai import types
 
-from adk_memory.adk.turns import content_text
 from adk_memory.context.text import one_line
-from adk_memory.integrations.user_memory import Recollection
+from adk_memory.events import content_text
 from adk_memory.privacy.placeholders import PLACEHOLDER
+from adk_memory.tools.user_memory import Recollection
 
 _QUOTED = re.compile(r"<<<BEGIN_QUOTED_AGENT_CONTENT>>>(.*)<<<END_QUOTED_AGENT_CONTENT>>>", re.DOTALL)
 

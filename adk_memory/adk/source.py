@@ -7,15 +7,15 @@ from google.adk.agents.invocation_context import InvocationContext
 from google.adk.memory import BaseMemoryService
 
 from adk_memory.adk.internals import is_inside_agent_tool
-from adk_memory.adk.service import VectorMemoryService
-from adk_memory.adk.turns import active_events, event_text
+from adk_memory.core.base import Memory
+from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import MemoryMetadata, require_id, user_namespace
 from adk_memory.errors import ConfigurationError
-from adk_memory.integrations.failures import report_failure
-from adk_memory.integrations.user_memory import UserMemory, memory_behind, open_user_memory
-from adk_memory.recall.base import Memory
-from adk_memory.recall.knowledge.base import KnowledgeBase
-from adk_memory.recall.vector_memory import VectorMemory
+from adk_memory.events import active_events, event_text
+from adk_memory.knowledge.base import KnowledgeBase
+from adk_memory.services.service import VectorMemoryService
+from adk_memory.tools.failures import report_failure
+from adk_memory.tools.user_memory import UserMemory, memory_behind, open_user_memory
 
 _TRACKED_SESSIONS = 10_000
 

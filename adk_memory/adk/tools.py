@@ -8,10 +8,10 @@ from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.tool_context import ToolContext
 
 from adk_memory.adk.source import MemorySource, knowledge_for, source_for
+from adk_memory.core.base import Memory
 from adk_memory.errors import ConfigurationError
-from adk_memory.integrations import toolkit
-from adk_memory.integrations.toolkit import Answer, OpenMemory
-from adk_memory.recall.base import Memory
+from adk_memory.tools import toolkit
+from adk_memory.tools.toolkit import Answer, OpenMemory
 
 _Tool = TypeVar("_Tool", bound=Callable[..., Awaitable[Answer]])
 

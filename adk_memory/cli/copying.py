@@ -14,8 +14,8 @@ from adk_memory.cli.views import show_tally
 from adk_memory.config import PRIVACY_VARIABLE
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.privacy.redaction import KEYED_MODES
-from adk_memory.recall.transfer.intake import Transfer
-from adk_memory.recall.transfer.parcels import read_store
+from adk_memory.transfer.intake import Transfer
+from adk_memory.transfer.parcels import read_store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,8 +12,8 @@ from adk_memory.cli.terminal import counted, print_json, print_table, progress, 
 from adk_memory.cli.views import described, entry_fields, owner_label, short_id
 from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
-from adk_memory.recall.facts.distill import distill_to_semantic
-from adk_memory.recall.facts.extraction import ExtractedFact, Extractor, Statement
+from adk_memory.facts.distill import distill_to_semantic
+from adk_memory.facts.extraction import ExtractedFact, Extractor, Statement
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from adk_memory.cli.formats.dates import DateReader
-from adk_memory.cli.formats.histories import Archive, Defaults
-from adk_memory.cli.formats.sources import read_source
 from adk_memory.cli.settings import is_fetched
 from adk_memory.errors import AdkMemoryError
 from adk_memory.privacy.detection import detect_many
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import PrivacyPolicy
+from adk_memory.transfer.formats.dates import DateReader
+from adk_memory.transfer.formats.histories import Archive, Defaults
+from adk_memory.transfer.formats.sources import read_source
 
 _SAMPLE = 100
 _SAMPLED_CHARACTERS = 2000

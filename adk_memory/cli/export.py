@@ -14,16 +14,16 @@ from pathlib import Path
 from typing import IO
 
 from adk_memory.cli import options, status
-from adk_memory.cli.formats.exports import ExportWriter
 from adk_memory.cli.opening import Opened, local_path, opened
 from adk_memory.cli.settings import AbsentEmbedder, find_key, has_fingerprint, key_mismatch
 from adk_memory.cli.terminal import counted, note, print_json, progress, say
 from adk_memory.cli.views import NOTHING_TO_REVEAL
+from adk_memory.core.threads import on_saving_thread
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.redaction import Redactor
-from adk_memory.recall.threads import on_saving_thread
-from adk_memory.recall.transfer.parcels import Parcel, read_store
-from adk_memory.recall.transfer.records import redacted, revealed
+from adk_memory.transfer.formats.exports import ExportWriter
+from adk_memory.transfer.parcels import Parcel, read_store
+from adk_memory.transfer.records import redacted, revealed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,8 +11,8 @@ from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, opened
 from adk_memory.cli.terminal import confirm, counted, note, print_json, say
 from adk_memory.cli.views import GENERATED_ID, SHORT_ID, owner_label
+from adk_memory.core.records import is_head
 from adk_memory.errors import InvalidInputError
-from adk_memory.recall.records import is_head
 from adk_memory.stores.base import Record
 
 

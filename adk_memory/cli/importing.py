@@ -12,21 +12,21 @@ from datetime import tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from adk_memory.cli import options
-from adk_memory.cli.formats.dates import DateReader
-from adk_memory.cli.formats.exports import Export
-from adk_memory.cli.formats.histories import Archive, Defaults
-from adk_memory.cli.formats.sources import read_source
 from adk_memory.cli.opening import opened
 from adk_memory.cli.settings import FoundKey, find_key, has_fingerprint, key_mismatch
 from adk_memory.cli.terminal import note, progress
 from adk_memory.cli.views import show_tally
 from adk_memory.config import KEY_VARIABLE
+from adk_memory.core.drafts import check_key
+from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import user_namespace
 from adk_memory.errors import ConfigurationError, InvalidInputError
-from adk_memory.recall.drafts import check_key
-from adk_memory.recall.transfer.history import import_history
-from adk_memory.recall.transfer.intake import Tally, Transfer
-from adk_memory.recall.vector_memory import VectorMemory
+from adk_memory.transfer.formats.dates import DateReader
+from adk_memory.transfer.formats.exports import Export
+from adk_memory.transfer.formats.histories import Archive, Defaults
+from adk_memory.transfer.formats.sources import read_source
+from adk_memory.transfer.history import import_history
+from adk_memory.transfer.intake import Tally, Transfer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,8 +13,8 @@ from adk_memory.cli.opening import opened
 from adk_memory.cli.settings import find_key
 from adk_memory.cli.terminal import counted, note, print_json, print_table, progress, say
 from adk_memory.errors import InvalidInputError
+from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.privacy.redaction import KEYED_MODES, PrivacyMode
-from adk_memory.recall.knowledge.base import KnowledgeBase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -20,6 +20,9 @@ from adk_memory.cli.settings import (
     key_mismatch,
 )
 from adk_memory.config import KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE
+from adk_memory.core.drafts import check_key
+from adk_memory.core.records import is_head
+from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
 from adk_memory.entries import MemoryKind, namespace_owner, user_namespace
 from adk_memory.errors import ConfigurationError, InvalidInputError, UnsupportedError
@@ -27,13 +30,10 @@ from adk_memory.integrations.manifest import BackEnd
 from adk_memory.memory import resolve_back_end
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES, privacy_mode
-from adk_memory.recall.drafts import check_key
-from adk_memory.recall.records import is_head
-from adk_memory.recall.transfer.parcels import read_identity
-from adk_memory.recall.vector_memory import VectorMemory
 from adk_memory.stores.address import Address, scheme_of
 from adk_memory.stores.base import Record, SupportsListing, VectorStore
 from adk_memory.stores.uri import SCHEMES, is_shared, open_store, without_credentials
+from adk_memory.transfer.parcels import read_identity
 
 UNREACHABLE = {
     "memory": "memory:// lives and ends with an agent's own process",

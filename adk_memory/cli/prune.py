@@ -6,7 +6,7 @@ from adk_memory.cli import options, status
 from adk_memory.cli.forget import erase
 from adk_memory.cli.opening import opened
 from adk_memory.cli.terminal import counted, print_json, say
-from adk_memory.recall.retention import Retention
+from adk_memory.core.retention import Retention
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,11 +9,11 @@ from typing import Any
 from rich.text import Text
 
 from adk_memory.cli import options, status
-from adk_memory.cli.formats.text import TextFile
 from adk_memory.cli.terminal import console, counted, note, print_json, progress, safe
 from adk_memory.config import MAX_TEXT_CHARACTERS
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.detection import Finding, detect_phi
+from adk_memory.transfer.formats.text import TextFile
 
 _PIECE_CHARACTERS = 20_000
 

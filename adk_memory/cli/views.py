@@ -11,7 +11,7 @@ from adk_memory.cli import status
 from adk_memory.cli.terminal import counted, highlighted, note, one_line, print_fields, print_json
 from adk_memory.config import MAX_TEXT_CHARACTERS
 from adk_memory.entries import MemoryEntry, MemoryKind, namespace_owner
-from adk_memory.recall.transfer.intake import Tally
+from adk_memory.transfer.intake import Tally
 
 GENERATED_ID = re.compile("[0-9a-f]{32}")
 SHORT_ID = 8

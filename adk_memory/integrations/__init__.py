@@ -1,1 +1,1 @@
-"""Other frameworks and back ends."""
+"""Other frameworks, and the manifest by which a deployment chooses the back end."""

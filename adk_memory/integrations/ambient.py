@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
 from adk_memory.context import ContextItem
 from adk_memory.context.assembly import numbered, outage_notice
 from adk_memory.context.text import character_budget, shorten
+from adk_memory.core.base import Memory
 from adk_memory.entries import require_id
 from adk_memory.errors import ConfigurationError
-from adk_memory.integrations.retrieval import KNOWLEDGE, MEMORY, retrieve
-from adk_memory.integrations.user_memory import open_user_memory
-from adk_memory.recall.base import Memory
-from adk_memory.recall.knowledge.base import KnowledgeBase
+from adk_memory.knowledge.base import KnowledgeBase
+from adk_memory.tools.retrieval import KNOWLEDGE, MEMORY, retrieve
+from adk_memory.tools.user_memory import open_user_memory
 
 if TYPE_CHECKING:
     from google.adk.memory import BaseMemoryService

@@ -5,13 +5,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, SQLiteVectorStore, distill_to_semantic
-from adk_memory.adk.service import VectorMemoryService
+from adk_memory.core.drafts import Draft
+from adk_memory.core.erasure import marks_namespace
 from adk_memory.entries import user_namespace
 from adk_memory.errors import InvalidInputError, ModelError, UnsupportedError
-from adk_memory.recall.drafts import Draft
-from adk_memory.recall.erasure import marks_namespace
-from adk_memory.recall.facts.distill import BATCH_CHARACTERS, BATCH_ENTRIES
-from adk_memory.recall.facts.extraction import ExtractedFact
+from adk_memory.facts.distill import BATCH_CHARACTERS, BATCH_ENTRIES
+from adk_memory.facts.extraction import ExtractedFact
+from adk_memory.services.service import VectorMemoryService
 from tests.support.adk import make_event, make_session
 from tests.support.facts import NAMESPACE, answer, distill, echo, fact, model_saying, said, shown, stored_facts
 from tests.support.memories import WordMemory

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from adk_memory import InMemoryVectorStore, MemoryKind
 from adk_memory.errors import StoreError
-from adk_memory.recall.facts import distill as distilling
-from adk_memory.recall.facts import evidence
-from adk_memory.recall.facts.succession import successors
+from adk_memory.facts import distill as distilling
+from adk_memory.facts import evidence
+from adk_memory.facts.succession import successors
 from tests.support.facts import answer, distill, fact, found_facts, model_saying, said, shown, stored_facts
 
 TEN, TWENTY = "The user takes lisinopril 10 mg.", "The user takes lisinopril 20 mg."

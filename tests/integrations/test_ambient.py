@@ -8,7 +8,7 @@ from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.integrations.ambient import build_ambient_context
 from adk_memory.integrations.langchain import ksadk_prepare_input, prepare_input
 from adk_memory.integrations.langgraph import ksadk_prepare_state, prepare_state
-from adk_memory.recall.knowledge.base import KnowledgeBase
+from adk_memory.knowledge.base import KnowledgeBase
 from tests.support.adk import make_session
 from tests.support.documents import write_guides
 from tests.support.memories import WordMemory

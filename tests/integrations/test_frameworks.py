@@ -19,7 +19,7 @@ from adk_memory.errors import MissingExtraError
 from adk_memory.integrations.ambient import build_ambient_context
 from adk_memory.integrations.langchain import create_tools, prepare_input
 from adk_memory.integrations.langgraph import prepare_state
-from adk_memory.recall.knowledge.base import KnowledgeBase
+from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.testing.model import ScriptedModel
 from tests.support.adk import make_runner, say
 from tests.support.documents import write_guides

@@ -8,7 +8,7 @@ from google.adk import Agent
 from adk_memory import InMemoryVectorStore, LocalEmbedder, MemoryConfig, MemoryPlugin, VectorMemory
 from adk_memory.adk.tools import search_knowledge_base
 from adk_memory.errors import ConfigurationError, EmbeddingError, InvalidInputError
-from adk_memory.recall.knowledge.base import KnowledgeBase
+from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.testing.model import ScriptedModel, tool_call
 from tests.support.adk import make_runner, say, tool_results
 from tests.support.documents import DRUGS, write_guides, write_pdf

@@ -28,9 +28,9 @@ from adk_memory import (
     load_memory,
     save_memory,
 )
-from adk_memory.adk.vertex import open_vertex
 from adk_memory.entries import user_namespace
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.services.vertex import open_vertex
 from adk_memory.testing import ScriptedModel, tool_call
 from tests.support.a2a_server import a2a_server
 from tests.support.adk import make_event, make_runner, make_session, message, say

@@ -4,7 +4,7 @@ import sys
 from google.adk.events import Event, EventActions
 
 import adk_memory
-from adk_memory.adk.turns import active_events
+from adk_memory.events import active_events
 from tests.support.adk import make_session
 
 HEAVY = {"google", "litellm", "presidio_analyzer", "spacy", "onnxruntime", "numpy", "torch"}

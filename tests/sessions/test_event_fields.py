@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from adk_memory import RedactingSessionService
 from adk_memory.adk.sessions.fields import EVENT, FILE_NOTE
-from adk_memory.adk.shapes import Rule
+from adk_memory.privacy.shapes import Rule
 from tests.support.adk import make_event
 
 NOTE = "Call Tobias Lindqvist on 614-555-0187."

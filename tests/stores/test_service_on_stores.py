@@ -8,10 +8,10 @@ from datetime import timedelta
 import pytest
 
 from adk_memory import Embedder, create_memory_service
+from adk_memory.core.drafts import Draft
+from adk_memory.core.search.candidates import NEAREST
 from adk_memory.entries import user_namespace
 from adk_memory.errors import ConfigurationError
-from adk_memory.recall.candidates import NEAREST
-from adk_memory.recall.drafts import Draft
 from adk_memory.stores.uri import is_shared, open_store
 from tests.support.adk import make_event, make_session, recall
 

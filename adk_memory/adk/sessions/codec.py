@@ -14,12 +14,12 @@ from google.adk.events import Event
 
 from adk_memory.adk.sessions.fields import EVENT, remove_files
 from adk_memory.adk.sessions.vault import Owner, Receipt, Vault
-from adk_memory.adk.shapes import apply_shape, as_json, redact_state_entries
 from adk_memory.entries import user_namespace
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.echoes import EchoRedactor
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.privacy.shapes import apply_shape, as_json, redact_state_entries
 from adk_memory.state import Scope, scope_of
 
 RECEIPT = "_adk_memory"

@@ -16,11 +16,11 @@ from pydantic import PrivateAttr
 
 from adk_memory.adk.sessions.codec import Learned, SessionCodec
 from adk_memory.adk.sessions.vault import Vault
-from adk_memory.adk.shapes import failing_closed
 from adk_memory.errors import ConfigurationError
 from adk_memory.observability import AuditEvent, AuditHook, report
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.privacy.shapes import failing_closed
 
 T = TypeVar("T")
 

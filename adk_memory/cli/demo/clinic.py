@@ -17,12 +17,12 @@ from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.genai import types
 
 from adk_memory.adk.plugin import MemoryPlugin
-from adk_memory.adk.service import MemoryService, VectorMemoryService
 from adk_memory.adk.sessions.service import RedactingSessionService
-from adk_memory.adk.turns import event_text
 from adk_memory.cli.demo.models import recalled_in, request_text
+from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.errors import AdkMemoryError, ModelError
-from adk_memory.recall.vector_memory import VectorMemory
+from adk_memory.events import event_text
+from adk_memory.services.service import MemoryService, VectorMemoryService
 from adk_memory.stores.sqlite import SQLiteVectorStore
 
 APP, PATIENT = "clinic", "patient"

@@ -10,8 +10,8 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
-from adk_memory.adk.turns import content_text
 from adk_memory.errors import ConfigurationError
+from adk_memory.events import content_text
 
 STAND_IN_NOTICE = "No language model is running: a stand-in repeats what memory gave it. Try --model NAME, or --chat."
 

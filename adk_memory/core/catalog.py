@@ -1,0 +1,177 @@
+"""A store as a memory uses it: checked to be the right one, and read entry by entry."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adk_memory.core.records import is_head, record_ids
+from adk_memory.embedders.base import Embedder
+from adk_memory.entries import MemorySearchFilter
+from adk_memory.errors import AdkMemoryError, ConfigurationError, EmbeddingError, InvalidInputError, UnsupportedError
+from adk_memory.observability import span
+from adk_memory.privacy.redaction import Redactor
+from adk_memory.stores.base import Record, SupportsListing, Vector, VectorStore
+from adk_memory.stores.vectors import unit_rows
+
+logger = logging.getLogger(__name__)
+
+FORMAT_VERSION = 1
+IDENTITY = "~identity"
+
+
+class Catalog:
+    """A store remembers its format, its embedder and its key's fingerprint, and refuses any other."""
+
+    def __init__(self, store: VectorStore, embedder: Embedder, redactor: Redactor) -> None:
+        self.store = store
+        self.embedder = embedder
+        self.redactor = redactor
+        self._identity: Mapping[str, Any] | None = None
+        self._claims: set[bool] = set()
+
+    @property
+    def dimension(self) -> int | None:
+        return None if self._identity is None else int(self._identity["dimension"])
+
+    async def open(self) -> bool:
+        """Checks the store, and says whether anything was ever written to it."""
+        if self._identity is None:
+            await self._read_identity()
+        return self._identity is not None
+
+    async def claim(self, dimension: int, *, personal: bool = True) -> None:
+        """Marks the store as this embedder's and this key's, ahead of a write.
+
+        Personal text written with privacy off also marks it as unredacted. Shared documents and bookkeeping do not.
+        """
+        unredacted = personal and self.redactor.mode == "off"
+        if unredacted in self._claims:
+            return
+        await self._read_identity()
+        key = self.redactor.key
+        identity = {
+            "format": FORMAT_VERSION,
+            "embedder": self.embedder.name,
+            "dimension": dimension,
+            **(self._identity or {}),
+            **({"key": key.fingerprint} if key else {}),
+            **({"unredacted": True} if unredacted else {}),
+        }
+        if identity != self._identity:
+            vector = _axis(identity["dimension"])
+            await self.store.upsert([Record(id=IDENTITY, namespace=IDENTITY, vector=vector, metadata=identity)])
+            await self._read_identity()  # Another process may have been claiming it too.
+            self._identity = self._identity or identity
+        self._check_dimension(dimension)
+        self._claims.add(unredacted)
+
+    async def blank_vector(self) -> Vector:
+        """What a record holds that is bookkeeping, and never searched for."""
+        if not await self.open():
+            await self.claim(len(await self.embed_query("dimension")), personal=False)
+        return _axis(self.dimension or 0)
+
+    async def embed_documents(self, texts: Sequence[str], *, allow_zero: bool = False) -> NDArray[np.float32]:
+        with span("embed", texts=len(texts)):
+            return await self._embed(texts, as_query=False, allow_zero=allow_zero)
+
+    async def embed_query(self, text: str) -> NDArray[np.float32]:
+        """Zero if the embedder makes nothing of the text. Keywords may still find something."""
+        with span("embed", texts=1):
+            return np.asarray((await self._embed([text], as_query=True, allow_zero=True))[0])
+
+    async def scan(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> AsyncIterator[Record]:
+        if not await self.open():
+            return
+        if isinstance(self.store, SupportsListing):
+            async for record in self.store.scan(namespace, filter=filter):
+                yield record
+            return
+        if namespace is None:
+            raise UnsupportedError("This store has no `scan` method, so it can be listed only by namespace.")
+        limit, vector = 1000, await self.blank_vector()
+        while len(hits := await self.store.query(vector, namespace=namespace, limit=limit, filter=filter)) >= limit:
+            limit *= 10
+        for record in await self.store.get([hit.record.id for hit in hits]) if hits else []:
+            yield record
+
+    async def heads(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> list[Record]:
+        return [record async for record in self.scan(namespace, filter) if is_head(record)]
+
+    async def get(self, ids: Sequence[str]) -> dict[str, Record]:
+        if not ids or not await self.open():
+            return {}
+        return {record.id: record for record in await self.store.get(ids)}
+
+    async def whole(self, heads: Sequence[Record]) -> list[list[Record]]:
+        """Each head with its further chunks. An entry that is half written or half erased is left out."""
+        found = {head.id: head for head in heads} | await self.get([id for h in heads for id in record_ids(h)[1:]])
+        wanted = map(record_ids, heads)
+        return [[found[id] for id in ids] for ids in wanted if all(id in found for id in ids)]
+
+    async def _embed(self, texts: Sequence[str], *, as_query: bool, allow_zero: bool) -> NDArray[np.float32]:
+        vectors = None
+        try:
+            if as_query:
+                vectors = [await self.embedder.aembed_query(texts[0])]
+            else:
+                vectors = await self.embedder.aembed_documents(texts)
+        except AdkMemoryError:
+            raise
+        except Exception as error:
+            cause = type(error).__name__
+        else:
+            cause = "no vectors"
+        # Out here the original error, which may quote a query, is not attached.
+        if vectors is None or any(vector is None for vector in vectors):
+            raise EmbeddingError(f"The embedder {self.embedder.name} failed with {cause}. Nothing was stored.")
+        if len(vectors) != len(texts):
+            raise EmbeddingError(f"The embedder returned {len(vectors)} vectors for {len(texts)} texts.")
+        try:
+            scale = partial(unit_rows, vectors, allow_zero=allow_zero)
+            rows = await asyncio.to_thread(scale) if len(texts) > 500 else scale()
+        except InvalidInputError as error:
+            raise EmbeddingError(f"The embedder {self.embedder.name} returned an unusable vector. {error}") from None
+        self._check_dimension(rows.shape[1])
+        return rows
+
+    def _check_dimension(self, dimension: int) -> None:
+        if self.dimension not in (None, dimension):
+            raise ConfigurationError(
+                f"The store holds vectors of dimension {self.dimension}, and the embedder gives {dimension}. "
+                "Use the embedder it was made with, or move the memories with `adk-memory copy`."
+            )
+
+    async def _read_identity(self) -> None:
+        records = await self.store.get([IDENTITY])
+        if not records:
+            return
+        identity, key = records[0].metadata, self.redactor.key
+        if identity["format"] > FORMAT_VERSION:
+            raise ConfigurationError(
+                f"The store has format version {identity['format']}, and this adk-memory knows up to "
+                f"{FORMAT_VERSION}. Upgrade it."
+            )
+        if identity["embedder"] != self.embedder.name:
+            raise ConfigurationError(
+                f"The store was made with the embedder {identity['embedder']!r}, not {self.embedder.name!r}. "
+                "Use that one, or move the memories to a new store with `adk-memory copy`."
+            )
+        if key and identity.get("key", key.fingerprint) != key.fingerprint:
+            raise ConfigurationError(
+                f"The store was made with another key (fingerprint {identity['key']}, not {key.fingerprint}). "
+                "Set ADK_MEMORY_KEY to that key. If it is lost, privacy='redact' opens the redacted text without one, "
+                "and `adk-memory copy` moves it under a new key."
+            )
+        if identity.get("unredacted") and self.redactor.mode != "off" and self._identity is None:
+            logger.warning("This store holds text saved with privacy='off'. `adk-memory copy` makes a redacted one.")
+        self._identity = identity
+
+
+def _axis(dimension: int) -> list[float]:
+    return [1.0] + [0.0] * (dimension - 1)

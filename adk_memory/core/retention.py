@@ -1,0 +1,63 @@
+"""How long memories stay. Knowledge is exempt: its files decide."""
+
+import time
+from collections.abc import AsyncIterable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from math import inf
+
+from adk_memory.core.drafts import Draft
+from adk_memory.core.records import is_head
+from adk_memory.entries import MemoryKind
+from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.stores.base import Record
+
+_FOR_EVER = timedelta(days=365_000)
+
+
+@dataclass(frozen=True)
+class Retention:
+    ttl: timedelta | None
+
+    def __post_init__(self) -> None:
+        if self.ttl is not None and not (isinstance(self.ttl, timedelta) and self.ttl > timedelta(0)):
+            raise ConfigurationError("ttl must be a positive timedelta, such as timedelta(days=90).")
+
+    def stamp(self, draft: Draft) -> Draft:
+        """Writes the expiry into the memory, so that it holds for a process that was not told the ttl."""
+        metadata = draft.metadata
+        if self.ttl is None or metadata.expires_at is not None or metadata.kind == MemoryKind.KNOWLEDGE:
+            return draft
+        return replace(draft, metadata=replace(metadata, expires_at=draft.created_at + min(self.ttl, _FOR_EVER)))
+
+    def expiry(self, record: Record) -> float:
+        """A memory's own expiry. One saved without any lives for the ttl."""
+        if "expires_at" in record.metadata:
+            return float(record.metadata["expires_at"])
+        if self.ttl is None or record.kind == MemoryKind.KNOWLEDGE:
+            return inf
+        return record.created_at + self.ttl.total_seconds()
+
+    def has_expired(self, record: Record) -> bool:
+        return self.expiry(record) <= time.time()
+
+    async def due(self, records: AsyncIterable[Record], unused_for: timedelta | None) -> list[Record]:
+        """The heads to prune. A fact in use keeps its sources, as it would be erased with them."""
+        if unused_for is not None and not (isinstance(unused_for, timedelta) and unused_for >= timedelta(0)):
+            raise InvalidInputError("unused_for must be a timedelta that is not negative, such as timedelta(days=90).")
+        cutoff = -inf if unused_for is None else time.time() - unused_for.total_seconds()
+        expired, unused = [], {}
+        needed: list[str] = []
+        async for record in records:
+            if not is_head(record):
+                continue
+            if self.has_expired(record):
+                expired.append(replace(record, vector=(), terms=()))
+            elif record.kind != MemoryKind.KNOWLEDGE and max(record.created_at, record.retrieved_at or 0) < cutoff:
+                unused[record.id] = replace(record, vector=(), terms=())
+            else:
+                needed += record.metadata.get("sources", ())
+        while needed:
+            if spared := unused.pop(needed.pop(), None):
+                needed += spared.metadata.get("sources", ())
+        return [*expired, *unused.values()]

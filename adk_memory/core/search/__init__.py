@@ -1,0 +1,1 @@
+"""Finding and ranking a user's memories."""

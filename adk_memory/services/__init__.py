@@ -1,0 +1,1 @@
+"""The back ends, each as an ADK memory service."""

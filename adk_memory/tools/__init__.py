@@ -1,0 +1,1 @@
+"""What the memory tools do and say, in any framework."""

@@ -1,0 +1,92 @@
+"""Moving entries from one key to another, without asking the detector again."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from adk_memory.core.drafts import storable
+from adk_memory.core.terms import Vocabulary, suffixes
+from adk_memory.entries import MemoryEntry
+from adk_memory.privacy.keys import Key
+from adk_memory.privacy.placeholders import PLACEHOLDER
+from adk_memory.privacy.redaction import Redactor
+from adk_memory.transfer.parcels import Parcel
+
+_LONGEST_VALUE = 10_000
+
+
+class KeyChange:
+    """Leaves nothing that was derived from the old key, which may have leaked.
+
+    A pseudonym whose value is sealed in any of the user's entries becomes the one that the new key gives that value.
+    Any other is only renamed: it still ties the user's memories together, but no name leads to it.
+    """
+
+    def __init__(self, old: Key, new: Key) -> None:
+        self._old_key, self._new_key = old, new
+        self._old, self._new = Redactor(key=old), Redactor(key=new)
+        self._suffixes: dict[tuple[str, str], str] = {}
+        self._terms: dict[tuple[str, str], Sequence[str]] = {}
+
+    def applies_to(self, parcel: Parcel) -> bool:
+        return parcel.key == self._old_key.fingerprint
+
+    def learn(self, parcel: Parcel) -> None:
+        """Call it with every entry before the first `apply`."""
+        if not (parcel.sealed and self.applies_to(parcel)):
+            return
+        entry, scope = parcel.entry, parcel.entry.namespace
+        content, author, *_ = json.loads(self._old.unseal(parcel.sealed, scope=scope, record_id=entry.id))
+        for redacted, original in [(entry.content, content), (entry.metadata.author or "", author or "")]:
+            for placeholder, value in self._values(redacted, storable(original), scope):
+                suffix = self._suffixes[scope, placeholder["suffix"]] = self._new.suffix(value, scope=scope)
+                for terms in Vocabulary(self._new_key, scope).names({placeholder[0]: value}).values():
+                    self._terms[scope, suffix] = terms
+
+    def apply(self, parcel: Parcel) -> Parcel:
+        scope, id = parcel.entry.namespace, parcel.entry.id
+
+        def rename(text: str) -> str:
+            return PLACEHOLDER.sub(lambda placeholder: self._renamed(placeholder, scope), text)
+
+        entry, sealed = rewritten(parcel.entry, rename), parcel.sealed
+        if sealed:
+            sealed = self._new.seal(
+                rename(self._old.unseal(sealed, scope=scope, record_id=id)), scope=scope, record_id=id
+            )
+        names = {each: self._terms[scope, each] for each in suffixes(entry.content) if (scope, each) in self._terms}
+        return replace(parcel, entry=entry, key=self._new_key.fingerprint, names=names, sealed=sealed)
+
+    def _renamed(self, placeholder: re.Match[str], scope: str) -> str:
+        if not (old := placeholder["suffix"]):
+            return placeholder[0]
+        new = self._suffixes.get((scope, old)) or self._new.suffix(f"former pseudonym {old}", scope=scope)
+        return f"[{placeholder['type']}_{new}]"
+
+    def _values(self, redacted: str, original: str, scope: str) -> Iterator[tuple[re.Match[str], str]]:
+        """Lays the two texts side by side. A value ends where it gives its pseudonym and the texts agree again."""
+        placeholders = [each for each in PLACEHOLDER.finditer(redacted) if each["suffix"]]
+        limits = [each.start() for each in placeholders] + [len(redacted)]
+        start = limits[0]
+        for placeholder, limit in zip(placeholders, limits[1:], strict=True):
+            following = redacted[placeholder.end() : limit]
+            if original.startswith(placeholder[0], start):  # A model wrote the pseudonym itself.
+                start += len(placeholder[0]) + len(following)
+                continue
+            for end in range(start + 1, min(start + _LONGEST_VALUE, len(original)) + 1):
+                agrees = original.startswith(following, end)
+                if agrees and self._old.suffix(original[start:end], scope=scope) == placeholder["suffix"]:
+                    yield placeholder, original[start:end]
+                    start = end + len(following)
+                    break
+            else:
+                return
+
+
+def rewritten(entry: MemoryEntry, rewrite: Callable[[str], str]) -> MemoryEntry:
+    """The entry with a rewrite of placeholders applied wherever they can stand."""
+    metadata = entry.metadata
+    custom = json.loads(rewrite(json.dumps(metadata.custom)))
+    author = metadata.author and rewrite(metadata.author)
+    return replace(entry, content=rewrite(entry.content), metadata=replace(metadata, author=author, custom=custom))
