@@ -1,16 +1,14 @@
-"""Names of settings, stated limits, and the one way this package writes JSON."""
+"""The stated limits, and the one way this package writes JSON."""
 
 import json
 from typing import Any
 
-URI_VARIABLE = "ADK_MEMORY_URI"
-PRIVACY_VARIABLE = "ADK_MEMORY_PRIVACY"
-KEY_VARIABLE = "ADK_MEMORY_KEY"
-EMBEDDER_VARIABLE = "ADK_MEMORY_EMBEDDER"
-
 MAX_TEXT_CHARACTERS = 1_000_000
+MAX_ID_CHARACTERS = 1024
 MAX_METADATA_BYTES = 65_536
 MAX_DEPTH = 32
+QUERY_CHARACTERS = 8000
+"""How much of a query is read."""
 
 
 def deterministic_json(value: Any) -> str:

@@ -4,10 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote, unquote
 
 from adk_memory.errors import InvalidInputError
+
+Role = Literal["user", "model"]
+ROLE_NAMES = ("user", "model", "assistant")
+"""Authors that name nobody."""
 
 
 class MemoryKind(StrEnum):
@@ -30,6 +34,8 @@ class MemoryMetadata:
     sources: Mapping[str, datetime] = field(default_factory=dict)
     """The ids and dates of the memories this one was derived from. It is erased with any of them."""
     custom: Mapping[str, Any] = field(default_factory=dict)
+    role: Role | None = None
+    """Which side of the conversation said it, whatever the author is called. None if that was not recorded."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +69,13 @@ class MemorySearchResult:
     """What each ranking signal gave. They add up to `score`."""
     passage: str | None = None
     """The part that matched, when the entry is long enough to have been chunked."""
+
+
+def role_of(metadata: MemoryMetadata) -> Role:
+    """Who spoke. Where that was not recorded, it is guessed from the author."""
+    author, is_turn = metadata.author or "user", metadata.kind == MemoryKind.EPISODIC
+    by_agent = author != "user" and author.isidentifier() if is_turn else author in ("model", "assistant")
+    return metadata.role or ("model" if by_agent else "user")
 
 
 def require_id(name: str, value: object) -> str:

@@ -1,28 +1,35 @@
 """Layer 3: the selector, and the one place where the parts of long-term memory are put together."""
 
-import os
 from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from adk_memory.config import EMBEDDER_VARIABLE, URI_VARIABLE
+from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.core.retention import Retention
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
-from adk_memory.embedders.spec import embedder_from_spec
+from adk_memory.embedders.spec import choose_embedder
 from adk_memory.errors import ConfigurationError
-from adk_memory.integrations.manifest import DEFAULT_URI, MANIFEST_VARIABLE, BackEnd, read_manifest
+from adk_memory.integrations.manifest import BackEndChoice, read_manifest
 from adk_memory.observability import AuditHook
 from adk_memory.privacy.keys import explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import KEYED_MODES, Redactor, privacy_mode
+from adk_memory.privacy.redaction import KEYED_MODES, Redactor
+from adk_memory.settings import (
+    DEFAULT_URI,
+    EMBEDDER_VARIABLE,
+    ENGINE_VARIABLE,
+    MANIFEST_VARIABLE,
+    URI_VARIABLE,
+    privacy_mode,
+    setting,
+)
 from adk_memory.stores.address import scheme_of
 from adk_memory.stores.uri import SCHEMES, open_store
 
 if TYPE_CHECKING:  # ADK takes seconds to import, and asking which back end is in force does not need it.
     from adk_memory.services.service import MemoryService
 
-ENGINE_VARIABLE = "GOOGLE_CLOUD_AGENT_ENGINE_ID"
 SERVICE_SCHEMES = ("memory", "agentengine", "mem0")
 """Back ends that embed and rank for themselves."""
 
@@ -43,56 +50,58 @@ def create_memory_service(
         uri: Where memories live. By default ADK_MEMORY_URI, else what MEMORY_BACKEND_MANIFEST names, else Memory Bank
             on Agent Engine, else a SQLite file.
         privacy: "pseudonymize" (the default), "redact", "reversible" or "off".
-        embedder: An `Embedder`, a local model's name or folder, or "litellm:MODEL".
+        embedder: An `Embedder`, a local model's name or folder, "litellm:MODEL" or "litellm:MODEL@SIZE".
         key: The secret behind pseudonyms. By default ADK_MEMORY_KEY, else one generated for this account.
         policy: What counts as an identifier.
         ttl: How long a memory lives.
         audit: Called with each write, erasure and reveal.
     """
-    back_end = resolve_back_end(uri)
-    scheme, place = scheme_of(back_end.uri), back_end.uri.partition("://")[2]
+    from adk_memory.services.service import MemoryService
+
+    choice = resolve_back_end(uri)
+    scheme = scheme_of(choice.uri)
     if scheme in SCHEMES:
         # Opening a store may create its file, so whatever else can be refused comes first.
         _check_ttl_and_key(ttl, privacy, key)
-        if embedder is None or isinstance(embedder, str):
-            embedder = embedder_from_spec(embedder or back_end.embedder)
-        store = open_store(back_end.uri)
+        if embedder or not setting(EMBEDDER_VARIABLE):
+            embedder = embedder or choice.embedder
+        choose_embedder(embedder)
+        store = open_store(choice.uri)
         memory = VectorMemory(
             store=store, embedder=embedder, privacy=privacy, key=key, policy=policy, ttl=ttl, audit=audit
         )
-        return _vector_service(memory, back_end.top_k)
+        return MemoryService(memory, top_k=choice.top_k)
 
     if embedder is not None or ttl is not None:
         raise ConfigurationError(f"{scheme}:// takes no embedder and no ttl. Leave them out, or choose a vector store.")
     if scheme == "mem0":
         from adk_memory.services.mem0.memory import Mem0Memory
-        from adk_memory.services.mem0.service import Mem0MemoryService
 
-        return Mem0MemoryService(Mem0Memory(privacy=privacy, key=key, policy=policy, audit=audit))
+        return MemoryService(Mem0Memory(privacy=privacy, key=key, policy=policy, audit=audit))
     redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=scheme == "agentengine")
     if scheme == "memory":
-        from adk_memory.services.in_memory import open_in_memory
+        from adk_memory.services.in_memory import InMemoryBackEnd
 
-        return open_in_memory(redactor=redactor, audit=audit)
-    from adk_memory.services.vertex import open_vertex
+        return MemoryService(RedactingMemory(InMemoryBackEnd(redactor, audit)))
+    from adk_memory.services.vertex import MemoryBankBackEnd
 
-    return open_vertex(place, redactor=redactor, audit=audit)
+    return MemoryService(RedactingMemory(MemoryBankBackEnd(choice.uri.partition("://")[2], redactor, audit)))
 
 
-def resolve_back_end(uri: str | None = None) -> BackEnd:
+def resolve_back_end(uri: str | None = None) -> BackEndChoice:
     """The back end that is in force, and the setting that chose it. Nothing is opened."""
     if uri is not None:
-        back_end = BackEnd(uri=uri, origin="the URI given")
-    elif uri := _setting(URI_VARIABLE):
-        back_end = BackEnd(uri=uri, origin=URI_VARIABLE)
-    elif _setting(MANIFEST_VARIABLE):
-        back_end = read_manifest(os.environ[MANIFEST_VARIABLE])  # With its indentation.
-    elif engine := _setting(ENGINE_VARIABLE):
-        back_end = BackEnd(uri=f"agentengine://{engine}", origin=ENGINE_VARIABLE)
+        back_end = BackEndChoice(uri=uri, origin="the URI given")
+    elif uri := setting(URI_VARIABLE):
+        back_end = BackEndChoice(uri=uri, origin=URI_VARIABLE)
+    elif (manifest := setting(MANIFEST_VARIABLE, exact=True)) and manifest.strip():
+        back_end = read_manifest(manifest)
+    elif engine := setting(ENGINE_VARIABLE):
+        back_end = BackEndChoice(uri=f"agentengine://{engine}", origin=ENGINE_VARIABLE)
     else:
-        back_end = BackEnd(uri=DEFAULT_URI, origin="the default")
+        back_end = BackEndChoice(uri=DEFAULT_URI, origin="the default")
     _check_uri(back_end)
-    return replace(back_end, uri=back_end.uri.strip(), embedder=_setting(EMBEDDER_VARIABLE) or back_end.embedder)
+    return replace(back_end, uri=back_end.uri.strip(), embedder=setting(EMBEDDER_VARIABLE) or back_end.embedder)
 
 
 def register_services() -> None:
@@ -102,11 +111,7 @@ def register_services() -> None:
     register(create_memory_service)
 
 
-def _setting(variable: str) -> str:
-    return os.environ.get(variable, "").strip()
-
-
-def _check_uri(back_end: BackEnd) -> None:
+def _check_uri(back_end: BackEndChoice) -> None:
     if not isinstance(back_end.uri, str):
         raise ConfigurationError(
             f"The URI must be a string, as sqlite:///memory.db, not {type(back_end.uri).__name__}."
@@ -126,10 +131,3 @@ def _check_ttl_and_key(ttl: timedelta | None, privacy: str | None, key: str | No
     mode = privacy_mode(privacy)
     if mode in KEYED_MODES and (explicit_key(key) or mode == "reversible"):
         Redactor.from_settings(mode, key=key)
-
-
-def _vector_service(memory: VectorMemory, top_k: int | None) -> "MemoryService":
-    from adk_memory.services.capped import CappedMemoryService
-    from adk_memory.services.service import VectorMemoryService
-
-    return VectorMemoryService(memory) if top_k is None else CappedMemoryService(memory, top_k)

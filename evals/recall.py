@@ -24,8 +24,8 @@ from rich.console import Console
 from rich.table import Table
 
 from adk_memory import create_memory_service
-from adk_memory.config import KEY_VARIABLE
 from adk_memory.core.search import searcher as search
+from adk_memory.settings import KEY_VARIABLE
 from evals.conversations import APP, User, assistant_set, locomo
 
 SIGNALS = ["meaning", "keywords", "names", "answer", "neighbours", "conversation", "period", "wording", "recency"]

@@ -1,6 +1,5 @@
 """A remote agent that is sent the request and little else, redacted."""
 
-import asyncio
 import logging
 import secrets
 from collections.abc import AsyncGenerator, Callable, Iterable
@@ -27,8 +26,7 @@ from adk_memory.errors import AdkMemoryError
 from adk_memory.observability import AuditEvent, AuditHook, report
 from adk_memory.privacy.keys import Key, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import Redactor
-from adk_memory.privacy.shapes import failing_closed
+from adk_memory.privacy.redaction import failing_closed, redacting
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +74,8 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
         )
         self._share_state = key_names(share_state)
         self._share_history = share_history
-        self._redactor = Redactor("pseudonymize", key=explicit_key(key) or _PROCESS_KEY, policy=policy)
+        self._key = explicit_key(key) or _PROCESS_KEY
+        self._policy = policy
         self._audit = audit
         self._metadata_provider = a2a_request_meta_provider  # ADK would call it after the filter.
         self._repeat_exchange = full_history_when_stateless
@@ -102,9 +101,7 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
 
         async def recall() -> None:
             try:
-                await asyncio.to_thread(
-                    failing_closed, lambda: delegation.recall(*history.sent_earlier(self._share_state))
-                )
+                await redacting(lambda: delegation.recall(*history.sent_earlier(self._share_state)))
             except AdkMemoryError as error:
                 logger.warning("The reply of %s keeps some of its pseudonyms. %s", self.name, error)
 
@@ -127,11 +124,11 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
         outgoing = _Outgoing(id=session.id, app_name=session.app_name, user_id=session.user_id)
         outgoing.state = session.state  # Credentials are looked up in it. ADK never sends it.
         scope = deterministic_json(["a2a", session.app_name, session.user_id, self.name, self._address])
-        outgoing._delegation = delegation = Delegation(self._redactor, scope, self._share_state)
+        outgoing._delegation = delegation = Delegation(self._key, self._policy, scope, self._share_state)
         outgoing._earlier = history.stateless_exchange() if self._repeat_exchange else []
         events = history.outgoing(self._node_inputs.get((ctx.invocation_id, ctx.node_path or None)))
         try:
-            outgoing.events = await asyncio.to_thread(failing_closed, lambda: delegation.redact_events(events))
+            outgoing.events = await redacting(lambda: delegation.redact_events(events))
         except AdkMemoryError as error:
             # The filter reports it, since ADK then also hands a task back to its coordinator.
             outgoing.events, outgoing._failure = emptied(events), error
@@ -148,10 +145,10 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
         delegation, state = outgoing._delegation, dict(outgoing.state)
         try:
             provider = self._metadata_provider
-            metadata = failing_closed(lambda: provider(ctx, message)) if provider else parameters.request_metadata
-            filtered, parameters.request_metadata = await asyncio.to_thread(
-                failing_closed,
-                lambda: delegation.redact_message(message, metadata, state=state, earlier=outgoing._earlier),
+            with failing_closed():
+                metadata = provider(ctx, message) if provider else parameters.request_metadata
+            filtered, parameters.request_metadata = await redacting(
+                lambda: delegation.redact_message(message, metadata, state=state, earlier=outgoing._earlier)
             )
         except AdkMemoryError as error:
             return self._refusal(ctx, str(error)), parameters

@@ -8,9 +8,9 @@ from typing import Any
 
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import Redactor
-from adk_memory.privacy.shapes import as_json, failing_closed, redact_state_entries
-from adk_memory.privacy.structured import is_secret_key
+from adk_memory.privacy.redaction import Redactor, failing_closed
+from adk_memory.privacy.shapes import redact_state_entries
+from adk_memory.privacy.structured import as_json, is_secret_key
 from adk_memory.state import Scope, scope_of
 
 
@@ -35,11 +35,12 @@ def prepare_a2a_context(
     """
     if not isinstance(task, str):
         raise InvalidInputError(f"The task must be a string, not {type(task).__name__}.")
-    names = key_names(share)
-    shared, withheld = failing_closed(lambda: shareable_state(_as_mapping(state), names))
-    redactor = Redactor("redact", policy=policy)
-    entries = redact_state_entries(list(shared.items()), lambda values: redactor.redact_value(values, scope="").value)
-    return A2AContext(redactor.redact([task], scope="")[0].value, dict(entries), tuple(withheld))
+    with failing_closed():
+        shared, withheld = shareable_state(_as_mapping(state), key_names(share))
+    redaction = Redactor("redact", policy=policy).within("")
+    redaction.text(task)  # A name in the task must go from the state too, and one in the state from the task.
+    entries = redact_state_entries(list(shared.items()), lambda values: redaction.value(values).value)
+    return A2AContext(redaction.text(task).value, dict(entries), tuple(withheld))
 
 
 def key_names(share: Iterable[str]) -> tuple[str, ...]:
@@ -53,7 +54,7 @@ def shareable_state(state: Mapping[str, Any], names: Iterable[str]) -> tuple[dic
     """The named keys as JSON data, not yet redacted, and the names of all that was left out."""
     chosen = {name: state[name] for name in names if name in state and not _is_private(name)}
     withheld = [str(key) for key in state if key not in chosen]
-    return without_private_keys(as_json(chosen, binary=False), withheld), sorted(withheld)
+    return without_private_keys(as_json(chosen), withheld), sorted(withheld)
 
 
 def without_private_keys(value: Any, withheld: list[str], path: str = "") -> Any:

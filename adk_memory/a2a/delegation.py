@@ -1,7 +1,6 @@
 """One request to a remote agent: its redaction, and the pseudonyms needed to read the reply."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,11 +12,12 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 from adk_memory.a2a.context import shareable_state, without_private_keys
 from adk_memory.a2a.history import FILE_NOTE
 from adk_memory.config import deterministic_json
-from adk_memory.privacy.echoes import EchoRedactor
+from adk_memory.privacy.keys import Key
 from adk_memory.privacy.placeholders import PLACEHOLDER
-from adk_memory.privacy.redaction import Redactor
-from adk_memory.privacy.shapes import KEEP, REDACT, Fields, apply_shape, as_json, keep, redact_state_entries
-from adk_memory.privacy.structured import rewrite_value
+from adk_memory.privacy.policy import PrivacyPolicy
+from adk_memory.privacy.redaction import Redactor, suffix
+from adk_memory.privacy.shapes import KEEP, REDACT, Fields, apply_shape, keep, redact_state_entries
+from adk_memory.privacy.structured import as_json, rewrite_value
 
 _CONTENT: Fields = {
     "role": KEEP,
@@ -33,16 +33,17 @@ _PART_METADATA: Fields = {**keep("is_user_input", "adk_type", "adk_thought", "ad
 class Delegation:
     """Lives as long as the request. Its methods block on the detector's model."""
 
-    def __init__(self, redactor: Redactor, scope: str, share_state: Sequence[str]) -> None:
-        self._redactor = EchoRedactor(redactor, {})
+    def __init__(self, key: Key, policy: PrivacyPolicy | None, scope: str, share_state: Sequence[str]) -> None:
+        self._redaction = Redactor(key=key, policy=policy).within(scope)
+        self._key = key
         self._scope = scope
         self._share_state = share_state
         self._redacted_texts: set[str] = {FILE_NOTE}
-        self.originals: dict[str, str] = {}
-        self.removed: Counter[str] = Counter()
+        self.originals = self._redaction.total.originals
+        self.removed = self._redaction.total.counts
 
     def redact_events(self, events: Sequence[Event]) -> list[Event]:
-        contents = [as_json(event.content, binary=False) for event in events]
+        contents = [as_json(event.content) for event in events]
         redacted = apply_shape(contents, _CONTENT, self._redact_local)
         self._redacted_texts.update(part["text"] for content in redacted for part in content["parts"] if "text" in part)
         return _with_contents(events, redacted)
@@ -66,7 +67,7 @@ class Delegation:
             },
             "metadata": REDACT,
         }
-        request = {"message": {**sent, "parts": parts}, "metadata": as_json(metadata, binary=False)}
+        request = {"message": {**sent, "parts": parts}, "metadata": as_json(metadata)}
         redacted = apply_shape(request, shape, self._redact)
         return ParseDict(redacted["message"], Message()), redacted["metadata"]
 
@@ -94,11 +95,7 @@ class Delegation:
         }
 
     def _redact(self, values: list[Any]) -> list[Any]:
-        redacted = self._redactor.redact_value(without_private_keys(values, []), scope=self._scope)
-        for pseudonym, original in redacted.originals.items():
-            self.originals.setdefault(pseudonym, original)
-        self.removed.update(redacted.counts)
-        return list(redacted.value)
+        return list(self._redaction.value(without_private_keys(values, [])).value)
 
     def _redact_local(self, values: list[Any]) -> list[Any]:
         """Also renames pseudonyms that came from memory, which would otherwise be the same for every remote agent."""
@@ -106,7 +103,7 @@ class Delegation:
         def rename(match: re.Match[str]) -> str:
             if not match["suffix"]:
                 return match[0]
-            renamed = f"[{match['type']}_{self._redactor.suffix(match['suffix'], scope=self._scope)}]"
+            renamed = f"[{match['type']}_{suffix(self._key, match['suffix'], self._scope)}]"
             self.originals.setdefault(renamed, match[0])
             return renamed
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,11 +12,13 @@ from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.memory import BaseMemoryService
 from google.adk.models.llm_request import LlmRequest
 from google.adk.plugins.base_plugin import BasePlugin
+from pydantic import PositiveFloat, PositiveInt, SkipValidation
 
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS, compact
 from adk_memory.adk.internals import insert_for_this_call
 from adk_memory.adk.repeats import is_shown, shown_texts
 from adk_memory.adk.source import MemorySource
+from adk_memory.caching import Recent
 from adk_memory.context import assemble_context
 from adk_memory.context.text import one_line
 from adk_memory.core.base import Memory
@@ -25,6 +26,7 @@ from adk_memory.errors import ConfigurationError
 from adk_memory.events import active_events, content_text, event_text
 from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.tools.retrieval import Retrieved, retrieve
+from adk_memory.validation import checked_options
 
 logger = logging.getLogger(__name__)
 
@@ -34,9 +36,10 @@ _SPARE_MEMORIES = 20
 _OPEN_INVOCATIONS = 1024
 
 
+@checked_options
 @dataclass(frozen=True, kw_only=True)
 class MemoryConfig:
-    memory: Memory | BaseMemoryService | None = None
+    memory: SkipValidation[Memory | BaseMemoryService | None] = None
     """Used in place of the runner's memory service, by the tools too. Whoever opened it closes it."""
     namespace: str | None = None
     """One namespace for every caller. Without it, each user of each app has their own."""
@@ -48,22 +51,15 @@ class MemoryConfig:
     """What `search_knowledge_base` searches."""
     inject_knowledge: bool = True
     """Show the model the passages that bear on the user's message, without a tool call."""
-    pinned: Sequence[str] | Callable[[ReadonlyContext], Sequence[str]] = ()
+    pinned: SkipValidation[Sequence[str] | Callable[[ReadonlyContext], Sequence[str]]] = ()
     """Facts shown on every call, or a function that gives them for the calling user."""
-    max_memories: int = 10
-    max_context_tokens: int = 1500
+    max_memories: PositiveInt = 10
+    max_context_tokens: PositiveInt = 1500
     """The budget of the injected block."""
-    max_history_tokens: int = DEFAULT_HISTORY_TOKENS
+    max_history_tokens: PositiveInt = DEFAULT_HISTORY_TOKENS
     """The budget of the conversation."""
-    recall_timeout: float | None = 30.0
+    recall_timeout: PositiveFloat | None = 30.0
     """Seconds after which a search counts as an outage."""
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.knowledge, KnowledgeBase | None):
-            raise ConfigurationError("knowledge= takes a KnowledgeBase, such as KnowledgeBase('guides').")
-        for name in ("max_memories", "max_context_tokens", "max_history_tokens", "recall_timeout"):
-            if (value := getattr(self, name)) is not None and value <= 0:
-                raise ConfigurationError(f"{name} is {value}. Pass a positive number.")
 
 
 @dataclass
@@ -84,7 +80,7 @@ class MemoryPlugin(BasePlugin):
         self.config = config or MemoryConfig()
         self._memory_source = MemorySource(self.config.memory, self.config.namespace)
         self._knowledge = self.config.knowledge
-        self._recalls: OrderedDict[str, _Recall] = OrderedDict()
+        self._recalls: Recent[str, _Recall] = Recent(_OPEN_INVOCATIONS)
         self._warned = False
 
     async def before_run_callback(self, *, invocation_context: InvocationContext) -> None:
@@ -111,7 +107,7 @@ class MemoryPlugin(BasePlugin):
             insert_for_this_call(llm_request, block)
 
     async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
-        self._recalls.pop(invocation_context.invocation_id, None)
+        self._recalls.pop(invocation_context.invocation_id)
         if self.config.save:
             await self._memory_source.save(invocation_context)
 
@@ -122,8 +118,6 @@ class MemoryPlugin(BasePlugin):
     async def _recall_once(self, invocation: InvocationContext) -> Retrieved:
         config, source = self.config, self._memory_source
         recall = self._recalls.setdefault(invocation.invocation_id, _Recall())
-        if len(self._recalls) > _OPEN_INVOCATIONS:
-            self._recalls.popitem(last=False)
         async with recall.lock:
             recall.result = recall.result or await retrieve(
                 _query(invocation),

@@ -1,20 +1,20 @@
 """Which memory an invocation uses, so that the plugin, the callback and the tools all agree."""
 
-from collections import OrderedDict
 from typing import Protocol, runtime_checkable
 
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.memory import BaseMemoryService
 
 from adk_memory.adk.internals import is_inside_agent_tool
+from adk_memory.caching import Recent
 from adk_memory.core.base import Memory
-from adk_memory.core.vector_memory import VectorMemory
+from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.entries import MemoryMetadata, require_id, user_namespace
 from adk_memory.errors import ConfigurationError
-from adk_memory.events import active_events, event_text
+from adk_memory.events import active_turns, to_turns
+from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase
-from adk_memory.services.service import VectorMemoryService
-from adk_memory.tools.failures import report_failure
+from adk_memory.services.service import MemoryService
 from adk_memory.tools.user_memory import UserMemory, memory_behind, open_user_memory
 
 _TRACKED_SESSIONS = 10_000
@@ -31,8 +31,7 @@ class MemorySource:
             memory = None if memory is None else memory_behind(memory)
         self._memory = memory
         self._namespace = namespace
-        self._service: VectorMemoryService | None = None
-        self._saved_events: OrderedDict[tuple[str, str], set[str]] = OrderedDict()
+        self._saved_events: Recent[tuple[str, str], set[str]] = Recent(_TRACKED_SESSIONS)
 
     def is_available(self, invocation: InvocationContext) -> bool:
         return self._memory is not None or invocation.memory_service is not None
@@ -52,11 +51,7 @@ class MemorySource:
             raise ConfigurationError("There is no memory. Pass memory_service=create_memory_service() to the Runner.")
         if self._namespace is not None:
             back_end = memory_behind(back_end)
-        if not isinstance(back_end, VectorMemory):
-            return back_end
-        if self._service is None or self._service.memory is not back_end:  # Kept, as it knows what is saved already.
-            self._service = VectorMemoryService(back_end, namespace=self._namespace)
-        return self._service
+        return MemoryService(back_end, self._namespace) if isinstance(back_end, RedactingMemory) else back_end
 
     async def save(self, invocation: InvocationContext) -> None:
         """Saves what is new in the session. A failure is logged, and left for the session's next save."""
@@ -82,18 +77,15 @@ class MemorySource:
         owner = user_namespace(session.app_name, session.user_id)
         earlier = {event.id for event in session.events if event.invocation_id != invocation.invocation_id}
         saved = self._saved_events.setdefault((owner, session.id), earlier)
-        self._saved_events.move_to_end((owner, session.id))
-        if len(self._saved_events) > _TRACKED_SESSIONS:
-            self._saved_events.popitem(last=False)
-        for event in active_events(session.events):
-            if event.id in saved or not (text := event_text(event)):
+        for turn in active_turns(to_turns(session.events)):
+            if turn.id in saved or not turn.text:
                 continue
-            saved.add(event.id)  # Before the write: parallel agents may be saving too.
+            saved.add(turn.id)  # Before the write: parallel agents may be saving too.
             try:
-                metadata = MemoryMetadata(author=event.author, session_id=session.id)
-                await memory.add(text, namespace=self._namespace or owner, metadata=metadata)
+                metadata = MemoryMetadata(author=turn.author, role=turn.role, session_id=session.id)
+                await memory.add(turn.text, namespace=self._namespace or owner, metadata=metadata)
             except BaseException:
-                saved.discard(event.id)
+                saved.discard(turn.id)
                 raise
 
 

@@ -4,32 +4,26 @@ Cut short and run again, it goes on where it stopped. It ends by counting the me
 """
 
 import argparse
-import os
 
 from adk_memory.cli import options
 from adk_memory.cli.opening import Opened, back_end_of, local_path, opened
-from adk_memory.cli.settings import FoundKey, find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.settings import find_key, has_fingerprint, key_mismatch
 from adk_memory.cli.terminal import note, progress
 from adk_memory.cli.views import show_tally
-from adk_memory.config import PRIVACY_VARIABLE
 from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.privacy.keys import Key
 from adk_memory.privacy.redaction import KEYED_MODES
+from adk_memory.settings import PRIVACY_VARIABLE, setting
 from adk_memory.transfer.intake import Transfer
-from adk_memory.transfer.parcels import read_store
+from adk_memory.transfer.moving import read_store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", type=options.name, metavar="FROM", help="a store's URI, or a SQLite file's path")
     parser.add_argument("target", type=options.name, metavar="TO", help="likewise; it is created if need be")
-    options.add_json(parser)
-    options.add_owner(parser)
-    options.add_embedder(parser)
-    options.add_key(parser, "--from-key-env", "the source's key")
-    options.add_key(parser, "--to-key-env", "the target's key")
-    parser.add_argument("--lost-key", action="store_true", help="move the redacted text without the source's key")
-    options.add_privacy(parser)
-    options.add_policy(parser)
-    options.add_audit(parser)
+    for flag, whose in [("--from-key-env", "source"), ("--to-key-env", "target")]:
+        parser.add_argument(flag, metavar="NAME", help=f"the variable that holds the {whose}'s key, if not the usual")
+    options.add(parser, "--json --lost-key --embedder --privacy --audit", options.OWNER, options.POLICY)
 
 
 async def run(args: argparse.Namespace) -> int:
@@ -43,12 +37,12 @@ async def run(args: argparse.Namespace) -> int:
         async with opened(args.target, create=True, audit=args.audit) as target:
             privacy = await _privacy(args.privacy, source, target)
             embedder = target.embedder(args.embedder, source.identity["embedder"])
-            reader = source.keyless()
+            reader = source.keyless().back_end.catalog
             transfer = Transfer(
                 lambda: read_store(reader, namespace),
                 target.memory(privacy, embedder=embedder, key=new_key, policy=policy),
                 namespace=namespace,
-                old_key=old_key.key if old_key else None,
+                old_key=old_key,
                 dimension=source.identity["dimension"] if embedder.name == source.identity["embedder"] else None,
             )
             with progress("Reading"):
@@ -70,7 +64,7 @@ def _place_of(given: str) -> tuple[object, str]:
     return (path.resolve() if path else uri), uri.partition("?")[2]
 
 
-def _old_key(args: argparse.Namespace, source: Opened) -> FoundKey | None:
+def _old_key(args: argparse.Namespace, source: Opened) -> Key | None:
     if "key" not in source.identity:
         return None
     found = find_key(args.from_key_env)
@@ -87,6 +81,6 @@ def _old_key(args: argparse.Namespace, source: Opened) -> FoundKey | None:
 async def _privacy(given: str | None, source: Opened, target: Opened) -> str:
     """A copy is redacted unless the command itself says otherwise: "off" in the environment describes the source."""
     like_source = "pseudonymize" if source.identity.get("unredacted") else await source.fitting_privacy("redact")
-    if given is None and os.environ.get(PRIVACY_VARIABLE) == "off":
+    if given is None and setting(PRIVACY_VARIABLE) == "off":
         return await target.fitting_privacy(like_source)
     return await target.privacy(given, like_source)

@@ -7,26 +7,20 @@ from typing import Any
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
-from adk_memory.cli.settings import find_key
-from adk_memory.cli.terminal import counted, print_json, print_table, progress, say
-from adk_memory.cli.views import described, entry_fields, owner_label, short_id
+from adk_memory.cli.terminal import print_json, print_table, progress, say
+from adk_memory.cli.views import described, owner_label, short_id
+from adk_memory.context.text import counted
 from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
 from adk_memory.facts.distill import distill_to_semantic
 from adk_memory.facts.extraction import ExtractedFact, Extractor, Statement
+from adk_memory.transfer.moving import entry_fields
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", required=True, help="a name such as gemini-2.5-flash, or python:MODULE:NAME")
-    options.add_store(parser)
-    options.add_owner(parser)
     parser.add_argument("--all", action="store_true", help="every user in the store")
-    parser.add_argument("--session", type=options.name, help="only this conversation")
-    options.add_key(parser)
-    options.add_embedder(parser)
-    options.add_privacy(parser)
-    options.add_policy(parser)
-    options.add_audit(parser)
+    options.add(parser, options.STORE, options.OWNER, options.WRITING, "--session --audit")
 
 
 async def run(args: argparse.Namespace) -> int:
@@ -34,19 +28,11 @@ async def run(args: argparse.Namespace) -> int:
         raise InvalidInputError("Say whose memories go to the model: --user, --namespace or --all.")
     facts: list[MemoryEntry] = []
     async with opened(args.uri, audit=args.audit) as place:
-        namespaces = {
-            head.namespace
-            async for head in place.heads(await place.namespace(args))
-            if head.kind == MemoryKind.EPISODIC
-        }
+        heads = place.heads(await place.namespace(args))
+        namespaces = {head.namespace async for head in heads if head.kind == MemoryKind.EPISODIC}
         if not namespaces:
             raise status.NoMatchError("There are no conversations to distill.")
-        memory = place.memory(
-            await place.privacy(args.privacy),
-            embedder=place.embedder(args.embedder),
-            key=find_key(args.key_env),
-            policy=options.policy_of(args),
-        )
+        memory = place.as_asked(await place.privacy(args.privacy), args)
         extractor, said = _extractor(args.model), MemorySearchFilter(kind=MemoryKind.EPISODIC, session_id=args.session)
         with progress("Distilling") as advance:
             extractor = _Counting(extractor, advance)

@@ -17,15 +17,14 @@ from rich.text import Text
 from adk_memory.cli import options, status
 from adk_memory.cli.doctor_folder import Check, check_folder
 from adk_memory.cli.opening import UNREACHABLE, back_end_of, exists, label_of, local_path, opened
-from adk_memory.cli.settings import choose_embedder, find_key, has_fingerprint, is_fetched, key_mismatch
+from adk_memory.cli.settings import embedder_for, find_key, has_fingerprint, is_fetched, key_mismatch
 from adk_memory.cli.terminal import print_json, print_table
-from adk_memory.config import EMBEDDER_VARIABLE, PRIVACY_VARIABLE
-from adk_memory.embedders.local import DEFAULT_MODEL, LocalEmbedder
+from adk_memory.embedders.local import LocalEmbedder
 from adk_memory.errors import AdkMemoryError
-from adk_memory.integrations.manifest import BackEnd
+from adk_memory.integrations.manifest import BackEndChoice
 from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, local_key_path
-from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import KEYED_MODES, privacy_mode
+from adk_memory.privacy.redaction import KEYED_MODES
+from adk_memory.settings import DEFAULT_EMBEDDER, EMBEDDER_VARIABLE, PRIVACY_VARIABLE, privacy_mode, setting
 from adk_memory.stores.address import scheme_of
 from adk_memory.stores.uri import is_shared
 
@@ -33,12 +32,8 @@ _STYLES = {"ok": "green", "warning": "yellow", "error": "bold red"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_store(parser)
     parser.add_argument("--strict", action="store_true", help="exit with 3 if there is a warning")
-    options.add_key(parser)
-    options.add_embedder(parser)
-    options.add_privacy(parser)
-    options.add_policy(parser)
+    options.add(parser, options.STORE, options.WRITING)
 
 
 async def run(args: argparse.Namespace) -> int:
@@ -55,7 +50,7 @@ async def run(args: argparse.Namespace) -> int:
         checks += _guarded("Key", _check_key(args, back_end.uri, identity))
         if scheme_of(back_end.uri) not in UNREACHABLE:
             checks += _guarded("Embedder", _check_embedder(args.embedder or back_end.embedder, identity))
-    checks += _guarded("Detector", _check_detector(policy))
+    checks += _guarded("Detector", (_check_model("Detector", model) for model in [policy.ner_model]))
     checks += check_folder(Path.cwd(), policy)
 
     levels = {check.level for check in checks}
@@ -77,7 +72,7 @@ def _guarded(subject: str, checks: Iterator[Check]) -> Iterator[Check]:
         yield Check("error", subject, str(error))
 
 
-async def _check_store(back_end: BackEnd) -> tuple[Mapping[str, Any], list[Check]]:
+async def _check_store(back_end: BackEndChoice) -> tuple[Mapping[str, Any], list[Check]]:
     uri = back_end.uri
     try:
         label = f"{label_of(uri)} (from {back_end.origin})"
@@ -103,7 +98,7 @@ async def _check_store(back_end: BackEnd) -> tuple[Mapping[str, Any], list[Check
 
 def _check_privacy(args: argparse.Namespace) -> Iterator[Check]:
     mode = privacy_mode(args.privacy)
-    origin = "--privacy" if args.privacy else PRIVACY_VARIABLE if os.environ.get(PRIVACY_VARIABLE) else "the default"
+    origin = "--privacy" if args.privacy else PRIVACY_VARIABLE if setting(PRIVACY_VARIABLE) else "the default"
     if mode == "off":
         yield Check("warning", "Privacy", f"off (from {origin}). Text is stored as it was said.")
     else:
@@ -111,7 +106,7 @@ def _check_privacy(args: argparse.Namespace) -> Iterator[Check]:
 
 
 def _check_key(args: argparse.Namespace, uri: str, identity: Mapping[str, Any]) -> Iterator[Check]:
-    mode = args.privacy or os.environ.get(PRIVACY_VARIABLE) or "pseudonymize"
+    mode = args.privacy or setting(PRIVACY_VARIABLE) or "pseudonymize"
     if mode not in KEYED_MODES:
         if "key" in identity:
             yield Check("warning", "Key", "This mode uses none, so keyword search misses what was saved with one.")
@@ -129,16 +124,16 @@ def _check_key(args: argparse.Namespace, uri: str, identity: Mapping[str, Any]) 
         yield Check("ok", "Key", f"None yet. The first use generates one in {path}.")
     else:
         agreement = ", the store's own" if "key" in identity else ""
-        yield Check("ok", "Key", f"fingerprint {found.key.fingerprint}{agreement} (from {found.origin})")
+        yield Check("ok", "Key", f"fingerprint {found.fingerprint}{agreement} (from {found.origin})")
     if is_generated and _is_open_to_others(path):
         yield Check("warning", "Key", f"Other accounts can read {path}. Run chmod 600 on it.")
 
 
 def _check_embedder(spec: str | None, identity: Mapping[str, Any]) -> Iterator[Check]:
-    embedder, recorded = choose_embedder(spec, None), identity.get("embedder")
+    embedder, recorded = embedder_for(spec, None), identity.get("embedder")
     if recorded in (None, embedder.name):
         if isinstance(embedder, LocalEmbedder):
-            yield _check_model("Embedder", spec or DEFAULT_MODEL)
+            yield _check_model("Embedder", spec or DEFAULT_EMBEDDER)
         else:
             where = "runs in the process" if embedder.is_local else "is sent redacted text"
             yield Check("ok", "Embedder", f"{embedder.name}, which {where}. It was not called.")
@@ -148,10 +143,6 @@ def _check_embedder(spec: str | None, identity: Mapping[str, Any]) -> Iterator[C
         )
     else:
         yield Check("warning", "Embedder", f"The store needs {recorded}. Set {EMBEDDER_VARIABLE}, or pass it in code.")
-
-
-def _check_detector(policy: PrivacyPolicy) -> Iterator[Check]:
-    yield _check_model("Detector", policy.ner_model)
 
 
 def _check_model(subject: str, model: str) -> Check:

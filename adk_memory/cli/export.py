@@ -9,32 +9,29 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, local_path, opened
-from adk_memory.cli.settings import AbsentEmbedder, find_key, has_fingerprint, key_mismatch
-from adk_memory.cli.terminal import counted, note, print_json, progress, say
+from adk_memory.cli.settings import find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.terminal import note, print_json, progress, say
 from adk_memory.cli.views import NOTHING_TO_REVEAL
+from adk_memory.context.text import counted
 from adk_memory.core.threads import on_saving_thread
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.transfer.adapting import redacted
 from adk_memory.transfer.formats.exports import ExportWriter
-from adk_memory.transfer.parcels import Parcel, read_store
-from adk_memory.transfer.records import redacted, revealed
+from adk_memory.transfer.moving import MovingEntry, read_store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=options.name, help="where to write, or - for standard output")
-    options.add_store(parser)
-    options.add_owner(parser)
-    parser.add_argument("--reveal", action="store_true", help="include the originals, where the store has them")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
-    options.add_key(parser)
-    options.add_policy(parser)
-    options.add_audit(parser)
+    options.add(parser, options.STORE, options.OWNER, options.POLICY, "--reveal --key-env --audit")
 
 
 async def run(args: argparse.Namespace) -> int:
@@ -62,29 +59,30 @@ async def _write(args: argparse.Namespace, place: Opened, namespace: str | None,
     found, fingerprint = find_key(args.key_env), place.identity.get("key")
     memory, redactor = place.keyless(), Redactor("redact", policy=options.policy_of(args))
     if fingerprint and args.reveal:
-        memory = place.memory("reversible", embedder=AbsentEmbedder(place.identity["embedder"]), key=found)
+        memory = place.revealing(found)
     elif fingerprint and not has_fingerprint(found, fingerprint):
         note(
             f"{key_mismatch('The store', fingerprint, found)} The export is unsigned, so `import` will check its text."
         )
         found = None
 
-    writer = ExportWriter(file, found.key if found else None)
+    writer = ExportWriter(file, found)
     writer.begin(place.identity, namespace)
     counts = {"memories": 0, "redacted": 0, "revealed": 0}
     with progress("Exporting") as advance:
-        async for item in read_store(memory, namespace):
-            if not isinstance(item, Parcel):
-                writer.write_mark(item)
+        async for item in read_store(memory.back_end.catalog, namespace):
+            if not isinstance(item, MovingEntry):
+                writer.write_bookkeeping(item)
                 continue
-            parcel, is_raw = item, not (item.is_redacted or item.is_document)
-            if args.reveal and (is_raw or parcel.sealed):
-                parcel = revealed(parcel, memory)
+            moving, is_raw = item, not (item.is_redacted or item.is_document)
+            if args.reveal and (is_raw or moving.sealed):
+                memory.back_end.report("reveal", [moving])  # Raw text counts as a reveal too.
+                moving = replace(moving, original=moving.unsealed(found)[0] if moving.sealed and found else None)
                 counts["revealed"] += 1
             elif is_raw:
-                parcel = await on_saving_thread(partial(redacted, item, redactor))
-                counts["redacted"] += parcel.entry != item.entry
-            writer.write_memory(parcel)
+                moving = await on_saving_thread(partial(redacted, item, redactor))
+                counts["redacted"] += moving.entry != item.entry
+            writer.write_memory(moving)
             counts["memories"] += 1
             advance(1)
     writer.end()

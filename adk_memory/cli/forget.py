@@ -9,8 +9,9 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, opened
-from adk_memory.cli.terminal import confirm, counted, note, print_json, say
+from adk_memory.cli.terminal import confirm, note, print_json, say
 from adk_memory.cli.views import GENERATED_ID, SHORT_ID, owner_label
+from adk_memory.context.text import counted
 from adk_memory.core.records import is_head
 from adk_memory.errors import InvalidInputError
 from adk_memory.stores.base import Record
@@ -18,11 +19,7 @@ from adk_memory.stores.base import Record
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", type=options.name, metavar="ID", help="a memory's id, as `list` shows it")
-    options.add_store(parser)
-    options.add_owner(parser)
-    parser.add_argument("--session", type=options.name, help="only this conversation of the user")
-    options.add_yes(parser)
-    options.add_audit(parser)
+    options.add(parser, options.STORE, options.OWNER, "--session", options.ERASING)
 
 
 async def run(args: argparse.Namespace) -> int:

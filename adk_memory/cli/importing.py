@@ -13,14 +13,15 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from adk_memory.cli import options
 from adk_memory.cli.opening import opened
-from adk_memory.cli.settings import FoundKey, find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.settings import find_key, has_fingerprint, key_mismatch
 from adk_memory.cli.terminal import note, progress
 from adk_memory.cli.views import show_tally
-from adk_memory.config import KEY_VARIABLE
 from adk_memory.core.drafts import check_key
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import user_namespace
 from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.privacy.keys import Key
+from adk_memory.settings import KEY_VARIABLE
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.exports import Export
 from adk_memory.transfer.formats.histories import Archive, Defaults
@@ -31,42 +32,32 @@ from adk_memory.transfer.intake import Tally, Transfer
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", type=options.name, metavar="SOURCE", help="or - for standard input")
-    options.add_store(parser)
-    parser.add_argument("--app", type=options.name, help="the app, for chat logs that name none")
-    parser.add_argument("--user", type=options.name, help="the user, for chat logs that name none")
-    parser.add_argument("--session", type=options.name, help="the session, for chat logs that name none")
-    parser.add_argument(
-        "--namespace", type=options.name, help="the one namespace of an app that fixes it for all users"
-    )
+    for id in ("app", "user", "session"):
+        parser.add_argument(f"--{id}", type=options.name, help=f"the {id}, for chat logs that name none")
+    parser.add_argument("--namespace", type=options.name, help="the one namespace of an app that fixes it")
     parser.add_argument("--dates", choices=["dmy", "mdy"], help="whether 01/02/2030 has the day or the month first")
     parser.add_argument("--timezone", type=_zone, metavar="ZONE", help="for times that name none (default: local time)")
-    parser.add_argument("--lost-key", action="store_true", help="restore an export's redacted text without its key")
-    options.add_key(parser)
-    options.add_embedder(parser)
-    options.add_privacy(parser)
-    options.add_policy(parser)
-    options.add_audit(parser)
+    options.add(parser, options.STORE, options.WRITING, "--lost-key --audit")
 
 
 def run(args: argparse.Namespace) -> int:
     """Every source is read through before the store is opened, so a mistake in one changes nothing."""
     key, dates = find_key(args.key_env), DateReader(args.dates, args.timezone)
     defaults = Defaults(args.app, args.user, args.session)
+    options.policy_of(args)
     with progress("Reading"):
-        sources = [read_source(name, defaults, dates, key.key if key else None) for name in args.sources]
+        sources = [read_source(name, defaults, dates, key) for name in args.sources]
     for source in sources:
         if isinstance(source, Export):
             _check_export(args, source, key)
-    return asyncio.run(_import(args, sources, key))
+    return asyncio.run(_import(args, sources))
 
 
-async def _import(args: argparse.Namespace, sources: Sequence[Archive | Export], key: FoundKey | None) -> int:
-    policy = options.policy_of(args)
+async def _import(args: argparse.Namespace, sources: Sequence[Archive | Export]) -> int:
     export = next((source for source in sources if isinstance(source, Export)), None)
     async with opened(args.uri, create=True, audit=args.audit) as place:
         privacy = await place.privacy(args.privacy, export.privacy if export else "pseudonymize")
-        embedder = place.embedder(args.embedder, export.embedder if export else None)
-        memory = place.memory(privacy, embedder=embedder, key=key, policy=policy)
+        memory = place.as_asked(privacy, args, export.embedder if export else None)
         tallies = [
             await (_restore(source, memory) if isinstance(source, Export) else _replay(source, memory, args.namespace))
             for source in sources
@@ -92,7 +83,7 @@ async def _replay(archive: Archive, memory: VectorMemory, namespace: str | None)
     return tally
 
 
-def _check_export(args: argparse.Namespace, export: Export, key: FoundKey | None) -> None:
+def _check_export(args: argparse.Namespace, export: Export, key: Key | None) -> None:
     if args.app or args.user or args.session or args.namespace:
         raise InvalidInputError(f"{export.label} is an export, which goes back to its own users. Leave out their ids.")
     if export.key and not has_fingerprint(key, export.key) and not (args.lost_key or args.privacy == "redact"):

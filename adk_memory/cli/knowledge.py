@@ -11,22 +11,21 @@ from typing import get_args
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
 from adk_memory.cli.settings import find_key
-from adk_memory.cli.terminal import counted, note, print_json, print_table, progress, say
+from adk_memory.cli.terminal import note, print_json, print_table, progress, say
+from adk_memory.context.text import counted
 from adk_memory.errors import InvalidInputError
 from adk_memory.knowledge.base import KnowledgeBase
-from adk_memory.privacy.redaction import KEYED_MODES, PrivacyMode
+from adk_memory.privacy.redaction import KEYED_MODES
+from adk_memory.settings import PrivacyMode
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("action", choices=["add"])
     parser.add_argument("paths", nargs="+", type=options.name, metavar="PATH", help="a file or a folder")
-    options.add_store(parser)
     parser.add_argument("--name", type=options.name, default="default", help="which knowledge base (default: default)")
     parser.add_argument("--sync", action="store_true", help="also remove the documents that these paths do not hold")
     parser.add_argument("--privacy", choices=get_args(PrivacyMode), default="off", help="default: off")
-    options.add_key(parser)
-    options.add_embedder(parser)
-    options.add_policy(parser)
+    options.add(parser, options.STORE, options.POLICY, "--key-env --embedder")
 
 
 async def run(args: argparse.Namespace) -> int:

@@ -8,22 +8,19 @@ from rich.table import Column
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
-from adk_memory.cli.settings import AbsentEmbedder, find_key
-from adk_memory.cli.terminal import console, counted, note, one_line, print_json, print_table
-from adk_memory.cli.views import NOTHING_TO_REVEAL, day, described, entry_fields, owner_label, short_id
+from adk_memory.cli.settings import find_key
+from adk_memory.cli.terminal import console, note, one_line, print_json, print_table
+from adk_memory.cli.views import NOTHING_TO_REVEAL, day, described, owner_label, short_id
+from adk_memory.context.text import counted
 from adk_memory.entries import MemoryEntry, MemoryKind
+from adk_memory.transfer.moving import entry_fields
 
 _ROWS = 50
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_store(parser)
-    options.add_owner(parser)
-    options.add_filter(parser)
     parser.add_argument("--limit", type=options.count, metavar="N", help=f"default: {_ROWS}, or all with --json")
-    parser.add_argument("--reveal", action="store_true", help="show the originals of a reversible store")
-    options.add_key(parser)
-    options.add_audit(parser)
+    options.add(parser, options.STORE, options.OWNER, options.FILTER, "--reveal --key-env --audit")
 
 
 async def run(args: argparse.Namespace) -> int:
@@ -39,8 +36,7 @@ async def run(args: argparse.Namespace) -> int:
         entries = _newest(entries, limit)
         stored = entries
         if args.reveal and "key" in place.identity:
-            embedder = AbsentEmbedder(place.identity["embedder"])
-            memory = place.memory("reversible", embedder=embedder, key=find_key(args.key_env))
+            memory = place.revealing(find_key(args.key_env))
             entries = [original for entry in entries if (original := await memory.get(entry.id))]
 
     if args.json:

@@ -11,29 +11,23 @@ from typing import Any
 from urllib.parse import quote
 
 from adk_memory.cli import status
-from adk_memory.cli.options import load_object
-from adk_memory.cli.settings import (
-    AbsentEmbedder,
-    FoundKey,
-    choose_embedder,
-    has_fingerprint,
-    key_mismatch,
-)
-from adk_memory.config import KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE
+from adk_memory.cli.options import load_object, policy_of
+from adk_memory.cli.settings import AbsentEmbedder, embedder_for, find_key, has_fingerprint, key_mismatch
+from adk_memory.core.catalog import read_identity
 from adk_memory.core.drafts import check_key
-from adk_memory.core.records import is_head
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
 from adk_memory.entries import MemoryKind, namespace_owner, user_namespace
 from adk_memory.errors import ConfigurationError, InvalidInputError, UnsupportedError
-from adk_memory.integrations.manifest import BackEnd
+from adk_memory.integrations.manifest import BackEndChoice
 from adk_memory.memory import resolve_back_end
+from adk_memory.privacy.keys import Key
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import KEYED_MODES, privacy_mode
+from adk_memory.privacy.redaction import KEYED_MODES
+from adk_memory.settings import KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE, privacy_mode, setting
 from adk_memory.stores.address import Address, scheme_of
-from adk_memory.stores.base import Record, SupportsListing, VectorStore
+from adk_memory.stores.base import Record, VectorStore
 from adk_memory.stores.uri import SCHEMES, is_shared, open_store, without_credentials
-from adk_memory.transfer.parcels import read_identity
 
 UNREACHABLE = {
     "memory": "memory:// lives and ends with an agent's own process",
@@ -44,7 +38,7 @@ UNREACHABLE = {
 _SIGNS = {"chroma": "chroma.sqlite3", "qdrant": "meta.json"}
 
 
-def back_end_of(given: str | None) -> BackEnd:
+def back_end_of(given: str | None) -> BackEndChoice:
     """Besides a URI it takes a SQLite file's path, and the URI that `adk web` is given."""
     if given is None:
         return resolve_back_end(None)
@@ -77,7 +71,7 @@ def exists(uri: str) -> bool:
 
 @dataclass(frozen=True)
 class Opened:
-    back_end: BackEnd
+    back_end: BackEndChoice
     store: VectorStore
     identity: Mapping[str, Any]
     audit: str | None
@@ -91,11 +85,19 @@ class Opened:
         """For listing and erasing, which take neither a key nor a model."""
         return self.memory("redact", embedder=AbsentEmbedder(self.identity.get("embedder", "")))
 
+    def revealing(self, key: Key | None) -> VectorMemory:
+        return self.memory("reversible", embedder=AbsentEmbedder(self.identity["embedder"]), key=key)
+
+    def as_asked(self, privacy: str, args: argparse.Namespace, embedder: str | None = None) -> VectorMemory:
+        """With the embedder, key and policy of the command line. `embedder` serves a store that has none yet."""
+        key = find_key(args.key_env) if privacy in KEYED_MODES else None
+        return self.memory(privacy, embedder=self.embedder(args.embedder, embedder), key=key, policy=policy_of(args))
+
     def embedder(self, spec: str | None, otherwise: str | None = None) -> Embedder:
-        return choose_embedder(spec or self.back_end.embedder, self.identity.get("embedder", otherwise))
+        return embedder_for(spec or self.back_end.embedder, self.identity.get("embedder", otherwise))
 
     def memory(
-        self, privacy: str, *, embedder: Embedder, key: FoundKey | None = None, policy: PrivacyPolicy | None = None
+        self, privacy: str, *, embedder: Embedder, key: Key | None = None, policy: PrivacyPolicy | None = None
     ) -> VectorMemory:
         self.check_key(privacy, key)
         audit = load_object(self.audit, "--audit") if self.audit else None
@@ -112,7 +114,7 @@ class Opened:
         self._closing.push_async_callback(memory.close)
         return memory
 
-    def check_key(self, privacy: str, key: FoundKey | None) -> None:
+    def check_key(self, privacy: str, key: Key | None) -> None:
         """Ahead of the library's own check, which would first generate a key where there is none."""
         if privacy in KEYED_MODES and "key" in self.identity and not has_fingerprint(key, self.identity["key"]):
             raise ConfigurationError(
@@ -122,7 +124,7 @@ class Opened:
 
     async def privacy(self, given: str | None, otherwise: str = "pseudonymize") -> str:
         """The mode to write in. A store whose memories have no pseudonyms gets none unasked."""
-        if given or os.environ.get(PRIVACY_VARIABLE):
+        if given or setting(PRIVACY_VARIABLE):
             return privacy_mode(given)
         return await self.fitting_privacy(otherwise)
 
@@ -134,11 +136,8 @@ class Opened:
                 return "redact"
         return otherwise
 
-    async def heads(self, namespace: str | None = None) -> AsyncIterator[Record]:
-        assert isinstance(self.store, SupportsListing), "Every store that has a URI can list."
-        async for record in self.store.scan(namespace):
-            if is_head(record):
-                yield record
+    def heads(self, namespace: str | None = None) -> AsyncIterator[Record]:
+        return self.keyless().back_end.catalog.heads(namespace)
 
     async def namespace(self, args: argparse.Namespace, *, required: bool = False) -> str | None:
         """The one that --namespace, or --user and perhaps --app, point to."""

@@ -9,71 +9,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, get_args
 
-from adk_memory.config import EMBEDDER_VARIABLE, KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import AdkMemoryError, ConfigurationError
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import PrivacyMode
+from adk_memory.settings import EMBEDDER_VARIABLE, KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE, PrivacyMode
 
 _UNITS = {"h": "hours", "d": "days", "w": "weeks"}
-
-
-def add_store(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--uri", help=f"the store, or a SQLite file's path (default: {URI_VARIABLE}, as an agent has it)"
-    )
-    add_json(parser)
-
-
-def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-
-
-def add_owner(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--app", type=name, help="the app; needed only if several know the user")
-    parser.add_argument("--user", type=name, help="the user's id")
-    parser.add_argument("--namespace", type=name, help="a namespace, in place of --app and --user")
-
-
-def add_filter(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--session", type=name, help="only this conversation")
-    parser.add_argument("--kind", choices=[kind.value for kind in MemoryKind], help="only this kind")
-    parser.add_argument("--since", type=moment, metavar="WHEN", help="from this time on, as 2030-01-31 or 7d")
-    parser.add_argument("--until", type=moment, metavar="WHEN", help="before this time")
-
-
-def add_key(parser: argparse.ArgumentParser, flag: str = "--key-env", whose: str = "the key") -> None:
-    parser.add_argument(flag, metavar="NAME", help=f"the variable that holds {whose} (default: {KEY_VARIABLE})")
-
-
-def add_embedder(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--embedder",
-        metavar="SPEC",
-        help=f"a model, a folder, litellm:MODEL or python:MODULE:NAME (default: {EMBEDDER_VARIABLE}, or the store's)",
-    )
-
-
-def add_privacy(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--privacy",
-        choices=get_args(PrivacyMode),
-        help=f"the mode (default: {PRIVACY_VARIABLE}, or what suits the store)",
-    )
-
-
-def add_policy(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--keep", action="append", default=[], metavar="TYPE", help="leave this type in, such as DATE")
-    parser.add_argument("--policy", metavar="MODULE:NAME", help="your app's own PrivacyPolicy")
-
-
-def add_audit(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--audit", metavar="MODULE:NAME", help="your app's audit hook")
-
-
-def add_yes(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-y", "--yes", action="store_true", help="do not ask first")
-    parser.add_argument("--dry-run", action="store_true", help="count, and erase nothing")
 
 
 def name(value: str) -> str:
@@ -104,6 +45,45 @@ def moment(value: str) -> datetime:
         return datetime.now().astimezone() - duration(value)
     except argparse.ArgumentTypeError:
         raise argparse.ArgumentTypeError("write 2030-01-31, 2030-01-31T09:30, or a time ago such as 7d") from None
+
+
+_WHEN: dict[str, Any] = {"type": moment, "metavar": "WHEN"}
+_SHARED: dict[str, tuple[str, dict[str, Any]]] = {
+    "--uri": (f"the store, or a SQLite file's path (default: {URI_VARIABLE}, as an agent has it)", {}),
+    "--json": ("print the result as JSON", {"action": "store_true"}),
+    "--app": ("the app; needed only if several know the user", {"type": name}),
+    "--user": ("the user's id", {"type": name}),
+    "--namespace": ("a namespace, in place of --app and --user", {"type": name}),
+    "--session": ("only this conversation", {"type": name}),
+    "--kind": ("only this kind", {"choices": [kind.value for kind in MemoryKind]}),
+    "--since": ("from this time on, as 2030-01-31 or 7d", _WHEN),
+    "--until": ("before this time", _WHEN),
+    "--reveal": ("include the originals, where the store has them", {"action": "store_true"}),
+    "--key-env": (f"the variable that holds the key (default: {KEY_VARIABLE})", {"metavar": "NAME"}),
+    "--lost-key": ("bring over the redacted text without the source's key", {"action": "store_true"}),
+    "--embedder": (
+        f"a model, a folder, litellm:MODEL or python:MODULE:NAME (default: {EMBEDDER_VARIABLE}, or the store's)",
+        {"metavar": "SPEC"},
+    ),
+    "--privacy": (f"the mode (default: {PRIVACY_VARIABLE}, or the store's)", {"choices": get_args(PrivacyMode)}),
+    "--keep": ("leave this type in, such as DATE", {"action": "append", "default": [], "metavar": "TYPE"}),
+    "--policy": ("your app's own PrivacyPolicy", {"metavar": "MODULE:NAME"}),
+    "--audit": ("your app's audit hook", {"metavar": "MODULE:NAME"}),
+    "-y/--yes": ("do not ask first", {"action": "store_true"}),
+    "--dry-run": ("count, and erase nothing", {"action": "store_true"}),
+}
+STORE = "--uri --json"
+OWNER = "--app --user --namespace"
+FILTER = "--session --kind --since --until"
+POLICY = "--keep --policy"
+WRITING = f"--key-env --embedder --privacy {POLICY}"
+ERASING = "-y/--yes --dry-run --audit"
+
+
+def add(parser: argparse.ArgumentParser, *flags: str) -> None:
+    for flag in " ".join(flags).split():
+        help, settings = _SHARED[flag]
+        parser.add_argument(*flag.split("/"), help=help, **settings)
 
 
 def filter_of(args: argparse.Namespace) -> MemorySearchFilter:

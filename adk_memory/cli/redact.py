@@ -9,10 +9,12 @@ from typing import Any
 from rich.text import Text
 
 from adk_memory.cli import options, status
-from adk_memory.cli.terminal import console, counted, note, print_json, progress, safe
+from adk_memory.cli.terminal import console, note, print_json, progress, safe
 from adk_memory.config import MAX_TEXT_CHARACTERS
+from adk_memory.context.text import counted
 from adk_memory.errors import InvalidInputError
-from adk_memory.privacy.detection import Finding, detect_phi
+from adk_memory.privacy.detection import detect_phi
+from adk_memory.privacy.findings import Finding
 from adk_memory.transfer.formats.text import TextFile
 
 _PIECE_CHARACTERS = 20_000
@@ -20,10 +22,9 @@ _PIECE_CHARACTERS = 20_000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", help="default: standard input")
-    options.add_json(parser)
     parser.add_argument("--check", action="store_true", help="exit with 3 if there is an identifier")
     parser.add_argument("--show-originals", action="store_true", help="on a terminal, show what each tag replaced")
-    options.add_policy(parser)
+    options.add(parser, "--json", options.POLICY)
 
 
 def run(args: argparse.Namespace) -> int:

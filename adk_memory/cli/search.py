@@ -8,25 +8,19 @@ from rich.text import Text
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
-from adk_memory.cli.settings import find_key
 from adk_memory.cli.terminal import note, one_line, print_json, print_table
-from adk_memory.cli.views import day, described, entry_fields, short_id
+from adk_memory.cli.views import day, described, short_id
 from adk_memory.entries import MemorySearchResult
+from adk_memory.transfer.moving import entry_fields
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="+", help="what to look for")
-    options.add_store(parser)
-    options.add_owner(parser)
-    options.add_filter(parser)
     parser.add_argument("--limit", type=options.count, default=10, metavar="N", help="default: 10")
     parser.add_argument("--explain", action="store_true", help="show what each signal adds to the score")
     parser.add_argument("--history", action="store_true", help="include facts that were superseded")
-    parser.add_argument("--reveal", action="store_true", help="show the originals of a reversible store")
-    options.add_key(parser)
-    options.add_embedder(parser)
-    options.add_policy(parser)
-    options.add_audit(parser)
+    options.add(parser, options.STORE, options.OWNER, options.FILTER, options.POLICY)
+    options.add(parser, "--reveal --key-env --embedder --audit")
 
 
 async def run(args: argparse.Namespace) -> int:
@@ -34,11 +28,8 @@ async def run(args: argparse.Namespace) -> int:
         namespace = await place.namespace(args, required=True)
         assert namespace is not None
         # The memories decide, not the store: knowledge has no key, even beside memories that do.
-        if await anext((True async for head in place.heads(namespace) if "key" in head.metadata), False):
-            privacy, key = "reversible" if args.reveal else "pseudonymize", find_key(args.key_env)
-        else:
-            privacy, key = "redact", None
-        memory = place.memory(privacy, embedder=place.embedder(args.embedder), key=key, policy=options.policy_of(args))
+        is_keyed = await anext((True async for head in place.heads(namespace) if "key" in head.metadata), False)
+        memory = place.as_asked(("reversible" if args.reveal else "pseudonymize") if is_keyed else "redact", args)
         results = await memory.search(
             " ".join(args.query),
             namespace=namespace,

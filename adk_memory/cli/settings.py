@@ -3,32 +3,17 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from adk_memory.cli.options import load_object
-from adk_memory.config import KEY_VARIABLE
 from adk_memory.embedders.base import Embedder
-from adk_memory.embedders.litellm import LiteLLMEmbedder
-from adk_memory.embedders.spec import embedder_from_spec
+from adk_memory.embedders.spec import embedder_from_spec, recorded_embedder
 from adk_memory.errors import ConfigurationError
 from adk_memory.inference.cache import entry_of
 from adk_memory.inference.source import Source
-from adk_memory.privacy.keys import MIN_KEY_LENGTH, Key, local_key_path
-
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+from adk_memory.privacy.keys import MIN_KEY_LENGTH, Key, explicit_key, local_key, local_key_path
 
 
-@dataclass(frozen=True)
-class FoundKey:
-    secret: str = field(repr=False)
-    origin: str
-
-    @property
-    def key(self) -> Key:
-        return Key(self.secret)
-
-
-def find_key(variable: str | None = None) -> FoundKey | None:
+def find_key(variable: str | None = None) -> Key | None:
     """The key in the named variable, else the usual one, else this account's. It never generates one."""
     if variable is not None and variable not in os.environ:
         is_a_name = re.fullmatch(r"[A-Z][A-Z0-9_]*", variable) and len(variable) < MIN_KEY_LENGTH
@@ -37,23 +22,17 @@ def find_key(variable: str | None = None) -> FoundKey | None:
             if is_a_name
             else "No such variable is set. Give the name of the variable that holds the key, never the key itself."
         )
-    if variable is not None or os.environ.get(KEY_VARIABLE):
-        found = FoundKey(os.environ[variable or KEY_VARIABLE], variable or KEY_VARIABLE)
-    elif (path := local_key_path()).is_file():
-        found = FoundKey(path.read_text(encoding="utf-8-sig", errors="replace").strip(), str(path))
-    else:
-        return None
-    if len(found.secret) < MIN_KEY_LENGTH:
-        raise ConfigurationError(f"The key in {found.origin} has fewer than {MIN_KEY_LENGTH} characters.")
-    return found
+    if variable is not None:
+        return Key(os.environ[variable], variable)
+    return explicit_key() or (local_key() if local_key_path().is_file() else None)
 
 
-def has_fingerprint(found: FoundKey | None, fingerprint: str | None) -> bool:
-    return found is not None and found.key.fingerprint == fingerprint
+def has_fingerprint(found: Key | None, fingerprint: str | None) -> bool:
+    return found is not None and found.fingerprint == fingerprint
 
 
-def key_mismatch(what: str, fingerprint: str, found: FoundKey | None) -> str:
-    instead = f"{found.origin} holds another ({found.key.fingerprint})" if found else "no key is set"
+def key_mismatch(what: str, fingerprint: str, found: Key | None) -> str:
+    instead = f"{found.origin} holds another ({found.fingerprint})" if found else "no key is set"
     return f"{what} was made with the key whose fingerprint is {fingerprint}, and {instead}."
 
 
@@ -85,12 +64,10 @@ class AbsentEmbedder(Embedder):
         )
 
 
-def choose_embedder(spec: str | None, recorded: str | None) -> Embedder:
+def embedder_for(spec: str | None, recorded: str | None) -> Embedder:
     """The one that was asked for, else the recorded one. A record alone never makes text leave the machine."""
     if not spec and recorded is not None:
-        return embedder_from_spec(recorded) if _HUB_NAME.fullmatch(recorded) else AbsentEmbedder(recorded)
-    if spec and (sized := re.fullmatch(r"litellm:(.+)@([0-9]+)", spec)):
-        return LiteLLMEmbedder(model=sized[1], dimensions=int(sized[2]))
+        return recorded_embedder(recorded) or AbsentEmbedder(recorded)
     if not (spec and spec.startswith("python:")):
         return embedder_from_spec(spec)
     embedder = load_object(spec.removeprefix("python:"), "--embedder")

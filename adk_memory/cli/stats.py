@@ -14,9 +14,10 @@ from rich.table import Column
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
 from adk_memory.cli.terminal import note, print_fields, print_json, print_table, progress, say
-from adk_memory.cli.views import day, owner_fields, owner_label
+from adk_memory.cli.views import day, owner_label
 from adk_memory.entries import MemoryKind
 from adk_memory.stores.base import Record
+from adk_memory.transfer.moving import owner_fields
 
 _ROWS = 20
 
@@ -53,8 +54,7 @@ class _Counts:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_store(parser)
-    options.add_owner(parser)
+    options.add(parser, options.STORE, options.OWNER)
 
 
 async def run(args: argparse.Namespace) -> int:

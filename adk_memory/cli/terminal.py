@@ -55,10 +55,6 @@ def highlighted(text: str, style: str = "cyan") -> Text:
     return shown
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', noun) + 's'}"
-
-
 def say(message: str = "") -> None:
     console().print(safe(message), soft_wrap=True)
 

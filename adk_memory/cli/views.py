@@ -3,13 +3,13 @@
 import re
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
 
 from rich.text import Text
 
 from adk_memory.cli import status
-from adk_memory.cli.terminal import counted, highlighted, note, one_line, print_fields, print_json
+from adk_memory.cli.terminal import highlighted, note, one_line, print_fields, print_json
 from adk_memory.config import MAX_TEXT_CHARACTERS
+from adk_memory.context.text import counted
 from adk_memory.entries import MemoryEntry, MemoryKind, namespace_owner
 from adk_memory.transfer.intake import Tally
 
@@ -28,11 +28,6 @@ def owner_label(namespace: str) -> str:
     return "/".join(owner) if owner else namespace
 
 
-def owner_fields(namespace: str) -> dict[str, str | None]:
-    app_name, user_id = namespace_owner(namespace) or (None, None)
-    return {"namespace": namespace, "app_name": app_name, "user_id": user_id}
-
-
 def day(date: datetime) -> str:
     return date.astimezone().date().isoformat()
 
@@ -47,25 +42,6 @@ def described(entry: MemoryEntry, passage: str | None = None) -> Text:
         (f"{one_line(label)}: " if label else "", "bold"),
         highlighted(one_line(passage or entry.content, _SHOWN_CHARACTERS)),
     )
-
-
-def entry_fields(entry: MemoryEntry) -> dict[str, Any]:
-    """The form that `--json` and an export share."""
-    metadata = entry.metadata
-    return {
-        "id": entry.id,
-        **owner_fields(entry.namespace),
-        "session_id": metadata.session_id,
-        "kind": metadata.kind.value,
-        "author": metadata.author,
-        "content": entry.content,
-        "created_at": entry.created_at.isoformat(),
-        "retrieved_at": entry.retrieved_at and entry.retrieved_at.isoformat(),
-        "expires_at": metadata.expires_at and metadata.expires_at.isoformat(),
-        "superseded_by": entry.superseded_by,
-        "sources": [{"id": id, "created_at": date.isoformat()} for id, date in metadata.sources.items()],
-        "custom": metadata.custom,
-    }
 
 
 def show_tally(tally: Tally, *, store: str, privacy: str, as_json: bool) -> int:

@@ -4,7 +4,7 @@ import argparse
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import back_end_of
-from adk_memory.cli.settings import choose_embedder
+from adk_memory.cli.settings import embedder_for
 from adk_memory.cli.terminal import print_fields, print_json
 from adk_memory.inference.cache import entry_of
 from adk_memory.inference.source import Source
@@ -14,13 +14,11 @@ _SAMPLE = "The patient slept well."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_json(parser)
-    options.add_embedder(parser)
-    options.add_policy(parser)
+    options.add(parser, "--json --embedder", options.POLICY)
 
 
 async def run(args: argparse.Namespace) -> int:
-    policy, embedder = options.policy_of(args), choose_embedder(args.embedder or back_end_of(None).embedder, None)
+    policy, embedder = options.policy_of(args), embedder_for(args.embedder or back_end_of(None).embedder, None)
     detect_phi(_SAMPLE, policy=policy)
     if embedder.is_local:
         await embedder.aembed_query(_SAMPLE)

@@ -1,5 +1,6 @@
 """Measuring, cutting and fencing the text of a prompt."""
 
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
@@ -70,3 +71,7 @@ def _as_text(content: str | Sequence[str] | Mapping[str, Any]) -> str:
     if isinstance(content, Mapping):
         return deterministic_json(dict(content))
     return "\n".join(f"- {item}" for item in content)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', noun) + 's'}"

@@ -11,10 +11,14 @@ from numpy.typing import NDArray
 
 from adk_memory.core.records import is_head, record_ids
 from adk_memory.embedders.base import Embedder
+from adk_memory.embedders.spec import recorded_embedder
 from adk_memory.entries import MemorySearchFilter
-from adk_memory.errors import AdkMemoryError, ConfigurationError, EmbeddingError, InvalidInputError, UnsupportedError
+from adk_memory.errors import ConfigurationError, EmbeddingError, InvalidInputError, UnsupportedError
+from adk_memory.failures import failing_as
 from adk_memory.observability import span
+from adk_memory.privacy.keys import require_same_key
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.settings import DEFAULT_EMBEDDER
 from adk_memory.stores.base import Record, SupportsListing, Vector, VectorStore
 from adk_memory.stores.vectors import unit_rows
 
@@ -25,14 +29,18 @@ IDENTITY = "~identity"
 
 
 class Catalog:
-    """A store remembers its format, its embedder and its key's fingerprint, and refuses any other."""
+    """A store remembers its format, its embedder and its key's fingerprint, and refuses any other.
 
-    def __init__(self, store: VectorStore, embedder: Embedder, redactor: Redactor) -> None:
+    Unless the caller `insists` on the embedder, a store that names a public model is opened with that.
+    """
+
+    def __init__(self, store: VectorStore, embedder: Embedder, redactor: Redactor, *, insists: bool = True) -> None:
         self.store = store
         self.embedder = embedder
         self.redactor = redactor
         self._identity: Mapping[str, Any] | None = None
-        self._claims: set[bool] = set()
+        self._insists = insists
+        self._identities_written: set[bool] = set()
 
     @property
     def dimension(self) -> int | None:
@@ -44,13 +52,13 @@ class Catalog:
             await self._read_identity()
         return self._identity is not None
 
-    async def claim(self, dimension: int, *, personal: bool = True) -> None:
-        """Marks the store as this embedder's and this key's, ahead of a write.
+    async def write_identity(self, dimension: int, *, personal: bool = True) -> None:
+        """Records that the store is this embedder's and this key's, ahead of a write.
 
-        Personal text written with privacy off also marks it as unredacted. Shared documents and bookkeeping do not.
+        Personal text written with privacy off also makes it unredacted. Shared documents and bookkeeping do not.
         """
         unredacted = personal and self.redactor.mode == "off"
-        if unredacted in self._claims:
+        if unredacted in self._identities_written:
             return
         await self._read_identity()
         key = self.redactor.key
@@ -65,25 +73,23 @@ class Catalog:
         if identity != self._identity:
             vector = _axis(identity["dimension"])
             await self.store.upsert([Record(id=IDENTITY, namespace=IDENTITY, vector=vector, metadata=identity)])
-            await self._read_identity()  # Another process may have been claiming it too.
+            await self._read_identity()  # Another process may have been writing its own.
             self._identity = self._identity or identity
         self._check_dimension(dimension)
-        self._claims.add(unredacted)
+        self._identities_written.add(unredacted)
 
     async def blank_vector(self) -> Vector:
         """What a record holds that is bookkeeping, and never searched for."""
         if not await self.open():
-            await self.claim(len(await self.embed_query("dimension")), personal=False)
+            await self.write_identity(len(await self.embed_query("dimension")), personal=False)
         return _axis(self.dimension or 0)
 
     async def embed_documents(self, texts: Sequence[str], *, allow_zero: bool = False) -> NDArray[np.float32]:
-        with span("embed", texts=len(texts)):
-            return await self._embed(texts, as_query=False, allow_zero=allow_zero)
+        return await self._embed(texts, as_query=False, allow_zero=allow_zero)
 
     async def embed_query(self, text: str) -> NDArray[np.float32]:
         """Zero if the embedder makes nothing of the text. Keywords may still find something."""
-        with span("embed", texts=1):
-            return np.asarray((await self._embed([text], as_query=True, allow_zero=True))[0])
+        return np.asarray((await self._embed([text], as_query=True, allow_zero=True))[0])
 
     async def scan(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> AsyncIterator[Record]:
         if not await self.open():
@@ -100,8 +106,10 @@ class Catalog:
         for record in await self.store.get([hit.record.id for hit in hits]) if hits else []:
             yield record
 
-    async def heads(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> list[Record]:
-        return [record async for record in self.scan(namespace, filter) if is_head(record)]
+    async def heads(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> AsyncIterator[Record]:
+        async for record in self.scan(namespace, filter):
+            if is_head(record):
+                yield record
 
     async def get(self, ids: Sequence[str]) -> dict[str, Record]:
         if not ids or not await self.open():
@@ -115,21 +123,15 @@ class Catalog:
         return [[found[id] for id in ids] for ids in wanted if all(id in found for id in ids)]
 
     async def _embed(self, texts: Sequence[str], *, as_query: bool, allow_zero: bool) -> NDArray[np.float32]:
-        vectors = None
-        try:
+        failed = f"The embedder {self.embedder.name} failed with {{}}. Nothing was stored."
+        self._insists = True  # Its vectors may be on their way into the store.
+        with span("embed", texts=len(texts)), failing_as(EmbeddingError, failed):
             if as_query:
                 vectors = [await self.embedder.aembed_query(texts[0])]
             else:
                 vectors = await self.embedder.aembed_documents(texts)
-        except AdkMemoryError:
-            raise
-        except Exception as error:
-            cause = type(error).__name__
-        else:
-            cause = "no vectors"
-        # Out here the original error, which may quote a query, is not attached.
         if vectors is None or any(vector is None for vector in vectors):
-            raise EmbeddingError(f"The embedder {self.embedder.name} failed with {cause}. Nothing was stored.")
+            raise EmbeddingError(failed.replace("{}", "no vectors"))
         if len(vectors) != len(texts):
             raise EmbeddingError(f"The embedder returned {len(vectors)} vectors for {len(texts)} texts.")
         try:
@@ -148,29 +150,34 @@ class Catalog:
             )
 
     async def _read_identity(self) -> None:
-        records = await self.store.get([IDENTITY])
-        if not records:
+        if not (identity := await read_identity(self.store)):
             return
-        identity, key = records[0].metadata, self.redactor.key
         if identity["format"] > FORMAT_VERSION:
             raise ConfigurationError(
                 f"The store has format version {identity['format']}, and this adk-memory knows up to "
                 f"{FORMAT_VERSION}. Upgrade it."
             )
         if identity["embedder"] != self.embedder.name:
-            raise ConfigurationError(
-                f"The store was made with the embedder {identity['embedder']!r}, not {self.embedder.name!r}. "
-                "Use that one, or move the memories to a new store with `adk-memory copy`."
-            )
-        if key and identity.get("key", key.fingerprint) != key.fingerprint:
-            raise ConfigurationError(
-                f"The store was made with another key (fingerprint {identity['key']}, not {key.fingerprint}). "
-                "Set ADK_MEMORY_KEY to that key. If it is lost, privacy='redact' opens the redacted text without one, "
-                "and `adk-memory copy` moves it under a new key."
-            )
+            self._adopt_embedder(identity["embedder"])
+        require_same_key("The store", identity.get("key"), self.redactor.key)
         if identity.get("unredacted") and self.redactor.mode != "off" and self._identity is None:
             logger.warning("This store holds text saved with privacy='off'. `adk-memory copy` makes a redacted one.")
         self._identity = identity
+
+    def _adopt_embedder(self, name: str) -> None:
+        if self._insists or (recorded := recorded_embedder(name)) is None:
+            raise ConfigurationError(
+                f"The store was made with the embedder {name!r}, not {self.embedder.name!r}. "
+                "Use that one, or move the memories to a new store with `adk-memory copy`."
+            )
+        if self.embedder.name != DEFAULT_EMBEDDER:
+            logger.warning("The store was made with %s, so that is used in place of %s.", name, self.embedder.name)
+        self.embedder = recorded
+
+
+async def read_identity(store: VectorStore) -> Mapping[str, Any]:
+    """What a store says of its format, embedder and key. Empty if nothing was ever written to it."""
+    return next((record.metadata for record in await store.get([IDENTITY])), {})
 
 
 def _axis(dimension: int) -> list[float]:

@@ -1,31 +1,21 @@
-"""A memory on its way in: checked, then redacted."""
+"""A memory on its way in, and the checks on all that callers pass."""
 
 import json
 import re
 import uuid
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
-from adk_memory.config import MAX_DEPTH, MAX_METADATA_BYTES, MAX_TEXT_CHARACTERS
+from adk_memory.config import MAX_DEPTH, MAX_ID_CHARACTERS, MAX_METADATA_BYTES, MAX_TEXT_CHARACTERS
+from adk_memory.core.stored import TurnPlace
+from adk_memory.core.terms import digest
 from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, require_id
 from adk_memory.errors import InvalidInputError
-from adk_memory.privacy.echoes import EchoRedactor
-from adk_memory.privacy.redaction import Redacted, Redactor
+from adk_memory.failures import failing_as
 
-MAX_ID_CHARACTERS = 1024
-_ROLES = ("user", "model", "assistant")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-
-
-class TurnMark(NamedTuple):
-    """Where in its conversation a turn stands."""
-
-    position: int
-    invocation: str
-    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -39,23 +29,32 @@ class Draft:
     """True for history, such as a session's events: what was erased since it happened is left out."""
     supersedes: Sequence[str] = ()
     """The ids of entries that this one makes history."""
-    turn: TurnMark | None = None
+    turn: TurnPlace | None = None
     by_agent: bool = False
     """The author is an agent's name, which is not redacted."""
     superseded_by: str | None = None
     """Of a fact that is history as it arrives."""
     originals: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The values behind pseudonyms that the content already holds."""
+    by_person: bool = False
+    """The author is a person's name, whether or not the detector would take it for one."""
+    given_id: str | None = field(default=None, repr=False)
 
 
-@dataclass(frozen=True)
-class RedactedDraft:
-    draft: Draft
-    content: str
-    author: str | None
-    custom: Mapping[str, Any]
-    originals: Mapping[str, str] = field(repr=False)
-    counts: Mapping[str, int]
+def turn_entry_id(namespace: str, session_id: str | None, turn_id: str) -> str:
+    return digest("entry", namespace, session_id, turn_id)
+
+
+def given_id(namespace: str, id: str) -> str:
+    """A caller's id is unique only to its user, and may itself identify them."""
+    return digest("given", namespace, id)
+
+
+def is_key(value: str, name: str = "id") -> bool:
+    try:
+        return bool(check_key(name, value))
+    except InvalidInputError:
+        return False
 
 
 def check_key(name: str, value: object) -> str:
@@ -64,7 +63,7 @@ def check_key(name: str, value: object) -> str:
     if len(key) > MAX_ID_CHARACTERS or _UNSTORABLE.search(key):
         raise InvalidInputError(f"{name} must have at most {MAX_ID_CHARACTERS} characters, and no NUL or surrogate.")
     if key.startswith("~") and name != "session_id":
-        raise InvalidInputError(f"{name} must not start with '~', which marks the store's own bookkeeping.")
+        raise InvalidInputError(f"{name} must not start with '~', which is kept for the store's own bookkeeping.")
     return key
 
 
@@ -76,6 +75,12 @@ def check_text(name: str, text: object) -> str:
             f"{name} has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}. Split it up."
         )
     return text
+
+
+def check_limit(name: str, limit: object) -> int:
+    if not isinstance(limit, int) or limit < 1:
+        raise InvalidInputError(f"{name} must be a whole number, 1 or more.")
+    return limit
 
 
 def check_filter(filter: object) -> None:
@@ -97,6 +102,8 @@ def check_draft(draft: Draft) -> None:
         raise InvalidInputError("metadata must be a MemoryMetadata. Put your own keys in MemoryMetadata(custom=...).")
     if draft.metadata.kind not in list(MemoryKind):
         raise InvalidInputError(f"kind must be one of {', '.join(MemoryKind)}.")
+    if draft.metadata.role not in (None, "user", "model"):
+        raise InvalidInputError("role must be user, model or None.")
     if draft.metadata.session_id is not None:
         check_key("session_id", draft.metadata.session_id)
     if len(check_text("author", draft.metadata.author or "")) > MAX_ID_CHARACTERS:
@@ -125,12 +132,8 @@ def as_json(custom: Mapping[str, Any]) -> dict[str, Any]:
         level = [child for each in children for child in each if isinstance(child, Mapping | list | tuple)]
     if level:
         raise InvalidInputError(f"Metadata is nested more than {MAX_DEPTH} levels deep. Flatten it.")
-    try:
+    with failing_as(InvalidInputError, "Metadata must be JSON: its keys strings, and its numbers finite."):
         text = json.dumps(custom, default=_plain, allow_nan=False, ensure_ascii=False)
-    except InvalidInputError:
-        raise
-    except (TypeError, ValueError):
-        raise InvalidInputError("Metadata must be JSON: its keys strings, and its numbers finite.") from None
     if len(text.encode("utf-8", "surrogatepass")) > MAX_METADATA_BYTES:
         raise _too_large()
     return dict(json.loads(text))
@@ -139,37 +142,6 @@ def as_json(custom: Mapping[str, Any]) -> dict[str, Any]:
 def storable(text: str) -> str:
     """The text with NUL and lone surrogates, which stores and tokenizers refuse, as U+FFFD."""
     return _UNSTORABLE.sub("\ufffd", text)
-
-
-def redact_drafts(drafts: Sequence[Draft], redactor: Redactor, namespace: str) -> list[RedactedDraft]:
-    """Blocks on the model. Nothing downstream of this reads a draft's own text, except to seal it."""
-    redactor = EchoRedactor(redactor, {})  # A name found in a turn also goes from a file name in its metadata.
-    contents = redactor.redact([draft.content for draft in drafts], scope=namespace)
-    customs: dict[int, Redacted[Any]] = {}  # The events of one call share their metadata.
-    redacted = []
-    for draft, content in zip(drafts, contents, strict=True):
-        given = draft.metadata.custom
-        if id(given) not in customs:
-            customs[id(given)] = redactor.redact_value(as_json(given), scope=namespace) if given else Redacted({})
-        custom, author = customs[id(given)], _redact_author(draft, redactor, namespace)
-        redacted.append(
-            RedactedDraft(
-                draft=draft,
-                content=storable(content.value),
-                author=storable(author.value) or None,
-                custom=custom.value,
-                originals={**draft.originals, **content.originals},
-                counts=dict(Counter(content.counts) + Counter(custom.counts) + Counter(author.counts)),
-            )
-        )
-    return redacted
-
-
-def _redact_author(draft: Draft, redactor: Redactor, namespace: str) -> Redacted[str]:
-    author = draft.metadata.author or ""
-    if not author or author in _ROLES or draft.by_agent:
-        return Redacted(author)
-    return redactor.redact([author], scope=namespace)[0]
 
 
 def _plain(value: object) -> object:

@@ -1,159 +1,150 @@
 """Erasing so that it stays erased.
 
-An eraser leaves its marks and then deletes. A writer writes and then looks for marks. So in any order of events,
+An eraser leaves tombstones and then deletes. A writer writes and then looks for tombstones. So in any order of events,
 and across processes, one of the two sees the other.
 """
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
-from adk_memory.core.catalog import Catalog
-from adk_memory.core.records import audit_event, entry_id, is_head, record_ids, turn_of
+from adk_memory.core.back_end import BackEnd, Target, Tombstone
+from adk_memory.core.chunks import split_chunks
+from adk_memory.core.drafts import Draft, given_id, is_key, turn_entry_id
+from adk_memory.core.stored import StoredEntry, TurnPlace
 from adk_memory.core.terms import digest
-from adk_memory.entries import MemoryKind, MemorySearchFilter
-from adk_memory.observability import AuditHook, report
-from adk_memory.privacy.detection import clear_detection_cache
-from adk_memory.stores.base import Record, Vector
+from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
+from adk_memory.errors import InvalidInputError
+
+ReadTombstones = Callable[[str, Collection[Target]], Awaitable[Mapping[Target, Tombstone]]]
 
 
 @dataclass(frozen=True)
-class Claim:
-    """An entry's bid to be written. Any erasure of it, or of its sources, since `since` defeats it."""
+class PendingWrite:
+    """An entry on its way in. Any erasure of it after `since`, or of a source after that was said, rules it out."""
 
     id: str
     session_id: str | None
     since: float
-    sources: dict[str, float] = field(default_factory=dict)
-    replayed_text: str | None = None
-    """Of history that may come again under a new date."""
+    sources: Mapping[str, float] = field(default_factory=dict)
+    checksum: str | None = None
+    """Of history, which may come again under a new date."""
+
+    @classmethod
+    def of(cls, entry: Draft | MemoryEntry, since: float | None = None) -> Self:
+        sources = {id: date.timestamp() for id, date in entry.metadata.sources.items()}
+        return cls(entry.id, entry.metadata.session_id, since or entry.created_at.timestamp(), sources)
 
 
-def marks_namespace(namespace: str) -> str:
-    return f"~marks/{digest(namespace)}"
+async def ruled_out(read: ReadTombstones, namespace: str, writes: Collection[PendingWrite]) -> set[str]:
+    """The ids of the writes that an erasure has overtaken."""
+    checks: list[tuple[PendingWrite, Target, float]] = []
+    for write in writes:
+        checks.append((write, ("namespace", namespace), min([write.since, *write.sources.values()])))
+        checks.append((write, ("session", namespace, write.session_id), write.since))
+        checks += [(write, ("entry", namespace, id), at) for id, at in {write.id: write.since, **write.sources}.items()]
+    found = await read(namespace, {target for _, target, _ in checks}) if checks else {}
+    return {write.id for write, target, since in checks if target in found and _overtakes(found[target], write, since)}
 
 
-def anchor(namespace: str, session_id: str | None, invocation: str, position: int, vector: Vector) -> Record:
-    """Stands for the start of an invocation that has no stored text, so that a rewind to it still finds its place."""
-    return Record(
-        id=_mark_id("anchor", namespace, session_id, invocation, position),
-        namespace=marks_namespace(namespace),
-        vector=vector,
-        session_id=digest(session_id),
-        metadata={"turn": [position, invocation, ""]},
-    )
+def _overtakes(tombstone: Tombstone, write: PendingWrite, since: float) -> bool:
+    return since <= tombstone.at or (write.checksum is not None and write.checksum == tombstone.checksum)
 
 
-class Eraser:
-    def __init__(self, catalog: Catalog, audit: AuditHook | None) -> None:
-        self._catalog = catalog
-        self._audit = audit
-        self.listeners: list[Callable[[str], None]] = []
-        """Called with the namespace after each erasure, to drop copies."""
-
-    async def defeated(self, namespace: str, claims: Sequence[Claim]) -> set[str]:
-        """The ids of the claims that an erasure has overtaken."""
-        everything = _mark_id("namespace", namespace)
-        checks = [
-            (claim, mark_id, since)
-            for claim in claims
-            for mark_id, since in [
-                (everything, min([claim.since, *claim.sources.values()])),
-                (_mark_id("session", namespace, claim.session_id), claim.since),
-                *(
-                    (_mark_id("entry", namespace, id), at)
-                    for id, at in {claim.id: claim.since, **claim.sources}.items()
-                ),
-            ]
-        ]
-        marks = await self._catalog.get(list({mark_id for _, mark_id, _ in checks}))
-        return {claim.id for claim, id, since in checks if id in marks and _defeats(marks[id], claim, since)}
-
-    async def erase_entries(self, namespace: str, heads: Sequence[Record], *, for_good: bool = True) -> int:
-        """Erases entries and what was derived from them. Unless it is for good, they may be saved again."""
-        if for_good:
-            await self._mark(namespace, heads)
-        return await self._delete(namespace, heads)
-
-    async def erase_session(self, namespace: str, session_id: str) -> int:
-        await self._leave_marks(namespace, {_mark_id("session", namespace, session_id): None})
-        records = [each async for each in self._catalog.scan(namespace, MemorySearchFilter(session_id=session_id))]
-        await self._mark(namespace, [record for record in records if is_head(record)])
-        return await self._delete(namespace, records)
-
-    async def erase_namespace(self, namespace: str) -> int:
-        await self._leave_marks(namespace, {_mark_id("namespace", namespace): None})
-        heads = await self._catalog.heads(namespace)
-        await self._mark(namespace, [head for head in heads if turn_of(head)])
-        try:
-            await self._catalog.store.clear(namespace)
-        finally:
-            self._drop_copies(namespace)
-        return self._report(namespace, heads)
-
-    async def _delete(self, namespace: str, records: Sequence[Record]) -> int:
-        heads = [record for record in records if is_head(record)]
-        derived = await self._derived_from(namespace, {entry_id(record) for record in records})
-        # Derived facts go first: if this is cut short, their sources are still there to lead to them.
-        ids = [id for head in [*derived, *heads] for id in reversed(record_ids(head))] + [each.id for each in records]
-        try:
-            await self._catalog.store.delete(list(dict.fromkeys(ids)))
-        finally:
-            self._drop_copies(namespace)
-        return self._report(namespace, [*heads, *derived])
-
-    async def _derived_from(self, namespace: str, erased: set[str]) -> list[Record]:
-        facts = await self._catalog.heads(namespace, MemorySearchFilter(kind=MemoryKind.SEMANTIC)) if erased else []
-        derived: list[Record] = []
-        while more := [f for f in facts if f.id not in erased and not erased.isdisjoint(f.metadata.get("sources", ()))]:
-            derived += more
-            erased = erased | {fact.id for fact in more}
-        await self._mark(namespace, derived)
-        return derived
-
-    async def _mark(self, namespace: str, heads: Iterable[Record]) -> None:
-        personal = [head for head in heads if head.kind != MemoryKind.KNOWLEDGE]
-        turns = [(head.session_id, turn) for head in personal if (turn := turn_of(head))]
-        last_first = sorted(turns, key=lambda each: -each[1].position)
-        starts = {(session_id, turn.invocation): turn.position for session_id, turn in last_first}
-        await self._leave_marks(
-            namespace,
-            {_mark_id("entry", namespace, head.id): _checksum(head.text) for head in personal},
-            [(*invocation, position) for invocation, position in starts.items()],
-        )
-
-    async def _leave_marks(
-        self, namespace: str, checksums: dict[str, str | None], anchors: Sequence[tuple[str | None, str, int]] = ()
-    ) -> None:
-        if not checksums:
-            return
-        vector, home, now = await self._catalog.blank_vector(), marks_namespace(namespace), time.time()
-        marks = [
-            Record(id=id, namespace=home, vector=vector, created_at=now, metadata={"checksum": checksum})
-            for id, checksum in checksums.items()
-        ]
-        await self._catalog.store.upsert([*marks, *(anchor(namespace, *place, vector) for place in anchors)])
-
-    def _drop_copies(self, namespace: str) -> None:
-        self._catalog.embedder.clear_cache()
-        clear_detection_cache()
-        for listener in self.listeners:
-            listener(namespace)
-
-    def _report(self, namespace: str, heads: Sequence[Record]) -> int:
-        report(self._audit, audit_event("erase", namespace, heads))
-        return len(heads)
-
-
-def _defeats(mark: Record, claim: Claim, since: float) -> bool:
-    same_words = claim.replayed_text is not None and mark.metadata["checksum"] == _checksum(claim.replayed_text)
-    return since <= mark.created_at or same_words
-
-
-def _checksum(text: str) -> str:
+def checksum(stored: StoredEntry) -> str:
     """Sixteen bits: enough to tell a replay from new words under a reused id, too few to say what the words were."""
-    return digest(text)[:4]
+    return digest(stored.records[0].text if stored.records else split_chunks(stored.entry.content)[0])[:4]
 
 
-def _mark_id(*parts: object) -> str:
-    return f"~{digest(*parts)}"
+async def erase_ids(back_end: BackEnd, ids: Sequence[str], namespace: str | None = None) -> int:
+    """Erases entries and the facts derived from them, and counts both. A namespace limits it to its own."""
+    back_end.require("delete_memory")
+    by_namespace = defaultdict(list)
+    for each in await back_end.get(possible_ids(ids), to_erase=True):
+        if namespace in (None, each.entry.namespace):
+            by_namespace[each.entry.namespace].append(each)
+    if not by_namespace:
+        await back_end.remove([])  # This may be the retry of an erasure whose bytes had to wait.
+    return sum([await erase_entries(back_end, *each) for each in by_namespace.items()])
+
+
+async def erase_named(back_end: BackEnd, namespace: str, id: str) -> int:
+    """Takes the id of a search result, or the id that the event or memory had when it was added."""
+    if erased := await erase_ids(back_end, [id, given_id(namespace, id)], namespace):
+        return erased
+    entries = back_end.scan(namespace, to_erase=True)
+    turns = [each async for each in entries if each.id == turn_entry_id(namespace, each.entry.metadata.session_id, id)]
+    return await erase_entries(back_end, namespace, turns) if turns else 0
+
+
+async def erase_entries(
+    back_end: BackEnd, namespace: str, entries: Sequence[StoredEntry], *, for_good: bool = True
+) -> int:
+    """Unless it is for good, they may be saved again."""
+    if for_good:
+        await _leave_tombstones(back_end, namespace, entries)
+    # Derived facts go first: if this is cut short, their sources are still there to lead to them.
+    doomed = [*await _derived_from(back_end, namespace, entries), *entries]
+    try:
+        await back_end.remove(doomed)
+    finally:
+        back_end.drop_copies(namespace)
+    back_end.report("erase", doomed)
+    return len(doomed)
+
+
+async def erase_all(back_end: BackEnd, namespace: str, session_id: str | None) -> int:
+    """Erases a namespace, or one conversation of it. Nothing said before now can be saved to it again."""
+    back_end.require("forget_user" if session_id is None else "forget_session")
+    target = ("namespace", namespace) if session_id is None else ("session", namespace, session_id)
+    await back_end.put_tombstones(namespace, {target: Tombstone(time.time())})
+    found = [each async for each in back_end.scan(namespace, MemorySearchFilter(session_id=session_id), to_erase=True)]
+    if back_end.entries_a_write is None:  # Elsewhere each would cost a request.
+        await _leave_tombstones(back_end, namespace, [each for each in found if session_id or each.turn])
+    derived = [] if session_id is None else await _derived_from(back_end, namespace, found)
+    try:
+        if derived:
+            await back_end.remove(derived)
+        await back_end.remove_all(namespace, session_id, found)
+    finally:
+        back_end.drop_copies(namespace)
+    if session_id is None:
+        back_end.known_values.pop(namespace)
+    back_end.report("erase", [*found, *derived], namespace)
+    return len(found) + len(derived)
+
+
+def possible_ids(ids: Sequence[str]) -> list[str]:
+    if isinstance(ids, str) or not all(isinstance(id, str) for id in ids):
+        raise InvalidInputError("An id is a string, and several go in a list.")
+    return list(filter(is_key, dict.fromkeys(ids)))
+
+
+async def _derived_from(back_end: BackEnd, namespace: str, sources: Sequence[StoredEntry]) -> list[StoredEntry]:
+    if not sources or "facts" in back_end.unsupported:
+        return []
+    facts = [f async for f in back_end.scan(namespace, MemorySearchFilter(kind=MemoryKind.SEMANTIC), to_erase=True)]
+    erased = {each.id for each in sources}
+    derived: list[StoredEntry] = []
+    while more := [f for f in facts if f.id not in erased and not erased.isdisjoint(f.entry.metadata.sources)]:
+        derived += more
+        erased.update(fact.id for fact in more)
+    await _leave_tombstones(back_end, namespace, derived)
+    return derived
+
+
+async def _leave_tombstones(back_end: BackEnd, namespace: str, entries: Sequence[StoredEntry]) -> None:
+    personal, now = [each for each in entries if each.entry.metadata.kind != MemoryKind.KNOWLEDGE], time.time()
+    if personal:
+        tombstones: dict[Target, Tombstone] = {
+            ("entry", namespace, e.id): Tombstone(now, checksum(e)) for e in personal
+        }
+        await back_end.put_tombstones(namespace, tombstones)
+    starts: dict[str | None, dict[str, TurnPlace]] = defaultdict(dict)
+    turns = [(each.turn, each.entry.metadata.session_id) for each in personal if each.turn]
+    for turn, session_id in sorted(turns, key=lambda each: each[0]):
+        starts[session_id].setdefault(turn.invocation, TurnPlace(turn.position, turn.invocation))
+    for session_id, places in starts.items():
+        await back_end.put_anchors((namespace, session_id), places.values())

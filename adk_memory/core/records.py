@@ -1,61 +1,59 @@
 """The record format: how one entry is spread over a store's records. docs/architecture.md lists the fields."""
 
-import json
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+import copy
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any, Literal
 
+from adk_memory.core.back_end import ConversationKey, Target
 from adk_memory.core.chunks import split_chunks
-from adk_memory.core.drafts import RedactedDraft, TurnMark, as_json
-from adk_memory.core.terms import Names, Vocabulary, digest, suffixes, turn_term
+from adk_memory.core.stored import StoredEntry, TurnPlace
+from adk_memory.core.terms import Vocabulary, digest, suffixes, turn_term
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
-from adk_memory.observability import AuditEvent
-from adk_memory.privacy.placeholders import restore
-from adk_memory.privacy.redaction import Redactor
-from adk_memory.stores.base import Record
+from adk_memory.privacy.placeholders import as_plain_tags
+from adk_memory.stores.base import Record, Vector
+
+_BOOKKEEPING = "~marks/"
 
 
-def to_records(item: RedactedDraft, names: Names, redactor: Redactor, namespace: str) -> list[Record]:
+def to_records(stored: StoredEntry, vocabulary: Vocabulary) -> list[Record]:
     """One record a chunk, still without vectors. The first, the head, has the entry's id and its metadata."""
-    draft, metadata = item.draft, item.draft.metadata
-    vocabulary = Vocabulary(redactor.key, namespace)
-    chunks = split_chunks(item.content)
-    sealed = _seal(item, redactor, namespace, chunked=len(chunks) > 1)
-    share = -(-len(sealed) // len(chunks))
+    entry, metadata, names = stored.entry, stored.entry.metadata, stored.names
+    chunks = split_chunks(entry.content)
+    share = -(-len(stored.sealed) // len(chunks))
     on_every_chunk = {
-        "key": redactor.key and redactor.key.fingerprint,
+        "key": stored.key,
         "expires_at": metadata.expires_at and _expiry(metadata.expires_at),
-        "superseded_by": draft.superseded_by,
-        "turn": draft.turn and list(draft.turn),
-        "whole": len(chunks) > 1 and digest(item.content),
+        "superseded_by": entry.superseded_by,
+        "turn": stored.turn and list(stored.turn),
+        "role": metadata.role,
+        "whole": len(chunks) > 1 and digest(entry.content),
     }
     on_head = {
-        "author": item.author,
-        "custom": item.custom,
+        "author": metadata.author,
+        "custom": metadata.custom,
         "sources": {id: date.timestamp() for id, date in metadata.sources.items()},
-        "identifiers": item.counts,
+        "identifiers": stored.identifiers,
         "chunks": len(chunks) > 1 and len(chunks),
     }
-    place = [turn_term(metadata.session_id, draft.turn.position)] if draft.turn else []
+    place = [turn_term(metadata.session_id, stored.turn.position)] if stored.turn else []
     records = []
     for number, chunk in enumerate(chunks):
         fields = {
             **on_every_chunk,
-            **({"chunk_of": draft.id} if number else on_head),
+            **({"chunk_of": entry.id} if number else on_head),
             "names": {suffix: list(names[suffix]) for suffix in suffixes(chunk) if suffix in names},
-            "sealed": sealed[number * share : (number + 1) * share],
+            "sealed": stored.sealed[number * share : (number + 1) * share],
         }
         records.append(
             Record(
-                id=_chunk_id(draft.id, number),
-                namespace=namespace,
+                id=_chunk_id(entry.id, number),
+                namespace=entry.namespace,
                 vector=(),
                 text=chunk,
                 kind=MemoryKind(metadata.kind),
                 session_id=metadata.session_id,
-                created_at=draft.created_at.timestamp(),
+                created_at=entry.created_at.timestamp(),
+                retrieved_at=entry.retrieved_at.timestamp() if entry.retrieved_at and not number else None,
                 terms=vocabulary.terms(chunk, names) + place,
                 metadata={name: value for name, value in fields.items() if value},
             )
@@ -63,10 +61,10 @@ def to_records(item: RedactedDraft, names: Names, redactor: Redactor, namespace:
     return records
 
 
-def to_entry(records: Sequence[Record]) -> MemoryEntry:
-    """The entry as it is stored, from its head and further chunks in order."""
+def from_records(records: Sequence[Record]) -> StoredEntry:
+    """The entry of a head and its further chunks, in order."""
     head, fields = records[0], records[0].metadata
-    return MemoryEntry(
+    entry = MemoryEntry(
         id=head.id,
         namespace=head.namespace,
         content="".join(record.text for record in records),
@@ -76,21 +74,27 @@ def to_entry(records: Sequence[Record]) -> MemoryEntry:
         metadata=MemoryMetadata(
             kind=head.kind,
             author=fields.get("author"),
+            role=fields.get("role"),
             session_id=head.session_id,
             expires_at=_date(fields["expires_at"]) if "expires_at" in fields else None,
             sources={id: _date(at) for id, at in fields.get("sources", {}).items()},
-            custom=json.loads(json.dumps(fields["custom"])) if "custom" in fields else {},
+            custom=copy.deepcopy(fields["custom"]) if "custom" in fields else {},
         ),
+    )
+    return StoredEntry(
+        entry=entry,
+        key=fields.get("key"),
+        turn=turn_of(head),
+        identifiers=fields.get("identifiers", {}),
+        names=names_of(records),
+        sealed="".join(record.metadata.get("sealed", "") for record in records),
+        records=records,
     )
 
 
-def unseal(records: Sequence[Record], redactor: Redactor, passage: str | None = None) -> tuple[MemoryEntry, str | None]:
-    """The entry as it was said, and a passage of it likewise."""
-    entry = to_entry(records)
-    sealed = "".join(record.metadata.get("sealed", "") for record in records)
-    content, author, custom, originals = json.loads(redactor.unseal(sealed, scope=entry.namespace, record_id=entry.id))
-    original = replace(entry, content=content, metadata=replace(entry.metadata, author=author, custom=custom))
-    return original, passage and restore(passage, originals)
+def embedded_text(record: Record) -> str:
+    """With plain tags: a pseudonym's random letters would only blur the meaning."""
+    return as_plain_tags(record.text).strip() or "."
 
 
 def entry_id(record: Record) -> str:
@@ -105,33 +109,36 @@ def record_ids(head: Record) -> list[str]:
     return [_chunk_id(head.id, number) for number in range(head.metadata.get("chunks", 1))]
 
 
-def turn_of(record: Record) -> TurnMark | None:
-    return TurnMark(*record.metadata["turn"]) if "turn" in record.metadata else None
+def turn_of(record: Record) -> TurnPlace | None:
+    return TurnPlace(*record.metadata["turn"]) if "turn" in record.metadata else None
 
 
 def names_of(records: Sequence[Record]) -> dict[str, Sequence[str]]:
     return {suffix: terms for record in records for suffix, terms in record.metadata.get("names", {}).items()}
 
 
-def with_fields(record: Record, fields: Mapping[str, Any]) -> Record:
-    return replace(record, metadata={**record.metadata, **fields})
+def bookkeeping_namespace(namespace: str) -> str:
+    """Where a namespace's tombstones and anchors are, and the notes of what was distilled."""
+    return f"{_BOOKKEEPING}{digest(namespace)}"
 
 
-def audit_event(action: Literal["write", "erase", "reveal"], namespace: str, heads: Sequence[Record]) -> AuditEvent:
-    identifiers: Counter[str] = Counter()
-    for head in heads:
-        identifiers.update(head.metadata.get("identifiers", {}))
-    return AuditEvent(action=action, namespace=namespace, records=len(heads), identifiers=dict(identifiers))
+def is_bookkeeping(record: Record) -> bool:
+    return record.namespace.startswith(_BOOKKEEPING)
 
 
-def _seal(item: RedactedDraft, redactor: Redactor, namespace: str, *, chunked: bool) -> str:
-    """Seals the whole text and not its parts, so that it comes back exactly, whatever it looked like."""
-    draft = item.draft
-    if redactor.mode != "reversible" or not (item.counts or draft.originals or item.content != draft.content):
-        return ""
-    said = restore(draft.content, draft.originals)
-    original = [said, draft.metadata.author, as_json(draft.metadata.custom), item.originals if chunked else {}]
-    return redactor.seal(json.dumps(original, ensure_ascii=False), scope=namespace, record_id=draft.id)
+def tombstone_id(target: Target) -> str:
+    return f"~{digest(*target)}"
+
+
+def anchor_record(conversation: ConversationKey, place: TurnPlace, vector: Vector = ()) -> Record:
+    namespace, session_id = conversation
+    return Record(
+        id=f"~{digest('anchor', namespace, session_id, place.invocation, place.position)}",
+        namespace=bookkeeping_namespace(namespace),
+        vector=vector,
+        session_id=digest(session_id),
+        metadata={"turn": list(place)},
+    )
 
 
 def _expiry(date: datetime) -> float:

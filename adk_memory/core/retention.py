@@ -7,7 +7,6 @@ from datetime import timedelta
 from math import inf
 
 from adk_memory.core.drafts import Draft
-from adk_memory.core.records import is_head
 from adk_memory.entries import MemoryKind
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.stores.base import Record
@@ -41,23 +40,20 @@ class Retention:
     def has_expired(self, record: Record) -> bool:
         return self.expiry(record) <= time.time()
 
-    async def due(self, records: AsyncIterable[Record], unused_for: timedelta | None) -> list[Record]:
-        """The heads to prune. A fact in use keeps its sources, as it would be erased with them."""
+    async def due(self, heads: AsyncIterable[Record], unused_for: timedelta | None) -> list[str]:
+        """The ids to prune. A fact in use keeps its sources, as it would be erased with them."""
         if unused_for is not None and not (isinstance(unused_for, timedelta) and unused_for >= timedelta(0)):
             raise InvalidInputError("unused_for must be a timedelta that is not negative, such as timedelta(days=90).")
         cutoff = -inf if unused_for is None else time.time() - unused_for.total_seconds()
         expired, unused = [], {}
         needed: list[str] = []
-        async for record in records:
-            if not is_head(record):
-                continue
+        async for record in heads:
             if self.has_expired(record):
-                expired.append(replace(record, vector=(), terms=()))
+                expired.append(record.id)
             elif record.kind != MemoryKind.KNOWLEDGE and max(record.created_at, record.retrieved_at or 0) < cutoff:
-                unused[record.id] = replace(record, vector=(), terms=())
+                unused[record.id] = list(record.metadata.get("sources", ()))
             else:
                 needed += record.metadata.get("sources", ())
         while needed:
-            if spared := unused.pop(needed.pop(), None):
-                needed += spared.metadata.get("sources", ())
-        return [*expired, *unused.values()]
+            needed += unused.pop(needed.pop(), ())
+        return [*expired, *unused]

@@ -9,9 +9,11 @@ import time
 from collections.abc import Iterable
 from itertools import islice
 
+from pydantic import NonNegativeFloat, PositiveInt, SkipValidation
+
 from adk_memory.entries import MemoryKind, MemorySearchResult
-from adk_memory.errors import ConfigurationError
 from adk_memory.stores.base import SupportsTouch
+from adk_memory.validation import checked_options
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +24,7 @@ def extract_vector_memory_ids(results: Iterable[MemorySearchResult]) -> list[str
     return list(dict.fromkeys(entry.id for entry in entries if entry.metadata.kind != MemoryKind.KNOWLEDGE))
 
 
+@checked_options
 class RetrievalTouchBatcher:
     """Gathers the ids of nearby searches and hands them to `memory_client.touch(ids, at)` from one background task.
 
@@ -31,13 +34,11 @@ class RetrievalTouchBatcher:
     def __init__(
         self,
         *,
-        memory_client: SupportsTouch,
-        batch_delay_seconds: float = 1.0,
-        max_batch_size: int = 500,
-        max_pending_memory_ids: int = 10_000,
+        memory_client: SkipValidation[SupportsTouch],
+        batch_delay_seconds: NonNegativeFloat = 1.0,
+        max_batch_size: PositiveInt = 500,
+        max_pending_memory_ids: PositiveInt = 10_000,
     ) -> None:
-        if batch_delay_seconds < 0 or max_batch_size < 1 or max_pending_memory_ids < 1:
-            raise ConfigurationError("The delay cannot be negative, and both sizes must be 1 or more.")
         self._client = memory_client
         self._delay = batch_delay_seconds
         self._max_batch_size = max_batch_size

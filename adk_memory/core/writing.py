@@ -1,131 +1,170 @@
-"""From a draft to the store: redact, then embed, then write."""
+"""From a draft to a back end: check, redact, write. Nothing is stored by any other way."""
 
 import asyncio
+import json
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
 
-from adk_memory.core.catalog import Catalog
-from adk_memory.core.drafts import Draft, RedactedDraft, redact_drafts
-from adk_memory.core.erasure import Claim, Eraser
-from adk_memory.core.records import audit_event, names_of, record_ids, to_records, with_fields
-from adk_memory.core.search.searcher import Searcher
-from adk_memory.core.terms import Names, Vocabulary, suffixes
+from adk_memory.batching import batches
+from adk_memory.core.back_end import BackEnd
+from adk_memory.core.chunks import CHUNK_CHARACTERS
+from adk_memory.core.drafts import Draft, as_json, check_draft, check_key, storable
+from adk_memory.core.erasure import PendingWrite, checksum, ruled_out
+from adk_memory.core.stored import StoredEntry
+from adk_memory.core.terms import Vocabulary, suffixes
 from adk_memory.core.threads import on_saving_thread
-from adk_memory.entries import MemoryKind
+from adk_memory.entries import ROLE_NAMES, MemoryEntry
 from adk_memory.errors import InvalidInputError
-from adk_memory.observability import AuditHook, report, span
-from adk_memory.privacy.placeholders import as_plain_tags
-from adk_memory.stores.base import Record, SupportsKeywords
+from adk_memory.observability import span
+from adk_memory.privacy.placeholders import restore
+from adk_memory.privacy.redaction import Redacted, Redaction
 
 
-class Writer:
-    def __init__(self, catalog: Catalog, eraser: Eraser, searcher: Searcher, audit: AuditHook | None) -> None:
-        self._searcher = searcher
-        self._catalog = catalog
-        self._eraser = eraser
-        self._audit = audit
+async def write(back_end: BackEnd, drafts: Sequence[Draft], namespace: str) -> list[StoredEntry]:
+    """Stores the drafts, and returns those that no erasure had overtaken."""
+    check_key("namespace", namespace)
+    for draft in drafts:
+        check_draft(draft)
+        if draft.metadata.expires_at or draft.metadata.sources or draft.supersedes:
+            back_end.require("facts")
+    started = time.time()
+    drafts = list({draft.id: back_end.retention.stamp(draft) for draft in drafts}.values())
+    pending = {
+        d.id: PendingWrite.of(d, min(started, d.created_at.timestamp()) if d.replayed else started) for d in drafts
+    }
 
-    async def write(self, drafts: Sequence[Draft], namespace: str) -> list[list[Record]]:
-        """Stores the drafts in one upsert, and returns the records of each that no erasure had overtaken."""
-        started = time.time()
-        drafts = list({draft.id: draft for draft in drafts}.values())
-        with span("save", drafts=len(drafts)) as current:
-            claims = {draft.id: _claim(draft, started) for draft in drafts}
-            erased = await self._eraser.defeated(namespace, list(claims.values()))
-            drafts = [draft for draft in drafts if draft.id not in erased]
-            if not drafts:
-                return []
-            stored = await self._catalog.get([id for draft in drafts for id in (draft.id, *draft.supersedes)])
-            if any(record.namespace != namespace for record in stored.values()):
-                raise InvalidInputError("An id is taken in another namespace. Ids are global: choose another.")
+    async def erased() -> set[str]:
+        return await ruled_out(back_end.tombstones, namespace, pending.values())
 
-            entries = await self._embedded(await self._redacted(drafts, namespace), stored)
-            for draft, (head, *_) in zip(drafts, entries, strict=True):
-                if draft.replayed:
-                    claims[draft.id] = replace(claims[draft.id], replayed_text=head.text)
-            superseded = await self._superseded(drafts, stored)
-            claims |= {head.id: Claim(head.id, head.session_id, started) for head, *_ in superseded}
-
-            personal = any(draft.metadata.kind != MemoryKind.KNOWLEDGE for draft in drafts)
-            await self._catalog.claim(len(entries[0][0].vector), personal=personal)
-            # Once begun, the write goes on to its check for erasures even if the caller is cancelled.
-            written = await asyncio.shield(self._commit(namespace, entries, superseded, claims, stored))
-            current.set_attribute("entries", len(written))
-            return written
-
-    async def _redacted(self, drafts: Sequence[Draft], namespace: str) -> list[list[Record]]:
-        redactor = self._catalog.redactor
-        items = await on_saving_thread(lambda: redact_drafts(drafts, redactor, namespace))
-        vocabulary = Vocabulary(redactor.key, namespace)
-        inherited = await self._names_in_store(items, vocabulary)
-        return await on_saving_thread(
-            lambda: [to_records(i, {**inherited, **vocabulary.names(i.originals)}, redactor, namespace) for i in items]
-        )
-
-    async def _names_in_store(self, items: Sequence[RedactedDraft], vocabulary: Vocabulary) -> Names:
-        """A model may write a pseudonym that it read. The memory it writes is then found by the same name."""
-        unknown = {suffix for item in items for suffix in suffixes(item.draft.content)}
-        catalog, namespace = self._catalog, vocabulary.namespace
-        if not unknown or vocabulary.key is None or not await catalog.open():
-            return {}
-        if (index := await self._searcher.whole_index(namespace)) is not None:
-            return {suffix: index.names[suffix] for suffix in unknown if suffix in index.names}
-        if not isinstance(catalog.store, SupportsKeywords) or len(unknown) > 8:
-            return names_of([record async for record in catalog.scan(namespace)])
-        vector, holders = await catalog.blank_vector(), []
-        for suffix in unknown:
-            term = vocabulary.pseudonym_term(suffix)
-            holders += await catalog.store.query_terms(vector, [term], namespace=namespace, limit=50)
-        return names_of([hit.record for hit in holders])
-
-    async def _embedded(self, entries: list[list[Record]], stored: dict[str, Record]) -> list[list[Record]]:
-        # Plain tags: a pseudonym's random letters would only blur the meaning.
-        vectors = {as_plain_tags(record.text): record.vector for record in stored.values()}
-        texts = [[as_plain_tags(record.text).strip() or "." for record in records] for records in entries]
-        if new := list(dict.fromkeys(text for each in texts for text in each if text not in vectors)):
-            vectors.update(zip(new, await self._catalog.embed_documents(new), strict=True))
-        return [
-            [replace(record, vector=vectors[text]) for record, text in zip(records, each, strict=True)]
-            for records, each in zip(entries, texts, strict=True)
-        ]
-
-    async def _superseded(self, drafts: Sequence[Draft], stored: dict[str, Record]) -> list[list[Record]]:
-        successor = {old: draft.id for draft in drafts for old in draft.supersedes if old in stored and old != draft.id}
-        return [
-            [with_fields(record, {"superseded_by": successor[records[0].id]}) for record in records]
-            for records in await self._catalog.whole([stored[old] for old in successor])
-        ]
-
-    async def _commit(
-        self,
-        namespace: str,
-        entries: list[list[Record]],
-        superseded: list[list[Record]],
-        claims: dict[str, Claim],
-        stored: dict[str, Record],
-    ) -> list[list[Record]]:
-        erased = await self._eraser.defeated(namespace, list(claims.values()))
-        entries = [each for each in entries if each[0].id not in erased]
-        kept = {each[0].id for each in entries}
-        superseded = [s for s in superseded if s[0].id not in erased and s[0].metadata["superseded_by"] in kept]
-        if not entries:
+    with span("save", drafts=len(drafts)) as current:
+        too_late = await erased()
+        if not (drafts := [draft for draft in drafts if draft.id not in too_late]):
             return []
-        # Where a store has no transactions, an entry appears with its head, and an old fact yields after the new.
-        records = [record for each in [*entries, *superseded] for record in reversed(each)]
-        await self._catalog.store.upsert(records)
+        entries = await _redacted(back_end, drafts, namespace)
+        for draft, stored in zip(drafts, entries, strict=True):
+            if draft.replayed:
+                pending[draft.id] = replace(pending[draft.id], checksum=checksum(stored))
+        outdated = await _superseded(back_end, drafts, namespace)
+        pending |= {each.id: PendingWrite(each.id, each.entry.metadata.session_id, started) for each in outdated}
+        prepared = await back_end.prepare([*entries, *outdated])
+        # Once begun, the write goes on to its check for erasures even if the caller is cancelled.
+        written = await asyncio.shield(commit(back_end, prepared[: len(entries)], erased, prepared[len(entries) :]))
+        current.set_attribute("entries", len(written))
+        return written
 
-        erased = await self._eraser.defeated(namespace, list(claims.values()))
-        unwanted = [record.id for each in [*entries, *superseded] if each[0].id in erased for record in each]
-        unwanted += [id for e in entries if e[0].id in stored for id in record_ids(stored[e[0].id])[len(e) :]]
-        if unwanted:
-            await self._catalog.store.delete(unwanted)
 
-        report(self._audit, audit_event("write", namespace, [each[0] for each in entries]))
-        return [each for each in entries if each[0].id not in erased]
+async def commit(
+    back_end: BackEnd,
+    entries: Sequence[StoredEntry],
+    erased: Callable[[], Awaitable[set[str]]],
+    outdated: Sequence[StoredEntry] = (),
+) -> list[StoredEntry]:
+    """Writes prepared entries, and then the facts that they supersede. It asks what is `erased` before and after."""
+    gone = await erased()
+    new = {each.id: each for each in entries if each.id not in gone}
+    wanted = [*new.values(), *(each for each in outdated if each.id not in gone and each.entry.superseded_by in new)]
+    if not wanted:
+        return []
+    written: list[StoredEntry] = []
+    refusals: list[InvalidInputError] = []
+
+    async def put(batch: Sequence[StoredEntry], size: int) -> None:
+        for part in batches(batch, size):
+            try:
+                await back_end.put(part)
+                written.extend(part)
+            except InvalidInputError as error:
+                # A turn comes again with every save, so one that is refused would hold up the rest for ever.
+                await put(part, 1) if len(part) > 1 and part[0].turn else refusals.append(error)
+
+    try:
+        await put(wanted, back_end.entries_a_write or len(wanted))
+    finally:
+        back_end.report("write", [each for each in written if each.id in new])
+    gone = await erased()
+    if overtaken := [each for each in written if each.id in gone]:
+        await back_end.remove(overtaken)
+    if refusals:
+        raise type(refusals[0])(f"{len(wanted) - len(written)} of {len(wanted)} memories were not saved. {refusals[0]}")
+    return [each for each in written if each.id in new and each.id not in gone]
 
 
-def _claim(draft: Draft, started: float) -> Claim:
-    since = min(started, draft.created_at.timestamp()) if draft.replayed else started
-    sources = {id: date.timestamp() for id, date in draft.metadata.sources.items()}
-    return Claim(draft.id, draft.metadata.session_id, since, sources)
+def redact_drafts(
+    drafts: Sequence[Draft], redaction: Redaction, is_option: Callable[[str, object], bool] = lambda *_: False
+) -> list[StoredEntry]:
+    """Blocks on the model. Nothing after this reads a draft's own text."""
+    # Authors and metadata come first, and again last: a name in either goes from the texts, and the other way round.
+    customs = {id(draft.metadata.custom): draft.metadata.custom for draft in drafts}  # Events share theirs.
+    data = {at: as_json({k: v for k, v in each.items() if not is_option(k, v)}) for at, each in customs.items()}
+    for each in filter(None, data.values()):
+        redaction.value(each)
+    authors = [_redact_author(draft, redaction) for draft in drafts]
+    contents = redaction.texts([draft.content for draft in drafts])
+    redacted = {at: redaction.value(each) if each else Redacted({}) for at, each in data.items()}
+    entries = []
+    for draft, content, author in zip(drafts, contents, authors, strict=True):
+        custom = redacted[id(draft.metadata.custom)]
+        options = {key: value for key, value in draft.metadata.custom.items() if is_option(key, value)}
+        entries.append(_stored(draft, content, author, replace(custom, value=custom.value | options), redaction))
+    return entries
+
+
+def _redact_author(draft: Draft, redaction: Redaction) -> Redacted[str]:
+    author = draft.metadata.author or ""
+    if not author or author in ROLE_NAMES or draft.by_agent:
+        return Redacted(author)
+    return redaction.texts([author], ["author_name" if draft.by_person else None])[0]
+
+
+def _stored(
+    draft: Draft,
+    content: Redacted[str],
+    author: Redacted[str],
+    custom: Redacted[Mapping[str, Any]],
+    redaction: Redaction,
+) -> StoredEntry:
+    redactor, namespace, text = redaction.redactor, redaction.scope, storable(content.value)
+    originals, counts = {**draft.originals, **content.originals}, content.counts + custom.counts + author.counts
+    sealed = ""
+    if redactor.key and redactor.mode == "reversible" and (counts or originals or text != draft.content):
+        # The whole text and not its parts, so that it comes back exactly, whatever it looked like.
+        said = [restore(draft.content, draft.originals), draft.metadata.author, as_json(draft.metadata.custom)]
+        whole = json.dumps([*said, originals if len(text) > CHUNK_CHARACTERS else {}], ensure_ascii=False)
+        sealed = redactor.key.seal(whole, scope=namespace, record_id=draft.id)
+    entry = MemoryEntry(
+        id=draft.id,
+        namespace=namespace,
+        content=text,
+        created_at=datetime.fromtimestamp(draft.created_at.timestamp(), UTC),
+        metadata=replace(draft.metadata, author=storable(author.value) or None, custom=custom.value),
+        superseded_by=draft.superseded_by,
+    )
+    return StoredEntry(
+        entry=entry,
+        key=redactor.fingerprint,
+        turn=draft.turn,
+        identifiers=dict(counts),
+        names=Vocabulary(redactor.key, namespace).names(originals),
+        sealed=sealed,
+        given_id=draft.given_id,
+    )
+
+
+async def _redacted(back_end: BackEnd, drafts: Sequence[Draft], namespace: str) -> list[StoredEntry]:
+    redaction = back_end.redactor.within(namespace, back_end.known(namespace))
+    entries = await on_saving_thread(lambda: redact_drafts(drafts, redaction, back_end.is_option))
+    # A model may write a pseudonym that it read. The memory it writes is then found by the same name.
+    quoted = {suffix for draft in drafts for suffix in suffixes(draft.content)}
+    inherited = await back_end.names_behind(namespace, quoted) if quoted and back_end.redactor.key else {}
+    return [replace(each, names={**inherited, **each.names}) for each in entries] if inherited else entries
+
+
+async def _superseded(back_end: BackEnd, drafts: Sequence[Draft], namespace: str) -> list[StoredEntry]:
+    successor = {old: draft.id for draft in drafts for old in draft.supersedes if old != draft.id}
+    found = await back_end.get(list(successor)) if successor else []
+    if any(each.entry.namespace != namespace for each in found):
+        raise InvalidInputError("A memory can supersede only those of its own namespace.")
+    return [replace(each, entry=replace(each.entry, superseded_by=successor[each.id])) for each in found]

@@ -2,14 +2,19 @@
 
 import asyncio
 import math
-import random
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, wait_exponential_jitter
+
+from adk_memory.batching import batches
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.cache import EmbeddingLRUCache
 from adk_memory.embedders.litellm_client import request_embeddings
-from adk_memory.errors import ConfigurationError, EmbeddingError
+from adk_memory.errors import EmbeddingError
+from adk_memory.failures import translated
+from adk_memory.validation import NotBlank, checked_options
 
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 30.0
@@ -23,6 +28,7 @@ _ADVICE = {
 }
 
 
+@checked_options
 class LiteLLMEmbedder(Embedder):
     """Any embedding model that LiteLLM knows. `options` go to `litellm.embedding`: api_key, api_base, dimensions...
 
@@ -31,19 +37,15 @@ class LiteLLMEmbedder(Embedder):
 
     def __init__(
         self,
-        model: str,
+        model: NotBlank,
         *,
         cache: EmbeddingLRUCache | None = None,
-        batch_size: int = 96,
-        timeout: float = 30.0,
-        max_retries: int = 3,
+        batch_size: PositiveInt = 96,
+        timeout: PositiveFloat = 30.0,
+        max_retries: NonNegativeInt = 3,
         **options: Any,
     ) -> None:
-        if not isinstance(model, str) or not model.strip():
-            raise ConfigurationError("LiteLLMEmbedder needs a model, such as 'text-embedding-3-small'.")
-        if batch_size < 1 or timeout <= 0 or max_retries < 0:
-            raise ConfigurationError("batch_size and timeout must be above 0, and max_retries 0 or more.")
-        self.model = model.strip()
+        self.model = model
         self.cache = cache
         self._batch_size = batch_size
         self._max_retries = max_retries
@@ -59,8 +61,7 @@ class LiteLLMEmbedder(Embedder):
         erasures = self._erasures
         vectors = self._cached(texts)
         missing = [text for text in dict.fromkeys(texts) if text not in vectors]
-        for start in range(0, len(missing), self._batch_size):
-            batch = missing[start : start + self._batch_size]
+        for batch in batches(missing, self._batch_size):
             vectors.update(zip(batch, await self._fetch(batch), strict=True))
         if len({len(vector) for vector in vectors.values()}) > 1:
             raise EmbeddingError(f"{self.model} returned vectors of different dimensions.")
@@ -89,22 +90,22 @@ class LiteLLMEmbedder(Embedder):
             return {}
         return {text: vector for text in texts if (vector := self.cache.get(self._cache_scope, text))}
 
-    async def _fetch(self, texts: list[str]) -> list[list[float]]:
-        for attempt in range(self._max_retries + 1):
-            try:
-                data = await asyncio.to_thread(request_embeddings, self.model, texts, **self._options)
-            except Exception as error:
-                cause, wait = type(error).__name__, _retry_after(error)
-                status = getattr(error, "status_code", None) or 0
-            else:
-                return self._vectors(data, len(texts))
-            if attempt == self._max_retries or not (status in (408, 429) or status >= 500):
-                break
-            backoff = _FIRST_WAIT * 2**attempt * random.uniform(0.75, 1.25)
-            await asyncio.sleep(min(backoff if wait is None else wait, _LONGEST_WAIT))
-        # Raised out here so that the provider's error, which may quote the text or the key, is not attached.
-        advice = _ADVICE.get(status, "Check the API key, the network and the provider's status.")
-        raise EmbeddingError(f"Embedding with {self.model} failed with {cause} on attempt {attempt + 1}. {advice}")
+    async def _fetch(self, texts: Sequence[str]) -> list[list[float]]:
+        attempts = AsyncRetrying(
+            retry=retry_if_exception(lambda error: _status(error) in (408, 429) or _status(error) >= 500),
+            stop=stop_after_attempt(self._max_retries + 1),
+            wait=_wait,
+            reraise=True,
+        )
+
+        def explain(error: Exception) -> EmbeddingError:
+            advice = _ADVICE.get(_status(error), "Check the API key, the network and the provider's status.")
+            cause = f"{type(error).__name__} on attempt {attempts.statistics['attempt_number']}"
+            return EmbeddingError(f"Embedding with {self.model} failed with {cause}. {advice}")
+
+        with translated(Exception, explain):
+            data: Any = await attempts(asyncio.to_thread, request_embeddings, self.model, list(texts), **self._options)
+        return self._vectors(data, len(texts))
 
     def _vectors(self, data: Any, expected: int) -> list[list[float]]:
         if len(data or []) != expected:
@@ -119,9 +120,14 @@ class LiteLLMEmbedder(Embedder):
         raise EmbeddingError(f"{self.model} returned a vector that is empty or not made of finite numbers.")
 
 
-def _retry_after(error: Exception) -> float | None:
-    headers = getattr(error, "litellm_response_headers", None) or {}
+def _status(error: BaseException) -> int:
+    return getattr(error, "status_code", None) or 0
+
+
+def _wait(attempt: RetryCallState) -> float:
+    """As long as the provider asks, if it does."""
+    headers = getattr(attempt.outcome and attempt.outcome.exception(), "litellm_response_headers", None) or {}
     try:
-        return max(0.0, float(headers["retry-after"]))
+        return min(max(0.0, float(headers["retry-after"])), _LONGEST_WAIT)
     except (KeyError, ValueError):
-        return None
+        return wait_exponential_jitter(_FIRST_WAIT, _LONGEST_WAIT, jitter=_FIRST_WAIT / 2)(attempt)

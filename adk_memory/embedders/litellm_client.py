@@ -7,6 +7,8 @@ import threading
 from contextvars import ContextVar
 from typing import Any
 
+from adk_memory.settings import environment
+
 # Otherwise the import fetches a price list and loads `.env`.
 _IMPORT_SETTINGS = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MODE": "PRODUCTION"}
 _LOGGERS_THAT_QUOTE_REQUESTS = ("LiteLLM", "openai._base_client")
@@ -39,12 +41,8 @@ def _is_someone_elses(record: logging.LogRecord) -> bool:
 def _import_litellm() -> Any:
     with _importing:
         unset = [name for name in _IMPORT_SETTINGS if name not in os.environ and "litellm" not in sys.modules]
-        os.environ.update({name: _IMPORT_SETTINGS[name] for name in unset})
-        try:
+        with environment({name: _IMPORT_SETTINGS[name] for name in unset}):
             import litellm
-        finally:
-            for name in unset:
-                del os.environ[name]
         litellm.suppress_debug_info = True  # A banner on stdout after each failure.
         for name in _LOGGERS_THAT_QUOTE_REQUESTS:
             logging.getLogger(name).addFilter(_is_someone_elses)

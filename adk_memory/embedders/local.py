@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
+from adk_memory.batching import batches
 from adk_memory.embedders.base import Embedder
 from adk_memory.inference import load_encoder
 from adk_memory.inference.runtime import MAX_THREADS, usable_cores
 from adk_memory.inference.source import Source
-
-DEFAULT_MODEL = "intfloat/e5-small-v2"
+from adk_memory.settings import DEFAULT_EMBEDDER
 
 _E5 = re.compile(r"\be5[-_](small|base|large)", re.IGNORECASE)
 _TEXTS_A_TURN = 8  # A long ingest gives way this often, to other users' writes and to cancellation.
@@ -28,7 +28,11 @@ class LocalEmbedder(Embedder):
     is_local = True
 
     def __init__(
-        self, model: str | Path = DEFAULT_MODEL, *, query_prefix: str | None = None, document_prefix: str | None = None
+        self,
+        model: str | Path = DEFAULT_EMBEDDER,
+        *,
+        query_prefix: str | None = None,
+        document_prefix: str | None = None,
     ) -> None:
         self._source = Source.parse(model)
         self._identity = self._source.identity()
@@ -44,9 +48,8 @@ class LocalEmbedder(Embedder):
 
     async def aembed_documents(self, texts: Sequence[str]) -> list[list[float]]:
         vectors: list[list[float]] = []
-        for start in range(0, len(texts), _TEXTS_A_TURN):
-            turn = [self._document_prefix + text for text in texts[start : start + _TEXTS_A_TURN]]
-            vectors += await self._embed(turn, lane="documents")
+        for batch in batches(texts, _TEXTS_A_TURN):
+            vectors += await self._embed([self._document_prefix + text for text in batch], lane="documents")
         return vectors
 
     async def aembed_query(self, text: str) -> list[float]:

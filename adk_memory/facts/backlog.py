@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import inf
 
-from adk_memory.core.erasure import Claim, marks_namespace
+from adk_memory.core.erasure import PendingWrite, ruled_out
+from adk_memory.core.records import bookkeeping_namespace
+from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import digest
-from adk_memory.core.vector_memory import VectorMemory
+from adk_memory.core.vector_back_end import VectorBackEnd
 from adk_memory.entries import MemoryEntry
 from adk_memory.errors import InvalidInputError
 from adk_memory.stores.base import Record
@@ -25,45 +27,44 @@ def other_namespace() -> InvalidInputError:
     return InvalidInputError("An entry belongs to another namespace, so nothing was distilled. Pass one at a time.")
 
 
-def distilled_mark_id(namespace: str, entry_id: str, created_at: float) -> str:
+def receipt_id(namespace: str, entry_id: str, created_at: float) -> str:
     # With the date, as an entry that was replaced under its id is a new statement.
     return f"~{digest('distilled', namespace, entry_id, datetime.fromtimestamp(created_at, UTC).isoformat())}"
 
 
 class Backlog:
-    """Each distilled entry leaves a mark. So a deleted fact stays deleted, and small talk is paid for once."""
+    """Each distilled entry leaves a receipt. So a deleted fact stays deleted, and small talk is paid for once."""
 
-    def __init__(self, memory: VectorMemory, namespace: str) -> None:
-        self._catalog = memory._catalog
-        self._eraser = memory._eraser
-        self._retention = memory._retention
+    def __init__(self, back_end: VectorBackEnd, namespace: str) -> None:
+        self._back_end = back_end
+        self._catalog = back_end.catalog
         self._namespace = namespace
 
-    async def pending(self, entries: Sequence[MemoryEntry], facts: Sequence[Record]) -> Pending:
+    async def pending(self, entries: Sequence[MemoryEntry], facts: Sequence[StoredEntry]) -> Pending:
         """The entries that are neither erased, expired nor distilled."""
         heads = await self._catalog.get([entry.id for entry in entries])
         if any(head.namespace != self._namespace for head in heads.values()):
             raise other_namespace()
         dates = {e.id: heads[e.id].created_at if e.id in heads else e.created_at.timestamp() for e in entries}
-        marks = {id: distilled_mark_id(self._namespace, id, at) for id, at in dates.items()}
-        done = set(await self._catalog.get(list(marks.values())))
-        # A run may have stopped between writing its facts and leaving its marks.
-        cited = [source for fact in facts for source in fact.metadata.get("sources", {}).items()]
-        done.update(distilled_mark_id(self._namespace, id, at) for id, at in cited if id in dates)
+        receipts = {id: receipt_id(self._namespace, id, at) for id, at in dates.items()}
+        done = set(await self._catalog.get(list(receipts.values())))
+        # A run may have stopped between writing its facts and leaving its receipts.
+        cited = [source for fact in facts for source in fact.entry.metadata.sources.items()]
+        done.update(receipt_id(self._namespace, id, at.timestamp()) for id, at in cited if id in dates)
 
-        absent = [Claim(e.id, e.metadata.session_id, dates[e.id]) for e in entries if e.id not in heads]
-        gone = await self._eraser.defeated(self._namespace, absent)
+        absent = [PendingWrite(e.id, e.metadata.session_id, dates[e.id]) for e in entries if e.id not in heads]
+        gone = await ruled_out(self._back_end.tombstones, self._namespace, absent)
         gone.update(e.id for e in entries if self._expiry(e, heads.get(e.id)) <= time.time())
-        return Pending([entry for entry in entries if entry.id not in gone and marks[entry.id] not in done], heads)
+        return Pending([entry for entry in entries if entry.id not in gone and receipts[entry.id] not in done], heads)
 
-    async def mark_distilled(self, entries: Sequence[MemoryEntry]) -> None:
+    async def leave_receipts(self, entries: Sequence[MemoryEntry]) -> None:
         if not entries:
             return
-        vector, home, now = await self._catalog.blank_vector(), marks_namespace(self._namespace), time.time()
-        ids = [distilled_mark_id(self._namespace, entry.id, entry.created_at.timestamp()) for entry in entries]
+        vector, home, now = await self._catalog.blank_vector(), bookkeeping_namespace(self._namespace), time.time()
+        ids = [receipt_id(self._namespace, entry.id, entry.created_at.timestamp()) for entry in entries]
         await self._catalog.store.upsert([Record(id=id, namespace=home, vector=vector, created_at=now) for id in ids])
 
     def _expiry(self, entry: MemoryEntry, head: Record | None) -> float:
         if head is not None:
-            return self._retention.expiry(head)
+            return self._back_end.retention.expiry(head)
         return entry.metadata.expires_at.timestamp() if entry.metadata.expires_at else inf

@@ -2,22 +2,24 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from math import inf
 
+from adk_memory.batching import batches_within
 from adk_memory.core.drafts import Draft, check_key, check_text
+from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import digest
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
-from adk_memory.errors import AdkMemoryError, InvalidInputError, ModelError, UnsupportedError
-from adk_memory.facts.backlog import Backlog, distilled_mark_id, other_namespace
+from adk_memory.errors import InvalidInputError, ModelError, UnsupportedError
+from adk_memory.facts.backlog import Backlog, other_namespace, receipt_id
 from adk_memory.facts.evidence import FACTS, Evidence, EvidenceReader
 from adk_memory.facts.extraction import MAX_FACT_CHARACTERS, ExtractedFact, Extractor, Statement, accept
 from adk_memory.facts.succession import Conflict, settle
+from adk_memory.failures import failing_as
 from adk_memory.observability import span
-from adk_memory.stores.base import Record
 
 BATCH_ENTRIES = 25
 BATCH_CHARACTERS = 12_000
@@ -53,20 +55,20 @@ class _Distiller:
         self._memory = memory
         self._extractor = extractor
         self._namespace = namespace
-        self._backlog = Backlog(memory, namespace)
-        self._reader = EvidenceReader(memory, namespace)
+        self._backlog = Backlog(memory.back_end, namespace)
+        self._reader = EvidenceReader(memory.back_end, namespace)
 
     async def distill(self, entries: Sequence[MemoryEntry]) -> list[MemoryEntry]:
         pending = await self._backlog.pending(entries, await self._facts())
         added: dict[str, MemoryEntry] = {}
-        for batch in _batches(pending.entries):
+        for batch in batches_within(pending.entries, BATCH_ENTRIES, BATCH_CHARACTERS, lambda e: len(e.content)):
             for draft, entry in await self._distill_batch(batch):
                 added[entry.id] = entry
                 added |= {id: replace(added[id], superseded_by=entry.id) for id in draft.supersedes if id in added}
         return list(added.values())
 
-    async def _facts(self) -> list[Record]:
-        return await self._memory._catalog.heads(self._namespace, FACTS)
+    async def _facts(self) -> list[StoredEntry]:
+        return [fact async for fact in self._memory.back_end.scan(self._namespace, FACTS, to_erase=True)]
 
     async def _distill_batch(self, batch: Sequence[MemoryEntry]) -> list[tuple[Draft, MemoryEntry]]:
         facts = await self._facts()
@@ -88,7 +90,7 @@ class _Distiller:
         )
         written = await self._memory.add_many(settled, namespace=self._namespace)
         done = usable.difference(*(draft.metadata.sources for draft in lost.values()))
-        await self._backlog.mark_distilled([entry for entry in after.entries if entry.id in done])
+        await self._backlog.leave_receipts([entry for entry in after.entries if entry.id in done])
         by_id = {draft.id: draft for draft in settled}
         return [(by_id[entry.id], entry) for entry in written]
 
@@ -116,16 +118,10 @@ class _Distiller:
         return drafts, conflicts
 
     async def _ask(self, entries: Sequence[Statement], known: Sequence[Statement]) -> list[ExtractedFact]:
-        try:
+        failed = "The extractor failed with {}, so this batch stored nothing. Distilling again is safe."
+        with failing_as(ModelError, failed):
             answer = await self._extractor.extract(entries, known)
-        except AdkMemoryError:
-            raise
-        except Exception as error:
-            cause = type(error).__name__
-        else:
-            return accept(answer, entries, known)
-        # Raised out here so that the original error, which may quote the prompt or a key, is not attached.
-        raise ModelError(f"The extractor failed with {cause}, so this batch stored nothing. Distilling again is safe.")
+        return accept(answer, entries, known)
 
     def _draft(
         self, fact: ExtractedFact, sources: Sequence[Evidence], number: int, originals: Mapping[str, str]
@@ -134,7 +130,7 @@ class _Distiller:
         sessions = {source.entry.metadata.session_id for source in sources}
         expiry = min(source.expiry for source in sources)
         text, originals = self._reader.for_storage(fact.text, originals)
-        marks = [distilled_mark_id(self._namespace, id, at.timestamp()) for id, at in dates.items()]
+        receipts = [receipt_id(self._namespace, id, at.timestamp()) for id, at in dates.items()]
         return Draft(
             text,
             MemoryMetadata(
@@ -144,7 +140,7 @@ class _Distiller:
                 sources=dict(sorted(dates.items(), key=lambda source: (source[1], source[0]))),
             ),
             # Not from the wording: two calls that race then write the same fact, and not two.
-            id=digest("fact", sorted(marks), number),
+            id=digest("fact", sorted(receipts), number),
             created_at=max(dates.values()),
             replayed=True,
             originals=originals,
@@ -164,18 +160,6 @@ def _episodes(entries: Iterable[MemoryEntry], namespace: str) -> list[MemoryEntr
         if entry.metadata.kind == MemoryKind.EPISODIC and check_text("An entry", entry.content).strip():
             episodes[check_key("id", entry.id)] = entry
     return sorted(episodes.values(), key=lambda entry: entry.created_at.timestamp())
-
-
-def _batches(entries: Sequence[MemoryEntry]) -> Iterator[list[MemoryEntry]]:
-    batch: list[MemoryEntry] = []
-    for entry in entries:
-        characters = sum(len(each.content) for each in [*batch, entry])
-        if batch and (len(batch) == BATCH_ENTRIES or characters > BATCH_CHARACTERS):
-            yield batch
-            batch = []
-        batch.append(entry)
-    if batch:
-        yield batch
 
 
 def _calls(sources: Mapping[str, Evidence]) -> list[list[Statement]]:

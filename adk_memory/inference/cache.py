@@ -12,8 +12,8 @@ from platformdirs import user_cache_path
 from adk_memory.errors import ModelError
 from adk_memory.inference.checkpoint import Checkpoint
 from adk_memory.inference.source import Source, weights_in
+from adk_memory.settings import MODELS_VARIABLE, setting
 
-MODELS_VARIABLE = "ADK_MEMORY_MODELS"
 CARD = "card.json"
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
@@ -22,7 +22,7 @@ _FORMAT = 1  # Raise it whenever the graph or the card changes.
 
 def entry_of(source: Source) -> Path:
     """Where the model's entry is, or would be. Creates nothing."""
-    root = Path(os.environ.get(MODELS_VARIABLE) or user_cache_path("adk-memory") / "models")
+    root = Path(setting(MODELS_VARIABLE) or user_cache_path("adk-memory") / "models")
     return root.expanduser().absolute() / f"{source.cache_key()}-v{_FORMAT}"
 
 

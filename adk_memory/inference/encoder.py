@@ -44,7 +44,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.encode_special_tokens = True  # A "[SEP]" that a user types is text.
         self._first, self._last = self._tokenizer.encode("").ids
-        self._session = open_session(folder / GRAPH, hurried=not self.labels)  # A search waits for an embedding.
+        self._session = open_session(folder / GRAPH, spins=not self.labels)  # A search waits for an embedding.
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text. What exceeds the model's length is left out."""

@@ -4,33 +4,31 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote
 
 import yaml
+from pydantic import BaseModel, BeforeValidator, PositiveInt, ValidationError, model_validator
 
-from adk_memory.errors import ConfigurationError
+from adk_memory.decoding import decode
+from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.failures import translated
+from adk_memory.settings import DEFAULT_URI, MANIFEST_VARIABLE
+from adk_memory.validation import first_problem
 
-MANIFEST_VARIABLE = "MEMORY_BACKEND_MANIFEST"
-DEFAULT_URI = "sqlite:///.adk/adk_memory.db"
+Part = TypeVar("Part", bound=BaseModel)
+
 MEM0_URI = "mem0://"
 
-_DEFAULT_LANCEDB_PATH = ".adk/lancedb"
-_CONFIG_KEYS = {
-    "openclaw_default": (),
-    "lancedb": ("dbPath", "embedding", "storageOptions"),
-    # KsADK writes these into its manifests. They only describe what MEM0_BASE_URL points at.
-    "mem0": ("mem0_instance_id", "mem0_instance_name", "mem0_region"),
-}
 _INLINE = re.compile(r"^[{\[#]|\n|:\s")
 
 
 @dataclass(frozen=True, kw_only=True)
-class BackEnd:
+class BackEndChoice:
     """Where memories live, as the settings have it. Nothing is opened yet."""
 
     uri: str = field(repr=False)
@@ -40,37 +38,93 @@ class BackEnd:
     top_k: int | None = None
 
 
-def read_manifest(setting: str) -> BackEnd:
+def _one_line(value: object) -> str:
+    if not isinstance(value, str) or not value.strip() or not value.strip().isprintable():
+        raise ValueError("must be one line of text, and not empty")
+    if "${" in value:
+        raise ValueError("holds ${...}, and variables are not expanded. Write the value out")
+    return value.strip()
+
+
+_Line = Annotated[str, BeforeValidator(_one_line)]
+
+
+class _Part(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, value: object) -> object:
+        if not isinstance(value, dict):
+            return value
+        if unknown := ", ".join(_shown(key) for key in value if key not in cls.model_fields):
+            raise ValueError(f"has unknown keys: {unknown}. Known there: {', '.join(cls.model_fields) or 'none'}")
+        return {key: each for key, each in value.items() if each is not None}
+
+
+class _Embedding(_Part):
+    provider: _Line = ""
+    model: _Line | None = None
+
+
+class _StorageOptions(_Part):
+    topK: Annotated[PositiveInt, BeforeValidator(str)] | None = None  # By its digits, so that `true` is not 1.
+
+
+class _LanceDb(_Part):
+    dbPath: _Line = ".adk/lancedb"
+    embedding: _Embedding = _Embedding()
+    storageOptions: _StorageOptions = _StorageOptions()
+
+
+class _Mem0(_Part):
+    """KsADK writes these into its manifests. They only describe what MEM0_BASE_URL points at."""
+
+    mem0_instance_id: Any = None
+    mem0_instance_name: Any = None
+    mem0_region: Any = None
+
+
+class _Manifest(_Part):
+    schema_version: Literal["v1"] = "v1"
+    backend_type: Annotated[
+        Literal["openclaw_default", "lancedb", "mem0"], BeforeValidator(lambda v: _one_line(v).lower())
+    ]
+    config: Any = None
+
+
+def read_manifest(setting: str) -> BackEndChoice:
     """The back end that a manifest names. `setting` is JSON or YAML, or the path of a file that holds either."""
-    manifest = _mapping(_parse(_source(setting)), "", ("schema_version", "backend_type", "config"))
-    if manifest.get("schema_version") not in (None, "v1"):
-        raise _bad("schema_version must be v1, or left out")
-    kind = (_text(manifest.get("backend_type"), "backend_type") or "").lower()
-    if kind not in _CONFIG_KEYS:
-        problem = "is missing" if not kind else f"{_shown(kind)} is unknown"
-        raise _bad(f"backend_type {problem}. Choose one of {', '.join(_CONFIG_KEYS)}")
-    config = _mapping(manifest.get("config"), "config.", _CONFIG_KEYS[kind])
-    if kind != "lancedb":
-        return BackEnd(uri=MEM0_URI if kind == "mem0" else DEFAULT_URI, origin=MANIFEST_VARIABLE)
-    return BackEnd(
-        uri=_lancedb_uri(_text(config.get("dbPath"), "config.dbPath") or _DEFAULT_LANCEDB_PATH),
-        origin=MANIFEST_VARIABLE,
-        embedder=_embedder(_mapping(config.get("embedding"), "config.embedding.", ("provider", "model"))),
-        top_k=_top_k(_mapping(config.get("storageOptions"), "config.storageOptions.", ("topK",)).get("topK")),
-    )
+    manifest = _read(_Manifest, _parse(_source(setting)))
+    if manifest.backend_type != "lancedb":
+        is_mem0 = manifest.backend_type == "mem0"
+        _read(_Mem0 if is_mem0 else _Part, manifest.config, "config")
+        return BackEndChoice(uri=MEM0_URI if is_mem0 else DEFAULT_URI, origin=MANIFEST_VARIABLE)
+    config = _read(_LanceDb, manifest.config, "config")
+    if "://" in config.dbPath:
+        raise _bad("config.dbPath must be a folder. For hosted LanceDB, set ADK_MEMORY_URI")
+    uri, embedder = f"lancedb:///{quote(config.dbPath)}", _embedder(config.embedding)
+    return BackEndChoice(uri=uri, origin=MANIFEST_VARIABLE, embedder=embedder, top_k=config.storageOptions.topK)
 
 
-def _source(setting: str) -> str | bytes:
-    """A file stays bytes, so that the parsers tell its encoding."""
+def _read(part: type[Part], value: object, *within: str) -> Part:
+    def explain(error: ValidationError) -> ConfigurationError:
+        path, problem = first_problem(error)
+        return _bad(f"{'.'.join(map(str, [*within, *path])) or 'it'} {problem}")
+
+    with translated(ValidationError, explain):
+        return part.model_validate({} if value is None else value)
+
+
+def _source(setting: str) -> str:
     path = os.path.expanduser(setting.strip())  # noqa: PTH111 - pathlib raises on text that can be no path
     if _INLINE.search(setting.strip()) and not os.path.isfile(path):  # noqa: PTH113
         return setting
+    file = f"the file {path}" if re.fullmatch(r"[\w ./\\~-]+", path) else "the file"
+    with translated(OSError, lambda e: _bad(f"it is no inline JSON or YAML, and {file} cannot be read ({e.strerror})")):
+        data = Path(path).read_bytes()
     try:
-        return Path(path).read_bytes()
-    except OSError as error:
-        cause = error.strerror
-    named = f" {path}" if re.fullmatch(r"[\w ./\\~-]+", path) else ""
-    raise _bad(f"it is no inline JSON or YAML, and the file{named} cannot be read ({cause})")
+        return decode(data, file)
+    except InvalidInputError as error:
+        raise _bad(str(error).removesuffix(".")) from None
 
 
 class _Loader(yaml.SafeLoader):
@@ -86,54 +140,20 @@ def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _parse(source: str | bytes) -> object:
-    try:
-        with suppress(json.JSONDecodeError, UnicodeDecodeError):  # JSON first, as YAML refuses tabs.
+def _parse(source: str) -> object:
+    def explain(error: Exception) -> ConfigurationError:
+        at = getattr(error, "problem_mark", None)
+        place = f" (line {at.line + 1}, column {at.column + 1})" if at else ""
+        return _bad(f"it is not one valid JSON or YAML document{place}")
+
+    with translated(Exception, explain):
+        with suppress(json.JSONDecodeError):  # JSON first, as YAML refuses tabs.
             return json.loads(source, object_pairs_hook=_without_repeats)
         return yaml.load(source, _Loader)
-    except ConfigurationError:
-        raise
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        place = f" (line {mark.line + 1}, column {mark.column + 1})" if mark else ""
-    except yaml.reader.ReaderError:
-        place = " (it is not UTF-8 text)"
-    except (ValueError, RecursionError):
-        place = ""
-    # Raised out here so that the parser's error, which quotes the manifest, is not attached.
-    raise _bad(f"it is not one valid JSON or YAML document{place}")
 
 
-def _mapping(value: object, prefix: str, known: Sequence[str]) -> Mapping[str, Any]:
-    if value is None:
-        return {}
-    if not isinstance(value, dict):
-        raise _bad(f"{prefix.rstrip('.') or 'it'} must be a mapping of keys to values, not a {type(value).__name__}")
-    if unknown := [prefix + _shown(key) for key in value if key not in known]:
-        expected = f"Known there: {', '.join(known)}" if known else "This back end takes none"
-        raise _bad(f"unknown {'keys' if len(unknown) > 1 else 'key'} {', '.join(unknown)}. {expected}")
-    return value
-
-
-def _text(value: object, name: str) -> str | None:
-    if value is None:
-        return None
-    if not isinstance(value, str) or not value.strip() or not value.strip().isprintable():
-        raise _bad(f"{name} must be one line of text, and not empty")
-    if "${" in value:
-        raise _bad(f"{name} holds ${{...}}, and variables are not expanded. Write the value out")
-    return value.strip()
-
-
-def _lancedb_uri(path: str) -> str:
-    if "://" in path:
-        raise _bad("config.dbPath must be a folder. For hosted LanceDB, set ADK_MEMORY_URI")
-    return f"lancedb:///{quote(path)}"
-
-
-def _embedder(embedding: Mapping[str, Any]) -> str | None:
-    provider = (_text(embedding.get("provider"), "config.embedding.provider") or "").lower()
-    model = _text(embedding.get("model"), "config.embedding.model")
+def _embedder(embedding: _Embedding) -> str | None:
+    provider, model = embedding.provider.lower(), embedding.model
     if provider == "local" or not (provider or model):
         if model and model.startswith("litellm:"):
             raise _bad("config.embedding.provider is local, and config.embedding.model names a hosted model")
@@ -143,15 +163,6 @@ def _embedder(embedding: Mapping[str, Any]) -> str | None:
     if not model:
         raise _bad("config.embedding.model is missing")
     return f"litellm:{provider}/{model.removeprefix(f'{provider}/')}"
-
-
-def _top_k(value: object) -> int | None:
-    if value is None:
-        return None
-    number = re.fullmatch(r"([1-9][0-9]{0,5})(\.0)?", str(value) if isinstance(value, int | float | str) else "")
-    if number is None:
-        raise _bad("config.storageOptions.topK must be a whole number, 1 or more")
-    return int(number[1])
 
 
 def _shown(name: object) -> str:

@@ -9,18 +9,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from weakref import WeakKeyDictionary
 
+from adk_memory.batching import batches
 from adk_memory.context import ContextItem
 from adk_memory.context.text import one_line
 from adk_memory.core.chunks import split_chunks
-from adk_memory.core.drafts import Draft, check_text, storable
+from adk_memory.core.drafts import Draft, check_limit, check_text, storable
 from adk_memory.core.terms import digest
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
-from adk_memory.embedders.spec import embedder_from_spec
 from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchResult, require_id
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import Redactor, redact_phi
+from adk_memory.privacy.redaction import Redactor
 from adk_memory.stores.base import VectorStore
 from adk_memory.stores.in_memory import InMemoryVectorStore
 from adk_memory.stores.uri import open_store
@@ -73,7 +73,7 @@ class KnowledgeBase:
         top_k: How many passages a search returns.
         min_score: Passages that score lower are left out.
         privacy: The documents are stored as they are, unless this names a mode.
-        redact_queries: A query is a user's text, so it is redacted if the embedder or the store is remote.
+        redact_queries: A query is a user's text, so it is redacted if the embedder or the store may be remote.
     """
 
     def __init__(
@@ -93,18 +93,14 @@ class KnowledgeBase:
             raise ConfigurationError("Pass each source as a path of its own: KnowledgeBase('guides', 'faq.md').")
         self._sources = [Path(source).expanduser().absolute() for source in sources]
         self._namespace = f"knowledge/{require_id('name', name)}"
-        self._top_k = _check_top_k(top_k)
+        self._top_k = check_limit("top_k", top_k)
         self._min_score = min_score
-        self._policy = policy
         if store is None or isinstance(store, str):
             store = InMemoryVectorStore() if store is None else open_store(store)
-        if not isinstance(embedder, Embedder):
-            embedder = embedder_from_spec(embedder)
         self._memory = VectorMemory(store=store, embedder=embedder, privacy=privacy, key=key, policy=policy)
-        self._redactor = Redactor.from_settings(privacy, key=key, policy=policy)
-        is_remote = not embedder.is_local or getattr(store, "is_shared", False)
-        # In the other modes the memory guards the query itself.
-        self._redacts_queries = redact_queries and is_remote and self._redactor.mode == "off"
+        self._redactor = self._memory.back_end.redactor
+        if redact_queries and self._redactor.mode == "off":
+            self._memory.back_end.query_redactor = Redactor("redact", policy=policy)
         self._ingested = False
         self._locks: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
@@ -123,15 +119,13 @@ class KnowledgeBase:
         self, query: str, top_k: int | None = None, *, min_score: float | None = None
     ) -> list[KnowledgeResult]:
         """The related passages, best first. If `ingest` has not run yet, it runs first. An outage raises."""
-        limit = self._top_k if top_k is None else _check_top_k(top_k)
+        limit = self._top_k if top_k is None else check_limit("top_k", top_k)
         floor = self._min_score if min_score is None else min_score
         check_text("The query", query)
         if self._sources and not self._ingested:
             async with self._lock():
                 if not self._ingested:
                     await self._ingest()
-        if self._redacts_queries:
-            query = await asyncio.to_thread(redact_phi, query, policy=self._policy)
         results = await self._memory.search(query, namespace=self._namespace, limit=limit)
         return [_cited(result) for result in results if floor is None or result.score >= floor]
 
@@ -173,8 +167,8 @@ class KnowledgeBase:
             return
         # New passages go in before old ones go out, so that a failure between the two loses nothing.
         new = [drafts[id] for id in drafts if id not in before]
-        for start in range(0, len(new), _PASSAGES_A_WRITE):
-            await self._memory.add_many(new[start : start + _PASSAGES_A_WRITE], namespace=self._namespace)
+        for batch in batches(new, _PASSAGES_A_WRITE):
+            await self._memory.add_many(batch, namespace=self._namespace)
         await self._delete([id for id in before if id not in drafts])
         outcome = report.unchanged if drafts.keys() == before else report.changed if before else report.added
         outcome.append(document)
@@ -192,7 +186,7 @@ class KnowledgeBase:
             chunks = filter(None, map(str.strip, split_chunks(section.text.strip())))
             drafts += [Draft(f"{title}\n\n{chunk}", metadata) for chunk in chunks]
         # Ids follow from the text as it will be stored: a digest of the original would let a removed value be guessed.
-        redacted = self._redactor.redact([draft.content for draft in drafts], scope=self._namespace)
+        redacted = [self._redactor.within(self._namespace).text(draft.content) for draft in drafts]
         ids = [
             digest(self._namespace, self._redactor.mode, document, draft.metadata.custom["page"], text.value)
             for draft, text in zip(drafts, redacted, strict=True)
@@ -202,12 +196,6 @@ class KnowledgeBase:
     async def _delete(self, ids: list[str]) -> None:
         if ids:
             await self._memory.delete_many(ids, namespace=self._namespace)
-
-
-def _check_top_k(top_k: int) -> int:
-    if not isinstance(top_k, int) or top_k < 1:
-        raise InvalidInputError("top_k must be a whole number, 1 or more.")
-    return top_k
 
 
 def _cited(result: MemorySearchResult) -> KnowledgeResult:

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector
 from markdown_it import MarkdownIt
 from markdownify import MarkdownConverter
 from pypdf import PdfReader
 
 from adk_memory.context.text import one_line
+from adk_memory.decoding import decode
 from adk_memory.errors import InvalidInputError
+from adk_memory.failures import translated
 
 logger = logging.getLogger(__name__)
 
@@ -35,40 +37,33 @@ def read_sections(path: Path) -> list[Section]:
     """The file's sections that hold text. A file that cannot be read raises `InvalidInputError` with the cause."""
     if path.suffix.lower() not in READERS:
         raise InvalidInputError(f"Only these types are read: {', '.join(READERS)}.")
-    try:
+
+    def explain(error: Exception) -> InvalidInputError:
+        if isinstance(error, OSError):
+            return InvalidInputError(f"It could not be opened: {error.strerror}.")
+        return InvalidInputError(f"It is damaged, or not a {path.suffix} file ({type(error).__name__}).")
+
+    with translated(Exception, explain):
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InvalidInputError(f"It is larger than {MAX_FILE_BYTES // 1_000_000} MB. Split it up.")
-        if sections := [section for section in READERS[path.suffix.lower()](path) if section.text.strip()]:
-            return sections
-        cause = "It holds no text. Delete it to remove its passages."  # More often a failed export than meant.
-    except InvalidInputError:
-        raise
-    except OSError as error:
-        cause = f"It could not be opened: {error.strerror}."
-    except Exception as error:  # Parsers raise all kinds on a damaged file, and may quote it.
-        cause = f"It is damaged, or not a {path.suffix} file ({type(error).__name__})."
-    raise InvalidInputError(cause)
-
-
-def _decode(path: Path, *, is_html: bool = False) -> str:
-    # A page may declare its encoding, which is tried after these.
-    encodings = ["utf-8"] if is_html else ["utf-8", "windows-1252"]
-    text = UnicodeDammit(path.read_bytes(), is_html=is_html, user_encodings=encodings).unicode_markup
-    if text is None or "\0" in text:
-        raise InvalidInputError("It is not text. Save it as UTF-8.")
-    return re.sub(r"\r\n?", "\n", text)
+        sections = [section for section in READERS[path.suffix.lower()](path) if section.text.strip()]
+    if not sections:  # More often a failed export than meant.
+        raise InvalidInputError("It holds no text. Delete it to remove its passages.")
+    return sections
 
 
 def _read_text(path: Path) -> Iterator[Section]:
-    yield Section((), _decode(path))
+    yield Section((), decode(path.read_bytes(), repr(path.name)))
 
 
 def _read_markdown(path: Path) -> Iterator[Section]:
-    return _split_markdown(_FRONT_MATTER.sub("", _decode(path)))
+    return _split_markdown(_FRONT_MATTER.sub("", decode(path.read_bytes(), repr(path.name))))
 
 
 def _read_html(path: Path) -> Iterator[Section]:
-    page = BeautifulSoup(_decode(path, is_html=True), "lxml")  # Python's own parser nests unclosed cells.
+    data = path.read_bytes()
+    text = decode(data, repr(path.name), EncodingDetector.find_declared_encoding(data, is_html=True))
+    page = BeautifulSoup(text, "lxml")  # Python's own parser nests unclosed cells.
     for element in page.select("title, script, style, template, nav, svg, [hidden], a.headerlink"):
         element.extract()
     converter = MarkdownConverter(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from adk_memory.privacy.custom import AddedRecognizers, TermList
 from adk_memory.privacy.fields import key_words, kind_of_value
-from adk_memory.privacy.findings import Finding, merge
+from adk_memory.privacy.findings import Cover, Finding, merge
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import DENIED, PrivacyPolicy
 from adk_memory.privacy.recognizers import ages, credentials, dates, internet, labelled, numbers, phones
@@ -66,7 +66,7 @@ class Detector:
         found = as_findings(result for each in _PATTERNS for result in each.analyze(view.text, each.supported_entities))
         # A date that the policy keeps must not go as a code that only its shape suggests.
         kept = merge(finding for finding in found if finding.entity_type not in self._removed)
-        is_kept = _Cover([(finding.start, finding.end) for finding in kept])
+        is_kept = Cover([(finding.start, finding.end) for finding in kept])
         return self._wanted([finding for finding in found if finding.score > GUESSED or not is_kept(finding)], view)
 
     def _by_policy(self, view: View, text: str) -> Iterator[Finding]:
@@ -76,7 +76,7 @@ class Detector:
             yield from self._wanted(self._added.find(view.text), view)
             # A recognizer may have been written for the accents that the plain spelling drops.
             if not text.isascii():
-                is_allowed = _Cover(self._allowed.spans(text))
+                is_allowed = Cover(self._allowed.spans(text))
                 found = self._added.find(text)
                 yield from (each for each in found if each.entity_type in self._removed and not is_allowed(each))
 
@@ -92,19 +92,8 @@ class Detector:
 
     def _wanted(self, findings: Iterable[Finding], view: View) -> list[Finding]:
         """The findings that the policy removes, with offsets into the original text."""
-        is_allowed = _Cover([(start, past_state(view.text, end)) for start, end in self._allowed.spans(view.text)])
+        is_allowed = Cover([(start, past_state(view.text, end)) for start, end in self._allowed.spans(view.text)])
         return [view.locate(each) for each in findings if each.entity_type in self._removed and not is_allowed(each)]
-
-
-class _Cover:
-    """Says whether a finding lies wholly inside one of some ordered spans."""
-
-    def __init__(self, spans: Sequence[tuple[int, int]]) -> None:
-        self._spans = spans
-
-    def __call__(self, finding: Finding) -> bool:
-        index = bisect_right(self._spans, finding.start, key=lambda span: span[0]) - 1
-        return index >= 0 and finding.end <= self._spans[index][1]
 
 
 def _outside(findings: Iterable[Finding], hidden: Sequence[Finding], text: str) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Where an identifier stands in a text."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -29,3 +30,25 @@ def merge(findings: Iterable[Finding]) -> list[Finding]:
         best = max(best, rank)
         merged[-1] = Finding(winner.entity_type, last.start, max(last.end, finding.end), winner.score)
     return merged
+
+
+def replaced(
+    text: str, findings: Iterable[Finding], by: Callable[[Finding], str] = lambda each: f"[{each.entity_type}]"
+) -> str:
+    """The text with something else in the place of each finding: by default, its tag."""
+    pieces, done = [], 0
+    for finding in findings:
+        pieces += [text[done : finding.start], by(finding)]
+        done = finding.end
+    return "".join([*pieces, text[done:]])
+
+
+class Cover:
+    """Says whether a finding lies wholly inside one of some ordered spans."""
+
+    def __init__(self, spans: Sequence[tuple[int, int]]) -> None:
+        self._spans = spans
+
+    def __call__(self, finding: Finding) -> bool:
+        index = bisect_right(self._spans, finding.start, key=lambda span: span[0]) - 1
+        return index >= 0 and finding.end <= self._spans[index][1]

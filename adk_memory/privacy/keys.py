@@ -16,8 +16,8 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from adk_memory.config import KEY_VARIABLE
 from adk_memory.errors import ConfigurationError, RedactionError
+from adk_memory.settings import KEY_VARIABLE, setting
 
 logger = logging.getLogger(__name__)
 
@@ -29,12 +29,13 @@ _NONCE_BYTES = 12
 class Key:
     """Every use has a key of its own, derived from the one secret."""
 
-    def __init__(self, secret: str) -> None:
+    def __init__(self, secret: str, origin: str = "key=") -> None:
         if not isinstance(secret, str):
             raise ConfigurationError(f"The key must be a string, not {type(secret).__name__}.")
         if len(secret) < MIN_KEY_LENGTH:
-            raise ConfigurationError(f"The key is too short. {HOW_TO_SET_A_KEY}")
-        self._secret = _utf8(secret)
+            raise ConfigurationError(f"The key in {origin} is too short. {HOW_TO_SET_A_KEY}")
+        self.secret = secret
+        self.origin = origin
         self._hmac = HMAC(self._derive("digest"), SHA256())
         self.fingerprint = self._derive("fingerprint")[:8].hex()
 
@@ -69,14 +70,23 @@ class Key:
         return AESGCM(self._derive("seal", scope))
 
     def _derive(self, *purpose: str) -> bytes:
-        return HKDF(SHA256(), 32, salt=b"adk-memory", info=json.dumps(purpose).encode()).derive(self._secret)
+        derivation = HKDF(SHA256(), 32, salt=b"adk-memory", info=json.dumps(purpose).encode())
+        return derivation.derive(_utf8(self.secret))
 
 
 def explicit_key(secret: str | None = None) -> Key | None:
     """The key that was passed, or else the one in the environment."""
-    if secret is None:
-        secret = os.environ.get(KEY_VARIABLE) or None
-    return None if secret is None else Key(secret)
+    found = setting(KEY_VARIABLE, secret, exact=True)
+    return None if found is None else Key(found, KEY_VARIABLE if secret is None else "key=")
+
+
+def require_same_key(what: str, fingerprint: str | None, key: Key | None) -> None:
+    if fingerprint and key and fingerprint != key.fingerprint:
+        raise ConfigurationError(
+            f"{what} was made with another key (fingerprint {fingerprint}, not {key.fingerprint}). "
+            f"Set {KEY_VARIABLE} to that key. If it is lost, privacy='redact' opens the redacted text without one, "
+            "and `adk-memory copy` moves a vector store's under a new key."
+        )
 
 
 def local_key_path() -> Path:
@@ -94,7 +104,7 @@ def local_key() -> Key:
         raise ConfigurationError(f"Cannot keep a key in {path} ({error.strerror}). {HOW_TO_SET_A_KEY}") from error
     if len(secret) < MIN_KEY_LENGTH:
         raise ConfigurationError(f"The key in {path} is too short. Restore the file from a backup, or remove it.")
-    return Key(secret)
+    return Key(secret, str(path))
 
 
 def _generate(path: Path) -> None:

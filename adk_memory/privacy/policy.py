@@ -1,14 +1,21 @@
 """What counts as an identifier."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from adk_memory.errors import ConfigurationError
+from adk_memory.validation import NotBlank, checked_options
 
 if TYPE_CHECKING:
     from presidio_analyzer import EntityRecognizer
+
+    _Words = Collection[str]
+    _Recognizers = Collection[EntityRecognizer]
+else:  # What pydantic turns them into. Presidio takes seconds to import.
+    _Words = frozenset[NotBlank]
+    _Recognizers = tuple[Any, ...]
 
 DEFAULT_NER_MODEL = "dslim/bert-base-NER-uncased"
 
@@ -26,28 +33,29 @@ BUILT_IN_ENTITIES = CLINICAL_ENTITIES | {"ORGANIZATION", DENIED}
 _TYPE_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,39}")
 
 
+@checked_options
 @dataclass(frozen=True, kw_only=True)
 class PrivacyPolicy:
     """What to remove. The default is clinical; `PrivacyPolicy(keep={"LOCATION", "DATE"})` suits a general assistant."""
 
-    entities: Collection[str] = CLINICAL_ENTITIES
+    entities: _Words = CLINICAL_ENTITIES
     """The built-in types to remove."""
-    keep: Collection[str] = ()
+    keep: _Words = ()
     """Types to leave in the text, whatever `entities` and `recognizers` say."""
-    allow: Collection[str] = field(default=(), repr=False)
+    allow: _Words = field(default=(), repr=False)
     """Words and phrases that stay, unless they are only part of an identifier."""
-    deny: Collection[str] = field(default=(), repr=False)
+    deny: _Words = field(default=(), repr=False)
     """Words and phrases that always go, as `[CUSTOM]`."""
-    recognizers: Collection["EntityRecognizer"] = ()
+    recognizers: _Recognizers = ()
     """Presidio recognizers to run beside the built-in ones."""
-    ner_model: str = DEFAULT_NER_MODEL
+    ner_model: NotBlank = DEFAULT_NER_MODEL
     """A BERT token classifier, by its name on the Hugging Face hub or its folder."""
 
     def __post_init__(self) -> None:
         # Stored immutably, so that a policy can key a cache.
         for name in ("entities", "keep", "allow", "deny"):
-            object.__setattr__(self, name, _strings(name, getattr(self, name)))
-        object.__setattr__(self, "recognizers", _recognizers(self.recognizers))
+            object.__setattr__(self, name, frozenset(getattr(self, name)))
+        object.__setattr__(self, "recognizers", tuple(map(_checked, self.recognizers)))
         if unknown := {*self.entities, *self.keep} - self.known_entities:
             raise ConfigurationError(
                 f"Unknown entity type {', '.join(sorted(unknown))}. "
@@ -55,8 +63,6 @@ class PrivacyPolicy:
             )
         if {term.casefold() for term in self.allow} & {term.casefold() for term in self.deny}:
             raise ConfigurationError("A term is in both the allow list and the deny list. Take it out of one.")
-        if not isinstance(self.ner_model, str) or not self.ner_model.strip():
-            raise ConfigurationError("ner_model must be a model's name on the hub, or its folder, as a string.")
 
     @property
     def known_entities(self) -> frozenset[str]:
@@ -72,30 +78,16 @@ class PrivacyPolicy:
         return {entity for recognizer in self.recognizers for entity in recognizer.supported_entities}
 
 
-def _strings(name: str, values: object) -> frozenset[str]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        raise ConfigurationError(f"{name} takes a list of strings, not {type(values).__name__}.")
-    listed = list(values)
-    if not all(isinstance(value, str) and value.strip() for value in listed):
-        raise ConfigurationError(f"Each item of {name} must be a string that is not blank.")
-    return frozenset(listed)
+def _checked(recognizer: object) -> "EntityRecognizer":
+    from presidio_analyzer import EntityRecognizer
 
-
-def _recognizers(values: object) -> tuple["EntityRecognizer", ...]:
-    if not isinstance(values, Iterable):
-        raise ConfigurationError(f"recognizers takes a list, not {type(values).__name__}.")
-    recognizers = tuple(values)
-    for recognizer in recognizers:
-        from presidio_analyzer import EntityRecognizer
-
-        if not isinstance(recognizer, EntityRecognizer):
-            raise ConfigurationError(f"recognizers takes Presidio recognizers, not {type(recognizer).__name__}.")
-        if recognizer.supported_language != "en":
-            raise ConfigurationError(f"{type(recognizer).__name__} must be made with supported_language='en'.")
-        for entity in recognizer.supported_entities:
-            if not _TYPE_NAME.fullmatch(entity):
-                raise ConfigurationError(
-                    f"The entity type {entity!r} cannot be a placeholder. Use up to 40 capitals, digits and "
-                    "underscores, such as EMPLOYEE_ID."
-                )
-    return recognizers
+    if not isinstance(recognizer, EntityRecognizer):
+        raise ConfigurationError(f"recognizers takes Presidio recognizers, not {type(recognizer).__name__}.")
+    if recognizer.supported_language != "en":
+        raise ConfigurationError(f"{type(recognizer).__name__} must be made with supported_language='en'.")
+    if unfit := [entity for entity in recognizer.supported_entities if not _TYPE_NAME.fullmatch(entity)]:
+        raise ConfigurationError(
+            f"The entity type {unfit[0]!r} cannot be a placeholder. Use up to 40 capitals, digits and "
+            "underscores, such as EMPLOYEE_ID."
+        )
+    return recognizer

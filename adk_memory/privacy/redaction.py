@@ -1,23 +1,26 @@
-"""Replacing what the detector found, in one of the four privacy modes."""
+"""Replacing identifiers. Whatever is stored or sent, by any layer and to any back end, goes through a `Redaction`."""
 
+import asyncio
 import base64
-import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, Self, TypeVar, cast, get_args
+from typing import Any, Generic, Self, TypeVar
 
-from adk_memory.config import PRIVACY_VARIABLE
-from adk_memory.errors import AdkMemoryError, ConfigurationError, InvalidInputError, RedactionError
+from adk_memory.errors import ConfigurationError, InvalidInputError, RedactionError
+from adk_memory.failures import failing_as
 from adk_memory.observability import span
-from adk_memory.privacy.detection import Finding, detect_many
+from adk_memory.privacy.detection import detect_many
+from adk_memory.privacy.findings import Cover, Finding, merge, replaced
 from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, Key, explicit_key, local_key
+from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import SUFFIX_LENGTH, fold, folded_words
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.structured import rewrite_value
+from adk_memory.settings import privacy_mode
 
-PrivacyMode = Literal["pseudonymize", "redact", "reversible", "off"]
 KEYED_MODES = ("pseudonymize", "reversible")
 _LONG_NUMBER = re.compile(r"(?!(?:\d+\.){3})(?:[ ().+-]{0,3}\d){9,19}")
 
@@ -27,21 +30,19 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Redacted(Generic[T]):
     value: T
-    originals: Mapping[str, str] = field(default_factory=dict, repr=False)
+    originals: dict[str, str] = field(default_factory=dict, repr=False)
     """The value behind each pseudonym, as it was first spelled. Empty in modes without pseudonyms."""
-    counts: Mapping[str, int] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
 
-
-def privacy_mode(privacy: str | None = None) -> PrivacyMode:
-    """The mode that was passed, or else the one in the environment, or else the default."""
-    mode = (os.environ.get(PRIVACY_VARIABLE) or "pseudonymize") if privacy is None else privacy
-    if mode not in get_args(PrivacyMode):
-        raise ConfigurationError(f"Unknown privacy mode {mode!r}. Choose from {', '.join(get_args(PrivacyMode))}.")
-    return cast(PrivacyMode, mode)
+    def include(self, parts: Sequence["Redacted[str]"]) -> Self:
+        for part in parts:
+            self.originals.update({name: value for name, value in part.originals.items() if name not in self.originals})
+            self.counts.update(part.counts)
+        return self
 
 
 class Redactor:
-    """Replaces identifiers. Its methods block on a model, so async callers run them in a thread."""
+    """A privacy mode, with its key and its policy."""
 
     def __init__(
         self, mode: str = "pseudonymize", *, key: Key | None = None, policy: PrivacyPolicy | None = None
@@ -50,6 +51,7 @@ class Redactor:
         if self.mode in KEYED_MODES and key is None:
             raise ConfigurationError(f"privacy={mode!r} needs a key. {HOW_TO_SET_A_KEY}")
         self.key = key if self.mode in KEYED_MODES else None
+        self.fingerprint = self.key.fingerprint if self.key else None
         self.policy = policy
 
     @classmethod
@@ -61,91 +63,94 @@ class Redactor:
         policy: PrivacyPolicy | None = None,
         shared: bool = False,
     ) -> Self:
-        """Arguments beat the environment. A key is generated only where no other machine needs the same one."""
+        """A key is generated only where no other machine needs the same one."""
         mode = privacy_mode(privacy)
-        if mode not in KEYED_MODES:
-            return cls(mode, policy=policy)
-        chosen = explicit_key(key)
-        if chosen is None and shared:
+        chosen = explicit_key(key) if mode in KEYED_MODES else None
+        if chosen is None and mode in KEYED_MODES and shared:
             raise ConfigurationError(f"A shared store needs the same key on every machine. {HOW_TO_SET_A_KEY}")
-        if chosen is None and mode != "reversible":
-            chosen = local_key()
-        return cls(mode, key=chosen, policy=policy)
+        return cls(mode, key=chosen or (local_key() if mode == "pseudonymize" else None), policy=policy)
 
-    def redact(
-        self, texts: Sequence[str], *, scope: str, labels: Sequence[str | None] | None = None
-    ) -> list[Redacted[str]]:
-        """Redacts a batch. A value has one pseudonym within a scope, and another in the next."""
-        if self.mode == "off" or not texts:
+    def within(self, scope: str, known: KnownValues | None = None) -> "Redaction":
+        """A value has one pseudonym within a scope, and another in the next."""
+        return Redaction(self, scope, KnownValues() if known is None else known)
+
+
+class Redaction:
+    """Redacts texts that belong together: a value that is found in one of them is removed from all.
+
+    Its methods block on a model, so async callers run them in a thread.
+    """
+
+    def __init__(self, redactor: Redactor, scope: str, known: KnownValues) -> None:
+        self.redactor = redactor
+        self.scope = scope
+        self._known = known
+        self.total = Redacted(None)
+        """All that it has removed so far."""
+
+    def texts(self, texts: Sequence[str], labels: Sequence[str | None] | None = None) -> list[Redacted[str]]:
+        """A label is the key that its text stood under, such as `mrn`."""
+        if self.redactor.mode == "off" or not texts:
             return [Redacted(text) for text in texts]
-        with span("redact", texts=len(texts), characters=sum(map(len, texts))) as current:
-            found = self._detect(texts, labels)
-            current.set_attribute("identifiers", sum(map(len, found)))
-            return [self._replace(text, findings, scope) for text, findings in zip(texts, found, strict=True)]
+        with span("redact", texts=len(texts), characters=sum(map(len, texts))) as current, failing_closed():
+            detected = detect_many(texts, policy=self.redactor.policy, labels=labels)
+            for text, findings in zip(texts, detected, strict=True):
+                for finding in findings:
+                    self._known.learn(text[finding.start : finding.end], finding.entity_type)
+            redacted = list(map(self._replace, texts, detected))
+            current.set_attribute("identifiers", sum(each.counts.total() for each in redacted))
+        self.total.include(redacted)
+        return redacted
 
-    def redact_value(self, value: Any, *, scope: str) -> Redacted[Any]:
+    def text(self, text: str) -> Redacted[str]:
+        return self.texts([text])[0]
+
+    def value(self, value: Any) -> Redacted[Any]:
         """Redacts the keys, strings and numbers of structured data."""
-        originals: dict[str, str] = {}
-        counts: Counter[str] = Counter()
+        parts: list[Redacted[str]] = []
 
         def rewrite(texts: Sequence[str], labels: Sequence[str | None]) -> list[str]:
-            redacted = self.redact(texts, scope=scope, labels=labels)
-            for each in reversed(redacted):
-                originals.update(each.originals)
-                counts.update(each.counts)
-            return [each.value for each in redacted]
+            parts.extend(self.texts(texts, labels))
+            return [part.value for part in parts]
 
-        return Redacted(rewrite_value(value, rewrite), originals, dict(counts))
+        return Redacted(rewrite_value(value, rewrite)).include(parts)
 
-    def suffix(self, value: str, *, scope: str) -> str:
-        """A pseudonym's suffix. It ignores the type, as the model may call a word a person now and a place later."""
-        # A phone number is one value however it is spaced, but 1/12 is not 11/2.
-        spelling = ("" if _LONG_NUMBER.fullmatch(fold(value)) else " ").join(folded_words(value)) or value
-        suffix = (
-            base64.b32encode(self._key.digest(f"pseudonym:{spelling}", scope=scope))[:SUFFIX_LENGTH].decode().lower()
-        )
-        return f"a{suffix[1:]}" if suffix.isdigit() else suffix
-
-    def seal(self, text: str, *, scope: str, record_id: str) -> str:
-        return self._key.seal(text, scope=scope, record_id=record_id)
-
-    def unseal(self, sealed: str, *, scope: str, record_id: str) -> str:
-        return self._key.unseal(sealed, scope=scope, record_id=record_id)
-
-    @property
-    def _key(self) -> Key:
-        if self.key is None:
-            raise ConfigurationError(f"privacy={self.mode!r} has no key.")
-        return self.key
-
-    def _detect(self, texts: Sequence[str], labels: Sequence[str | None] | None) -> list[list[Finding]]:
-        try:
-            return detect_many(texts, policy=self.policy, labels=labels)
-        except AdkMemoryError:
-            raise
-        except Exception as error:
-            cause = type(error).__name__
-        # Raised out here so that the original error, which may quote the text, is not attached.
-        raise RedactionError(f"Redaction failed with {cause}, so nothing was stored or sent. Check the policy.")
-
-    def _replace(self, text: str, findings: Sequence[Finding], scope: str) -> Redacted[str]:
-        pieces = []
+    def _replace(self, text: str, detected: Sequence[Finding]) -> Redacted[str]:
+        is_detected, key = Cover([(each.start, each.end) for each in detected]), self.redactor.key
+        findings = merge([*detected, *(each for each in self._known.find(text) if not is_detected(each))])
         originals: dict[str, str] = {}
-        done = 0
-        for finding in findings:
-            placeholder = f"[{finding.entity_type}]"
-            if self.key is not None:
-                value = text[finding.start : finding.end]
-                placeholder = f"[{finding.entity_type}_{self.suffix(value, scope=scope)}]"
-                originals.setdefault(placeholder, value)
-            pieces += [text[done : finding.start], placeholder]
-            done = finding.end
-        counts = Counter(finding.entity_type for finding in findings)
-        return Redacted("".join([*pieces, text[done:]]), originals, dict(counts))
+
+        def placeholder(finding: Finding) -> str:
+            if key is None:
+                return f"[{finding.entity_type}]"
+            value = text[finding.start : finding.end]
+            originals.setdefault(name := f"[{finding.entity_type}_{suffix(key, value, self.scope)}]", value)
+            return name
+
+        return Redacted(replaced(text, findings, placeholder), originals, Counter(f.entity_type for f in findings))
+
+
+def suffix(key: Key, value: str, scope: str) -> str:
+    """A pseudonym's suffix. It ignores the type, as the model may call a word a person now and a place later."""
+    # A phone number is one value however it is spaced, but 1/12 is not 11/2.
+    spelling = ("" if _LONG_NUMBER.fullmatch(fold(value)) else " ").join(folded_words(value)) or value
+    letters = base64.b32encode(key.digest(f"pseudonym:{spelling}", scope=scope))[:SUFFIX_LENGTH].decode().lower()
+    return f"a{letters[1:]}" if letters.isdigit() else letters
+
+
+def failing_closed() -> AbstractContextManager[None]:
+    return failing_as(RedactionError, "Redaction failed with {}, so nothing was stored or sent.")
+
+
+async def redacting(work: Callable[[], T]) -> T:
+    """Runs work on raw text in a thread. pydantic's and protobuf's errors, too, quote the value that they refuse."""
+    with failing_closed():
+        return await asyncio.to_thread(work)
 
 
 def redact_phi(text: str, *, policy: PrivacyPolicy | None = None) -> str:
     """The text with each identifier replaced by its type, such as `[PERSON]`. Redacting twice changes nothing."""
     if not isinstance(text, str):
         raise InvalidInputError(f"redact_phi takes a string, not {type(text).__name__}.")
-    return Redactor("redact", policy=policy).redact([text], scope="")[0].value
+    with failing_closed():
+        return replaced(text, detect_many([text], policy=policy)[0])

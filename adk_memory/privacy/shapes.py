@@ -1,23 +1,12 @@
 """Redacting a structure field by field. A field that its shape does not name is left out, so new ones cannot leak."""
 
-import base64
 import re
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from types import EllipsisType
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
-
-from adk_memory.config import MAX_DEPTH
-from adk_memory.errors import AdkMemoryError, InvalidInputError, RedactionError
-
-T = TypeVar("T")
-
-BINARY = "[BINARY]"
 _NAME_IN_CODE = re.compile(r"(app:)?[a-z_][A-Za-z_]*\d{0,2}")
-_ENVELOPE_DEPTH = 8  # The levels of an event or a message above the caller's own data.
 
 
 class Rule(Enum):
@@ -77,38 +66,3 @@ def redact_state_entries(
         for (key, _), entry in zip(entries, redacted, strict=True)
         for redacted_key, value in entry.items()
     ]
-
-
-def as_json(value: Any, *, binary: bool, _depth: int = 0) -> Any:
-    """Any value as JSON data. Bytes become base64 if `binary`, and a tag if not. A model's signature always stays."""
-    if _depth > MAX_DEPTH + _ENVELOPE_DEPTH:
-        raise InvalidInputError(f"A value contains itself or is nested more than {MAX_DEPTH} levels deep.")
-    if isinstance(value, BaseModel):
-        value = value.model_dump(exclude_none=True, warnings=False)
-    if isinstance(value, Mapping):
-        return {
-            str(key): as_json(item, binary=binary or _is_signature(key, item), _depth=_depth + 1)
-            for key, item in value.items()
-        }
-    if isinstance(value, list | tuple | set | frozenset):
-        return [as_json(item, binary=binary, _depth=_depth + 1) for item in value]
-    if isinstance(value, bytes | bytearray):
-        return base64.urlsafe_b64encode(value).decode() if binary else BINARY
-    if value is None or type(value) in (str, int, float, bool):
-        return value
-    return to_jsonable_python(value, serialize_unknown=True)
-
-
-def _is_signature(key: object, value: object) -> bool:
-    return key == "thought_signature" and isinstance(value, bytes)
-
-
-def failing_closed(work: Callable[[], T]) -> T:
-    """Runs `work`, and lets out no foreign error: pydantic's and protobuf's quote the value that they refuse."""
-    try:
-        return work()
-    except AdkMemoryError:
-        raise
-    except Exception as error:
-        cause = type(error).__name__
-    raise RedactionError(f"Redaction failed with {cause}, so nothing was stored or sent.")

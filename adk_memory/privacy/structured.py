@@ -1,10 +1,13 @@
 """Walking metadata, tool payloads and state, so that keys, strings and numbers are all redacted."""
 
+import base64
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence, Set
-from datetime import date, time
-from enum import Enum
+from functools import partial
 from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
 from adk_memory.config import MAX_DEPTH
 from adk_memory.errors import InvalidInputError
@@ -13,6 +16,7 @@ from adk_memory.privacy.fields import key_words, kind_of_key
 Rewrite = Callable[[Sequence[str], Sequence[str | None]], Sequence[str]]
 
 BINARY = "[BINARY]"
+_ENVELOPE_DEPTH = 8  # The levels of an event or a message above the caller's own data.
 # In {"type": "mrn", "value": "4471"}, the label is a neighbour of the value.
 _NAMING_KEYS = ("name", "key", "type", "system", "label", "field")
 # These describe an identifier without being part of it: {"address": {"use": "home", "country": "US"}}.
@@ -25,13 +29,12 @@ def is_secret_key(key: str) -> bool:
 
 
 def rewrite_value(value: Any, rewrite: Rewrite) -> Any:
-    """A JSON-like copy of `value`, made with one call of `rewrite(texts, labels)` for all its keys and values.
+    """`value` as JSON data, after one call of `rewrite(texts, labels)` for all its keys and values.
 
-    A number stays a number unless it is rewritten. Tuples and sets become lists, models and dataclasses become
-    dicts, bytes become "[BINARY]", and any other object becomes its rewritten `str`.
+    A number stays a number unless it is rewritten.
     """
     leaves: list[_Leaf] = []
-    outline = _outline(value, None, leaves, depth=0)
+    outline = _outline(as_json(value), None, leaves, depth=0)
     if leaves:
         rewritten = rewrite([leaf.text for leaf in leaves], [leaf.label for leaf in leaves])
         for leaf, text in zip(leaves, rewritten, strict=True):
@@ -49,21 +52,18 @@ class _Leaf:
 
 def _outline(value: Any, label: str | None, leaves: list[_Leaf], depth: int) -> Any:
     """The shape of `value`, with a leaf in place of each key, string and number."""
-    value = _as_json(value)
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str | int | float):
         leaves.append(_Leaf(value, _text(value), label))
         return leaves[-1]
     if depth >= MAX_DEPTH:
-        raise InvalidInputError(f"A value is nested more than {MAX_DEPTH} levels deep, or contains itself.")
+        raise _too_deep()
     if isinstance(value, list):
         return [_outline(item, label, leaves, depth + 1) for item in value]
     outline = {}
     for key, item in value.items():
-        key = _as_key(key)
-        item_label = _label(str(key), label, value)
-        outline[_outline(key, None, leaves, depth + 1)] = _outline(item, item_label, leaves, depth + 1)
+        outline[_outline(key, None, leaves, depth + 1)] = _outline(item, _label(key, label, value), leaves, depth + 1)
     return outline
 
 
@@ -98,36 +98,28 @@ def _label(key: str, outer: str | None, siblings: Mapping[Any, Any]) -> str:
     return outer if kind_of_key(outer) and key_words(key) not in _DESCRIBING_KEYS else key
 
 
-def _as_json(value: Any) -> Any:
-    """The nearest JSON type, one level deep."""
-    if isinstance(value, Enum):
-        return _as_json(value.value)
-    if value is None or type(value) in (str, int, float, bool, list) or isinstance(value, Mapping):
+def as_json(value: Any, *, binary: bool = False, _depth: int = 0) -> Any:
+    """Any value as JSON data. Bytes become base64 if `binary`, and a tag if not. A model's signature always stays."""
+    if _depth > MAX_DEPTH + _ENVELOPE_DEPTH:
+        raise _too_deep()
+    inner = partial(as_json, binary=binary, _depth=_depth + 1)
+    if value is None or type(value) in (str, int, float, bool):
         return value
     if isinstance(value, bytes | bytearray | memoryview):
-        return BINARY
-    if isinstance(value, date | time):
-        return value.isoformat()
-    for plain in (str, int, float):
-        if isinstance(value, plain):
-            return plain(value)
-    if isinstance(value, Set):
-        return sorted(value, key=str)
-    if isinstance(value, Sequence):
-        return value._asdict() if hasattr(value, "_asdict") else list(value)
-    if not isinstance(value, type):
-        if dataclasses.is_dataclass(value):
-            return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        if hasattr(value, "model_dump"):
-            return _as_json(value.model_dump(warnings=False))
-        if hasattr(value, "tolist"):
-            return _as_json(value.tolist())
-    return str(value)
+        return base64.urlsafe_b64encode(value).decode() if binary else BINARY
+    if isinstance(value, BaseModel):
+        value = value.model_dump(exclude_none=True, warnings=False)
+    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return {str(key): inner(item, binary=binary or key == "thought_signature") for key, item in value.items()}
+    if isinstance(value, Sequence | Set) and not isinstance(value, str):
+        return [inner(item) for item in (sorted(value, key=str) if isinstance(value, Set) else value)]
+    return inner(value.tolist()) if hasattr(value, "tolist") else to_jsonable_python(value, serialize_unknown=True)
 
 
-def _as_key(key: Any) -> Any:
-    plain = _as_json(key)
-    return str(key) if isinstance(plain, list | Mapping) else plain
+def _too_deep() -> InvalidInputError:
+    return InvalidInputError(f"A value is nested more than {MAX_DEPTH} levels deep, or contains itself.")
 
 
 def _text(value: str | int | float) -> str:

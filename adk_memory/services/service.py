@@ -1,6 +1,5 @@
-"""Long-term memory as an ADK memory service."""
+"""Long-term memory as an ADK memory service, the same over every back end."""
 
-from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -10,43 +9,29 @@ from google.adk.memory.base_memory_service import SearchMemoryResponse
 from google.adk.memory.memory_entry import MemoryEntry as AdkMemoryEntry
 from google.adk.sessions import Session
 
-from adk_memory.core.conversations import Conversations, turn_entry_id
-from adk_memory.core.vector_memory import VectorMemory
+from adk_memory.core.conversations import Conversation
+from adk_memory.core.erasure import erase_named, possible_ids
+from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.entries import MemoryKind, require_id, user_namespace
-from adk_memory.events import active_events
-from adk_memory.services.conversion import given_id, to_adk_entry, to_draft, to_turns
+from adk_memory.events import to_turns
+from adk_memory.services.conversion import to_adk_entry, to_draft
 
 
 class MemoryService(BaseMemoryService):
-    """ADK's memory service, with erasure."""
+    """Gives each user of each app a namespace of their own, unless `namespace` fixes one for all.
 
-    @abstractmethod
-    async def forget_user(self, *, app_name: str, user_id: str) -> int:
-        """Erases all that is held on a user, and returns how many memories that was."""
+    With `top_k`, a search returns that many memories, or fewer if the caller asks for fewer.
+    """
 
-    @abstractmethod
-    async def forget_session(self, *, app_name: str, user_id: str, session_id: str) -> int:
-        """Erases one conversation and the facts derived from it, and returns how many memories that was."""
-
-    @abstractmethod
-    async def close(self) -> None:
-        """Releases the store. ADK's Runner does not call it. Closing twice is harmless."""
-
-
-class VectorMemoryService(MemoryService):
-    """Gives each user of each app a namespace of their own, unless `namespace` fixes one for all."""
-
-    def __init__(self, memory: VectorMemory, namespace: str | None = None) -> None:
+    def __init__(self, memory: RedactingMemory, namespace: str | None = None, top_k: int | None = None) -> None:
         self.memory = memory
         self.namespace = namespace
-        self._conversations = Conversations(memory)
+        self._top_k = top_k
 
     async def add_session_to_memory(self, session: Session) -> None:
         namespace = self._namespace(session.app_name, session.user_id)
-        active = active_events(session.events)
         session_id = self._session_id(session.app_name, session.user_id, session.id)
-        undone = len(session.events) - len(active)
-        await self._conversations.replace(to_turns(active), namespace=namespace, session_id=session_id, undone=undone)
+        await Conversation(self.memory.back_end, namespace, session_id).replace(to_turns(session.events))
 
     async def add_events_to_memory(
         self,
@@ -59,9 +44,7 @@ class VectorMemoryService(MemoryService):
     ) -> None:
         namespace = self._namespace(app_name, user_id)
         session_id = self._session_id(app_name, user_id, session_id) if session_id else None
-        await self._conversations.extend(
-            to_turns(events), namespace=namespace, session_id=session_id, custom=custom_metadata or {}
-        )
+        await Conversation(self.memory.back_end, namespace, session_id, custom_metadata or {}).add(to_turns(events))
 
     async def add_memory(
         self,
@@ -74,34 +57,35 @@ class VectorMemoryService(MemoryService):
         namespace = self._namespace(app_name, user_id)
         drafts = [to_draft(memory, namespace, custom_metadata or {}) for memory in memories]
         # A search result that was edited and handed back replaces the note that it came from.
-        found = await self.memory._heads([memory.id for memory in memories if memory.id])
-        notes = {head.id for head in found if head.namespace == namespace and head.kind == MemoryKind.SEMANTIC}
-        drafts = [replace(d, id=m.id) if m.id in notes else d for d, m in zip(drafts, memories, strict=True)]
+        found = await self.memory.back_end.get(possible_ids([d.given_id for d in drafts if d.given_id]), to_erase=True)
+        notes = {e.id for e in found if e.entry.namespace == namespace and e.entry.metadata.kind == MemoryKind.SEMANTIC}
+        drafts = [replace(draft, id=draft.given_id) if draft.given_id in notes else draft for draft in drafts]
         await self.memory.add_many(drafts, namespace=namespace)
 
-    async def search_memory(self, *, app_name: str, user_id: str, query: str, limit: int = 10) -> SearchMemoryResponse:
+    async def search_memory(
+        self, *, app_name: str, user_id: str, query: str, limit: int | None = None
+    ) -> SearchMemoryResponse:
+        limit = min((each for each in (limit, self._top_k) if each is not None), default=10)
         results = await self.memory.search(query, namespace=self._namespace(app_name, user_id), limit=limit)
         return SearchMemoryResponse(memories=[to_adk_entry(result) for result in results])
 
     async def delete_memory(self, *, app_name: str, user_id: str, memory_id: str | None = None) -> None:
         """Takes the id of a search result, or the id that the event or memory had when it was added."""
         namespace = self._namespace(app_name, user_id)
-        if memory_id is None:
-            return
-        require_id("memory_id", memory_id)
-        if not await self.memory.delete_many([memory_id, given_id(namespace, memory_id)], namespace=namespace):
-            sessions = {entry.metadata.session_id async for entry in self.memory.entries(namespace)}
-            events = [turn_entry_id(namespace, session_id, memory_id) for session_id in sessions]
-            await self.memory.delete_many(events, namespace=namespace)
+        if memory_id is not None:
+            await erase_named(self.memory.back_end, namespace, require_id("memory_id", memory_id))
 
     async def forget_user(self, *, app_name: str, user_id: str) -> int:
+        """Erases all that is held on a user, and returns how many memories that was."""
         return await self.memory.clear(self._namespace(app_name, user_id))
 
     async def forget_session(self, *, app_name: str, user_id: str, session_id: str) -> int:
+        """Erases one conversation and the facts derived from it, and returns how many memories that was."""
         session_id = self._session_id(app_name, user_id, session_id)
         return await self.memory.clear(self._namespace(app_name, user_id), session_id=session_id)
 
     async def close(self) -> None:
+        """Releases the back end. ADK's Runner does not call it. Closing twice is harmless."""
         await self.memory.close()
 
     def _namespace(self, app_name: str, user_id: str) -> str:

@@ -5,7 +5,6 @@ headers, API key included, among all its instances on a loop.
 """
 
 import asyncio
-import os
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
@@ -15,10 +14,13 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_exponential
 
-from adk_memory.errors import ConfigurationError, MissingExtraError
+from adk_memory.batching import batches
+from adk_memory.errors import MissingExtraError
+from adk_memory.settings import setting
 from adk_memory.stores.base import Hit, Record
-from adk_memory.stores.driver import DriverStore, Page, batches
+from adk_memory.stores.driver import DriverStore, Page
 from adk_memory.stores.rows import Row, Where, digest, to_record
 from adk_memory.stores.vectors import nearest
 
@@ -72,14 +74,12 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
                 stack.close()
 
     def _open_client(self, stack: ExitStack) -> ClientAPI:
-        options: dict[str, Any] = {
-            "settings": Settings(anonymized_telemetry=False),
-            **{name: value for name, value in self._address.options.items() if name in ("tenant", "database")},
-        }
+        options: dict[str, Any] = self._given_options(["tenant", "database"])
+        options["settings"] = Settings(anonymized_telemetry=False)
         client: Any
         if self.is_shared:
             server = self._server
-            key = server.key or (os.environ.get("CHROMA_API_KEY") if self._is_cloud else None)
+            key = server.key or (setting("CHROMA_API_KEY") if self._is_cloud else None)
             headers = {"X-Chroma-Token": key, "Authorization": f"Bearer {key}"} if key else None
             port = server.port or (443 if self._is_cloud else 8000)
             client = chromadb.HttpClient(server.host, port, server.tls, headers, **options)
@@ -87,7 +87,6 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
             with suppress(AttributeError):
                 client._server._session.timeout = self._timeout
         else:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with _opening:
                 # A second process would corrupt the index. Stores in this one share the lock, as they share the engine.
                 lock = FileLock(self._folder / "adk_memory.lock", timeout=0, thread_local=False, is_singleton=True)
@@ -103,9 +102,7 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
             return None
         dimension = (handle.metadata or {}).get("adk_memory_dimension")
         if dimension is None:
-            raise ConfigurationError(
-                f"The collection {self._collection} was made by something else. Set another collection."
-            )
+            raise self._not_ours()
         self._handle = handle
         return int(dimension)
 
@@ -196,22 +193,20 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
             await self._delete(client, keys)
 
 
+@retry(
+    retry=retry_if_exception_type(InternalError),
+    stop=stop_after_attempt(_READ_ATTEMPTS),
+    wait=wait_exponential(0.02, 1),
+    reraise=True,
+)
 async def _read(method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     """Chroma updates its two indexes one after the other, and a read that falls between them fails."""
-    for attempt in range(1, _READ_ATTEMPTS):
-        try:
-            return await asyncio.to_thread(method, *arguments, **options)
-        except InternalError:
-            await asyncio.sleep(0.02 * attempt**2)
     return await asyncio.to_thread(method, *arguments, **options)
 
 
 def _conditions(where: Where) -> list[Any]:
     conditions: list[Any] = [{name: value} for name, value in where.equal.items()]
-    if where.since is not None:
-        conditions.append({"created_at": {"$gte": where.since}})
-    if where.until is not None:
-        conditions.append({"created_at": {"$lt": where.until}})
+    conditions += [{"created_at": {word: time}} for word, time in where.bounds("$gte", "$lt").items()]
     if where.any_term:
         conditions.append(_joined("$or", [{"terms": {"$contains": term}} for term in where.any_term]))
     return conditions

@@ -3,15 +3,17 @@
 import asyncio
 import re
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from adk_memory.batching import batches, batches_within
 from adk_memory.entries import MemorySearchFilter
-from adk_memory.errors import AdkMemoryError, ConfigurationError, InvalidInputError, StoreError
+from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError
+from adk_memory.failures import translated
 from adk_memory.stores.address import Address, without_credentials
 from adk_memory.stores.base import Hit, Record, Vector
 from adk_memory.stores.client_loop import ClientLoop
@@ -26,10 +28,6 @@ Page = tuple[list[Record], Any]
 """Some records, and the cursor that leads to the next ones: None after the last."""
 
 _COLLECTION = re.compile(r"[a-z][a-z0-9_]{1,46}[a-z0-9]")
-
-
-def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class DriverStore(ABC, Generic[Client]):
@@ -87,7 +85,7 @@ class DriverStore(ABC, Generic[Client]):
             await self._request(lambda client: self._create(client, len(rows[0].vector)))
         # Another writer may have created the collection first, with another dimension.
         unit_rows([rows[0].vector], await self._dimension())
-        for batch in self._write_batches(rows):
+        for batch in batches_within(rows, self._rows_per_write, self._bytes_per_write, _most_bytes):
             await self._request(self._write, batch)
 
     async def query(
@@ -182,6 +180,12 @@ class DriverStore(ABC, Generic[Client]):
         """Why the database cannot hold this row, if it cannot."""
         return None
 
+    def _given_options(self, names: Collection[str]) -> dict[str, Any]:
+        return {name: value for name, value in self._address.options.items() if name in names}
+
+    def _not_ours(self) -> ConfigurationError:
+        return ConfigurationError(f"{self._collection} was made by something else. Set another collection.")
+
     def _to_rows(self, records: Sequence[Record]) -> list[Row]:
         vectors = unit_rows([record.vector for record in records], self._known_dimension)
         rows = {row.key: row for row in map(to_row, records, vectors)}
@@ -189,21 +193,6 @@ class DriverStore(ABC, Generic[Client]):
             if reason := self._refusal(row):
                 raise InvalidInputError(f"{self._name} cannot hold a record: {reason}. Nothing was written.")
         return list(rows.values())
-
-    def _write_batches(self, rows: Sequence[Row]) -> Iterator[list[Row]]:
-        batch: list[Row] = []
-        total = 0
-        for row in rows:
-            # At most this much as JSON: escaping can double the document, and a float takes up to 24 characters.
-            size = (
-                2 * len(row.document.encode()) + sum(len(term) + 3 for term in row.terms) + 24 * len(row.vector) + 400
-            )
-            if batch and (len(batch) == self._rows_per_write or total + size > self._bytes_per_write):
-                yield batch
-                batch, total = [], 0
-            batch.append(row)
-            total += size
-        yield batch
 
     async def _key_batches(self, ids: Sequence[str]) -> Iterator[Sequence[str]]:
         exists = bool(ids) and await self._dimension() is not None
@@ -227,6 +216,8 @@ class DriverStore(ABC, Generic[Client]):
         if self._given is not None:
             yield self._given
             return
+        if not self.is_shared:
+            self._address.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         async with AsyncExitStack() as stack:
             async with asyncio.timeout(self._timeout):
                 client = await stack.enter_async_context(self._connect())
@@ -245,16 +236,17 @@ class DriverStore(ABC, Generic[Client]):
         return await self._translated(self._loop.run(work))
 
     async def _translated(self, call: Awaitable[T]) -> T:
-        # Raised outside the handlers, so that the driver's exception is not attached as context.
-        try:
+        def explain(error: Exception) -> StoreError:
+            self._known_dimension = None  # The collection may have been dropped.
+            return StoreError(f"{self._label} failed: {describe_failure(error)}.")
+
+        with translated(Exception, explain):
             return await call
-        except AdkMemoryError as error:
-            error.__context__ = None
-            raise
-        except Exception as error:
-            cause = describe_failure(error)
-        self._known_dimension = None  # The collection may have been dropped.
-        raise StoreError(f"{self._label} failed: {cause}.")
+
+
+def _most_bytes(row: Row) -> int:
+    """As JSON: escaping can double the document, and a float takes up to 24 characters."""
+    return 2 * len(row.document.encode()) + sum(len(term) + 3 for term in row.terms) + 24 * len(row.vector) + 400
 
 
 def _seconds(value: str | float) -> float:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adk_memory.errors import ConfigurationError, MissingExtraError
+from adk_memory.settings import setting
 from adk_memory.stores.base import Hit, Record
 from adk_memory.stores.driver import DriverStore, Page
 from adk_memory.stores.failures import describe_failure
@@ -57,8 +57,8 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
         else:
             server = self._address.server()
             self._location = f"db://{server.host}"
-            self._settings = {name: value for name, value in self._address.options.items() if name in self._options}
-            self._settings["api_key"] = server.key or os.environ.get("LANCEDB_API_KEY")
+            self._settings = self._given_options(self._options)
+            self._settings["api_key"] = server.key or setting("LANCEDB_API_KEY")
             if not self._settings["api_key"]:
                 raise ConfigurationError(
                     "Hosted LanceDB needs a key: set LANCEDB_API_KEY. For a folder, write lancedb:///relative/path."
@@ -67,8 +67,6 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
 
     @asynccontextmanager
     async def _connect(self) -> AsyncIterator[AsyncConnection]:
-        if not self.is_shared:
-            self._address.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         with await lancedb.connect_async(self._location, **self._settings) as connection:
             yield connection
 
@@ -101,9 +99,7 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
                 return None
             raise
         if not {"key", "scope", *_COLUMNS} <= set(schema.names):
-            raise ConfigurationError(
-                f"The table {self._collection} was made by something else. Set another collection."
-            )
+            raise self._not_ours()
         return int(schema.field("vector").type.list_size)
 
     async def _create(self, client: AsyncConnection, dimension: int) -> None:
@@ -180,10 +176,7 @@ def _quoted(tokens: Sequence[str]) -> str:
 
 def _condition(where: Where) -> str:
     tests = [f"`{name}` = '{value}'" for name, value in where.equal.items()]
-    if where.since is not None:
-        tests.append(f"created_at >= {where.since:.6f}")
-    if where.until is not None:
-        tests.append(f"created_at < {where.until:.6f}")
+    tests += [f"created_at {sign} {time:.6f}" for sign, time in where.bounds().items()]
     if where.any_term:
         tests.append(f"array_has_any(terms, [{_quoted(where.any_term)}])")
     return " AND ".join(tests) or "true"

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adk_memory.errors import ConfigurationError, MissingExtraError
+from adk_memory.failures import failing_as
 from adk_memory.stores.base import Hit, Record
 from adk_memory.stores.driver import DriverStore, Page
 from adk_memory.stores.rows import Row, Where, to_record
@@ -73,23 +74,18 @@ class PgVectorStore(DriverStore[Pool]):
 
     def _configure(self) -> None:
         self._table = f'"{self._collection}"'
-        options = self._address.options
-        pool_size = options.get("pool_size", "10")
+        pool_size = self._address.options.get("pool_size", "10")
         if not pool_size.isdecimal() or not int(pool_size):
             raise ConfigurationError("The option pool_size is a whole number above 0.")
         self._pool_size = int(pool_size)
-        try:
+        with failing_as(ConfigurationError, "The postgresql URI is malformed. Percent-encode any % or space in it."):
             place = conninfo_to_dict(f"postgresql://{self._address.place}")
-        except (psycopg.Error, ValueError):
-            place = None
-        if place is None:
-            raise ConfigurationError("The postgresql URI is malformed. Percent-encode any % or space in it.")
         self._settings: dict[str, Any] = {
             "connect_timeout": 10,
             "client_encoding": "utf8",
             "fallback_application_name": "adk-memory",
             **place,
-            **{name: value for name, value in options.items() if name in _LIBPQ_OPTIONS},
+            **self._given_options(_LIBPQ_OPTIONS),
             # A prepared statement's one plan would have to suit users of every size, and some poolers reject it.
             "prepare_threshold": None,
             "autocommit": True,
@@ -117,7 +113,7 @@ class PgVectorStore(DriverStore[Pool]):
         )
         columns: dict[str, int] = dict(found)
         if columns and not {"key", "scope", "vector", "document"} <= set(columns):
-            raise ConfigurationError(f"The table {self._table} was made by something else. Set another collection.")
+            raise self._not_ours()
         return columns.get("vector")
 
     async def _create(self, client: Pool, dimension: int) -> None:

@@ -6,19 +6,20 @@ namespace, and our namespace is a field to filter on.
 Pinecone is eventually consistent. Each write here returns only once reads reflect it, or an erasure could miss it.
 """
 
-import asyncio
 import json
-import os
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from tenacity import AsyncRetrying, retry_if_not_result, wait_exponential
 
+from adk_memory.batching import batches
 from adk_memory.errors import ConfigurationError, MissingExtraError
+from adk_memory.settings import setting
 from adk_memory.stores.base import Hit, Record
-from adk_memory.stores.driver import DriverStore, Page, batches
+from adk_memory.stores.driver import DriverStore, Page
 from adk_memory.stores.rows import Row, Where, to_record
 
 try:
@@ -50,7 +51,7 @@ class PineconeVectorStore(DriverStore[Client]):
         if self._given is not None:
             return
         self._server = self._address.server()
-        self._key = self._server.key or os.environ.get("PINECONE_API_KEY")
+        self._key = self._server.key or setting("PINECONE_API_KEY")
         if not self._key:
             raise ConfigurationError("Pinecone needs a key: set PINECONE_API_KEY, or write pinecone://:key@index.")
 
@@ -69,8 +70,7 @@ class PineconeVectorStore(DriverStore[Client]):
         if isinstance(client, AsyncIndex):
             return client
         if self._named_index is None:
-            while not (description := await client.indexes.describe(self._server.host)).status.ready:  # noqa: ASYNC110
-                await asyncio.sleep(0.5)
+            description = await _until(lambda it: it.status.ready)(client.indexes.describe, self._server.host)
             self._named_index = await client.index(host=description.host or "")
             self._resources.push_async_callback(self._named_index.close)
         return self._named_index
@@ -173,18 +173,20 @@ class PineconeVectorStore(DriverStore[Client]):
         position = None if written.response_info is None else written.response_info.lsn_committed
         if position is None:
             raise ConfigurationError("This Pinecone index does not say when a write is visible. Use a serverless one.")
-        pause = 0.02
-        while True:
-            seen = await index.query(
-                vector=vectors[0][1], top_k=1, filter={"key": {"$eq": _MARKER}}, namespace=self._collection
-            )
-            if seen.response_info and seen.response_info.is_reconciled(position):
-                return
-            await asyncio.sleep(pause)
-            pause = min(2 * pause, 1)
+        visible = _until(lambda seen: seen.response_info and seen.response_info.is_reconciled(position))
+        await visible(
+            index.query, vector=vectors[0][1], top_k=1, filter={"key": {"$eq": _MARKER}}, namespace=self._collection
+        )
 
     async def _any_vector(self, client: Client) -> list[float]:
         return [1.0] * (self._known_dimension or await self._read_dimension(client) or 0)
+
+
+def _until(is_done: Callable[[Any], object]) -> Callable[..., Awaitable[Any]]:
+    """Repeats a call. The request's own timeout ends the wait."""
+    return AsyncRetrying(
+        retry=retry_if_not_result(lambda answer: bool(is_done(answer))), wait=wait_exponential(0.02, 1)
+    )
 
 
 def _metadata(row: Row) -> dict[str, Any]:
@@ -200,10 +202,7 @@ def _filter(where: Where) -> dict[str, Any]:
     conditions: list[Any] = [{name: {"$eq": value}} for name, value in where.equal.items()]
     if "scope" not in where.equal:
         conditions.append({"scope": {"$exists": True}})
-    if where.since is not None:
-        conditions.append({"created_at": {"$gte": where.since}})
-    if where.until is not None:
-        conditions.append({"created_at": {"$lt": where.until}})
+    conditions += [{"created_at": {word: time}} for word, time in where.bounds("$gte", "$lt").items()]
     if where.any_term:
         conditions.append({"terms": {"$in": list(where.any_term)}})
     return {"$and": conditions}

@@ -1,6 +1,5 @@
 """Qdrant, as a server or in its client's local mode: one collection, with the namespace as its tenant field."""
 
-import os
 import uuid
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adk_memory.errors import ConfigurationError, MissingExtraError
+from adk_memory.settings import setting
 from adk_memory.stores.base import Hit, Record
 from adk_memory.stores.driver import DriverStore, Page
 from adk_memory.stores.rows import Row, Where, to_record
@@ -52,7 +52,7 @@ class QdrantVectorStore(DriverStore[AsyncQdrantClient]):
             self._settings = {
                 "url": server.url(6333),
                 "prefix": server.path or None,
-                "api_key": server.key or os.environ.get("QDRANT_API_KEY"),
+                "api_key": server.key or setting("QDRANT_API_KEY"),
                 "timeout": max(1, round(self._timeout)),
                 "check_compatibility": False,
             }
@@ -60,8 +60,6 @@ class QdrantVectorStore(DriverStore[AsyncQdrantClient]):
 
     @asynccontextmanager
     async def _connect(self) -> AsyncIterator[AsyncQdrantClient]:
-        if not self.is_shared:
-            self._address.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         client = AsyncQdrantClient(**self._settings)
         try:
             yield client

@@ -124,7 +124,7 @@ class RedisVectorStore(DriverStore[Redis]):
 
     @asynccontextmanager
     async def _connect(self) -> AsyncIterator[Redis]:
-        options = urlencode({name: value for name, value in self._address.options.items() if name in _CLIENT_OPTIONS})
+        options = urlencode(self._given_options(_CLIENT_OPTIONS))
         pool = BlockingConnectionPool.from_url(
             f"{self._address.scheme}://{self._address.place}?{options}",
             max_connections=16,
@@ -196,10 +196,7 @@ class RedisVectorStore(DriverStore[Redis]):
 
 def _expression(where: Where) -> str:
     tests = [f'.{name} == "{value}"' for name, value in where.equal.items() if name != "scope"]
-    if where.since is not None:
-        tests.append(f".created_at >= {where.since:.6f}")
-    if where.until is not None:
-        tests.append(f".created_at < {where.until:.6f}")
+    tests += [f".created_at {sign} {time:.6f}" for sign, time in where.bounds().items()]
     if where.any_term:
         tests.append("(" + " or ".join(f'" {term} " in .terms' for term in where.any_term) + ")")
     return " and ".join(tests)

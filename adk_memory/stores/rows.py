@@ -16,9 +16,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
+from adk_memory.failures import failing_as
 from adk_memory.stores.base import Record
 
 _PLAIN_TERM = re.compile(r"[a-z0-9]{1,64}")
+_AS_THEY_ARE = ("id", "namespace", "session_id", "created_at", "text")
 NO_SESSION = "none"
 
 
@@ -60,22 +62,10 @@ def to_row(record: Record, unit_vector: NDArray[np.float32]) -> Row:
     if not (math.isfinite(record.created_at) and math.isfinite(record.retrieved_at or 0)):
         raise InvalidInputError("A record's time is NaN or infinite.")
     kind = MemoryKind(record.kind).value
-    document = {
-        "id": record.id,
-        "namespace": record.namespace,
-        "session_id": record.session_id,
-        "kind": kind,
-        "created_at": record.created_at,
-        "text": record.text,
-        "terms": list(record.terms),
-        "metadata": dict(record.metadata),
-    }
-    try:
+    document = {name: getattr(record, name) for name in _AS_THEY_ARE}
+    document |= {"kind": kind, "terms": list(record.terms), "metadata": dict(record.metadata)}
+    with failing_as(InvalidInputError, "A record's metadata is not JSON."):
         text = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
-    except (TypeError, ValueError):
-        text = None
-    if text is None:
-        raise InvalidInputError("A record's metadata is not JSON.")
     return Row(
         key=digest(record.id),
         scope=digest(record.namespace),
@@ -92,18 +82,9 @@ def to_row(record: Record, unit_vector: NDArray[np.float32]) -> Row:
 
 def to_record(document: str | bytes, retrieved_at: float | None, vector: ArrayLike = ()) -> Record:
     fields = json.loads(document)
-    return Record(
-        id=fields["id"],
-        namespace=fields["namespace"],
-        session_id=fields["session_id"],
-        kind=MemoryKind(fields["kind"]),
-        created_at=fields["created_at"],
-        retrieved_at=None if retrieved_at is None else float(retrieved_at),
-        text=fields["text"],
-        terms=tuple(fields["terms"]),
-        metadata=fields["metadata"],
-        vector=np.array(vector, dtype=np.float32),
-    )
+    fields |= {"kind": MemoryKind(fields["kind"]), "terms": tuple(fields["terms"])}
+    retrieved_at = None if retrieved_at is None else float(retrieved_at)
+    return Record(**fields, retrieved_at=retrieved_at, vector=np.array(vector, dtype=np.float32))
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,3 +108,7 @@ class Where:
             equal["kind"] = MemoryKind(filter.kind).value
         since, until = (None if time is None else time.timestamp() for time in (filter.since, filter.until))
         return cls(equal, since, until, index_terms(terms))
+
+    def bounds(self, since: str = ">=", until: str = "<") -> dict[str, float]:
+        """The limits on `created_at` that are set, each under its database's word for the comparison."""
+        return {word: time for word, time in [(since, self.since), (until, self.until)] if time is not None}

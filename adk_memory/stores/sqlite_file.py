@@ -3,15 +3,16 @@
 import json
 import os
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
+from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
 
 from adk_memory.errors import ConfigurationError, StoreError
 
@@ -96,23 +97,26 @@ def prepare(path: Path, timeout: float) -> None:
         db.execute(f"PRAGMA page_size = {PAGE_SIZE}")
         db.execute("PRAGMA journal_mode = WAL")
         with transaction(db, write=True):
-            for migration in MIGRATIONS[_version(db, path) :]:
-                for statement in migration:
-                    db.execute(statement)
-            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+            migrate(db, _version(db, path))
+
+
+def migrate(db: sqlite3.Connection, version: int) -> None:
+    for statement in chain.from_iterable(MIGRATIONS[version:]):
+        db.execute(statement)
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
 def empty_the_log(db: sqlite3.Connection, path: Path, timeout: float) -> None:
     """Deleted pages outlive their deletion in the write-ahead log until it is cut to nothing."""
-    deadline = time.monotonic() + timeout
-    while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-        if time.monotonic() > deadline:
-            raise StoreError(
-                f"The records are deleted, but a long-running reader keeps their bytes in {path}-wal. "
-                "Erase again when it has finished."
-            )
-        time.sleep(0.01)
+    attempts = Retrying(
+        retry=retry_if_result(bool), stop=stop_after_delay(timeout), wait=wait_fixed(0.01), retry_error_callback=bool
+    )
+    if attempts(lambda: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]):
+        raise StoreError(
+            f"The records are deleted, but a long-running reader keeps their bytes in {path}-wal. "
+            "Erase again when it has finished."
+        )
 
 
 def pack(fields: list[Any], vector: NDArray[np.float32]) -> bytes:

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase, KnowledgeResult
-from adk_memory.tools.failures import report_failure
 from adk_memory.tools.user_memory import Recollection, UserMemory
 
 MEMORY, KNOWLEDGE = "memory", "knowledge base"

@@ -11,8 +11,8 @@ from typing import Any, ParamSpec
 from adk_memory.context.assembly import PLACEHOLDER_ADVICE
 from adk_memory.context.text import shorten
 from adk_memory.errors import InvalidInputError, UnsupportedError
+from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase
-from adk_memory.tools.failures import report_failure
 from adk_memory.tools.user_memory import Recollection, UserMemory
 
 Answer = dict[str, Any]

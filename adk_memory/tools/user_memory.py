@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from adk_memory.context import ContextItem
 from adk_memory.core.base import Memory
-from adk_memory.core.vector_memory import VectorMemory
+from adk_memory.core.erasure import erase_named
+from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.entries import MemoryKind, MemoryMetadata, require_id, user_namespace
 from adk_memory.errors import ConfigurationError
+from adk_memory.events import content_text
 
 if TYPE_CHECKING:
     from google.adk.memory import BaseMemoryService
@@ -69,7 +71,9 @@ def open_user_memory(
 def memory_behind(source: "Memory | BaseMemoryService") -> Memory:
     """What a fixed namespace needs: ADK's own services know only apps and users."""
     memory = source if isinstance(source, Memory) else getattr(source, "memory", None)
-    if not isinstance(memory, Memory):
+    if not isinstance(memory, Memory) or (
+        isinstance(memory, RedactingMemory) and "namespaces" in memory.back_end.unsupported
+    ):
         raise ConfigurationError(f"{type(source).__name__} has no namespaces. Leave out namespace=, or pass memory=.")
     return memory
 
@@ -100,9 +104,9 @@ class _InNamespace(UserMemory):
         await self._memory.add(content, namespace=self._namespace, metadata=metadata)
 
     async def forget(self, id: str) -> bool:
-        # Ids are global. A VectorMemory checks the owner itself, without unsealing what may be another's entry.
-        if isinstance(self._memory, VectorMemory):
-            return await self._memory.delete_many([id], namespace=self._namespace) > 0
+        # Ids are global. The core checks the owner itself, without unsealing what may be another's entry.
+        if isinstance(self._memory, RedactingMemory):
+            return await erase_named(self._memory.back_end, self._namespace, id) > 0
         entry = await self._memory.get(id)
         return entry is not None and entry.namespace == self._namespace and await self._memory.delete(id)
 
@@ -149,10 +153,9 @@ class _InService(UserMemory):
 
 def _recollection(entry: "AdkMemoryEntry", owner: str) -> Recollection:
     details = entry.custom_metadata.get("adk_memory") or {}
-    text = "\n".join(part.text for part in entry.content.parts or [] if part.text and not part.thought)
     return Recollection(
         id=entry.id,
-        text=details.get("passage") or text,
+        text=details.get("passage") or content_text(entry.content),
         is_passage=bool(details.get("passage")),
         is_turn=details.get("event", True),
         author=entry.author,

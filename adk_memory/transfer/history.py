@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from adk_memory.core.conversations import Conversations, Turn, turn_entry_id
-from adk_memory.core.drafts import Draft, check_draft
+from adk_memory.batching import batches
+from adk_memory.core.conversations import Conversation
+from adk_memory.core.drafts import Draft, check_draft, turn_entry_id
+from adk_memory.core.erasure import erase_entries
 from adk_memory.core.terms import digest
 from adk_memory.core.threads import on_saving_thread
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import MemoryMetadata, user_namespace
 from adk_memory.errors import InvalidInputError
+from adk_memory.events import Turn
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.transfer.intake import Tally
 
 _BATCH = 32
 _MOST_BATCHES = 50  # Each one reads back the conversation so far.
-_ROLES = ("user", "model", "assistant")
 
 
 @dataclass(frozen=True)
@@ -29,54 +31,50 @@ class History:
     """Those that hold text and were not rewound. One with an empty id gets an id from what it says."""
     rewound: Sequence[str] = ()
     """The ids of the turns that were."""
-    has_speakers: bool = False
-    """True where an author that is not a role is a person. In ADK's own events it is an agent."""
 
 
 async def import_history(
     history: History, memory: VectorMemory, namespace: str, tally: Tally, advance: Callable[[int], None]
 ) -> None:
     """Saves turns under the ids that the live service gives them. Turns stored since the history ended stay."""
-    catalog, session_id = memory._catalog, history.session_id
+    back_end, session_id = memory.back_end, history.session_id
+    catalog, redactor = back_end.catalog, back_end.redactor
+    acceptable = [turn for turn in history.turns if _is_acceptable(turn)]
     if session_id == "":
-        marks = [await _mark(turn.text, catalog.redactor, namespace) for turn in filter(_is_acceptable, history.turns)]
-        session_id = f"imported-{digest(marks)[:12]}"
+        session_id = f"imported-{digest([await _text_digest(t.text, redactor, namespace) for t in acceptable])[:12]}"
     if session_id is not None and namespace != (own := user_namespace(history.app_name, history.user_id)):
         session_id = f"{own}/{session_id}"  # As the live service has it, where users share a namespace.
-    rewound = await catalog.get([turn_entry_id(namespace, session_id, id) for id in history.rewound])
-    if rewound:
-        tally.removed += await memory._eraser.erase_entries(namespace, list(rewound.values()), for_good=False)
+    if rewound := await back_end.get(
+        [turn_entry_id(namespace, session_id, id) for id in history.rewound], to_erase=True
+    ):
+        tally.removed += await erase_entries(back_end, namespace, rewound, for_good=False)
 
-    conversations, repeats = Conversations(memory), Counter[str]()
-    size = max(_BATCH, len(history.turns) // _MOST_BATCHES)
-    for start in range(0, len(history.turns), size):
-        batch = history.turns[start : start + size]
+    conversation, repeats = Conversation(back_end, namespace, session_id), Counter[str]()
+    tally.read += len(history.turns)
+    tally.refused += len(history.turns) - len(acceptable)
+    for batch in batches(acceptable, max(_BATCH, len(acceptable) // _MOST_BATCHES)):
         turns: dict[str, Turn] = {}
-        for turn in filter(_is_acceptable, batch):
-            id = turn.id or await _derived_id(turn, catalog.redactor, namespace, repeats)
-            turns.setdefault(turn_entry_id(namespace, session_id, id), replace(turn, id=id))
-        acceptable = sum(map(_is_acceptable, batch))
+        for turn in batch:
+            if not turn.id:
+                repeats[id := digest(await _text_digest(turn.text, redactor, namespace), turn.invocation)] += 1
+                turn = replace(turn, id=f"{id}-{repeats[id]}")
+            turns.setdefault(conversation.entry_id(turn), turn)
         present = await catalog.get(list(turns))
-        new = {id: turn for id, turn in turns.items() if id not in present}
-        if history.has_speakers:
-            new = {id: await _without_speaker(turn, catalog.redactor, namespace) for id, turn in new.items()}
-        if new:
-            await conversations.extend(list(new.values()), namespace=namespace, session_id=session_id, custom={})
+        if new := {id: turn for id, turn in turns.items() if id not in present}:
+            await conversation.add(list(new.values()))
         added = len(await catalog.get(list(new)))
-        tally.read += len(batch)
-        tally.refused += len(batch) - acceptable
-        tally.present += acceptable - len(new)
+        tally.present += len(batch) - len(new)
         tally.added += added
-        tally.verified += acceptable - len(new) + added
+        tally.verified += len(batch) - len(new) + added
         tally.erased += len(new) - added
         advance(len(batch))
 
 
-async def _mark(text: str, redactor: Redactor, namespace: str) -> str:
+async def _text_digest(text: str, redactor: Redactor, namespace: str) -> str:
     """Stands for a text in an id. An unkeyed digest of the words as they were said would let a value be guessed."""
     if redactor.key is not None:
         return redactor.key.digest(f"import:{text}", scope=namespace).hex()
-    return digest((await on_saving_thread(lambda: redactor.redact([text], scope=namespace)))[0].value)
+    return digest((await on_saving_thread(lambda: redactor.within(namespace).text(text))).value)
 
 
 def _is_acceptable(turn: Turn) -> bool:
@@ -85,18 +83,3 @@ def _is_acceptable(turn: Turn) -> bool:
     except InvalidInputError:
         return False
     return True
-
-
-async def _derived_id(turn: Turn, redactor: Redactor, namespace: str, repeats: Counter[str]) -> str:
-    mark = await _mark(turn.text, redactor, namespace)
-    id = digest(mark, turn.invocation)
-    repeats[id] += 1
-    return f"{id}-{repeats[id]}"
-
-
-async def _without_speaker(turn: Turn, redactor: Redactor, namespace: str) -> Turn:
-    """The live service takes a one-word author for an agent's name, and would keep it."""
-    if turn.author in _ROLES:
-        return turn
-    [author] = await on_saving_thread(lambda: redactor.redact([turn.author], scope=namespace, labels=["author_name"]))
-    return replace(turn, author=author.value)

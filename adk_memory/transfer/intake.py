@@ -1,22 +1,24 @@
 """Taking in another store's memories, or an export's. Cut short and run again, it goes on where it stopped."""
 
-from collections import defaultdict
+import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
-from adk_memory.core.erasure import Claim
-from adk_memory.core.records import audit_event, is_head, record_ids, to_entry
+from adk_memory.batching import batches
+from adk_memory.core.erasure import PendingWrite
+from adk_memory.core.records import embedded_text, from_records, is_head
 from adk_memory.core.threads import on_saving_thread
 from adk_memory.core.vector_memory import VectorMemory
-from adk_memory.entries import MemoryKind
+from adk_memory.core.writing import commit
 from adk_memory.errors import InvalidInputError, StoreError
-from adk_memory.observability import report
 from adk_memory.privacy.keys import Key
+from adk_memory.privacy.redaction import Redactor
 from adk_memory.stores.base import Record
+from adk_memory.transfer.adapting import made_storable, redacted, under_new_key
+from adk_memory.transfer.erasures import Erasures
 from adk_memory.transfer.keys import KeyChange
-from adk_memory.transfer.marks import Erasures, claim_of
-from adk_memory.transfer.parcels import Contents, Parcel, embedded_text
-from adk_memory.transfer.records import unpack
+from adk_memory.transfer.moving import Contents, MovingEntry
 
 _BATCH = 32
 _BATCH_WITHOUT_MODELS = 500
@@ -66,11 +68,11 @@ class Transfer:
         dimension: int | None = None,
     ) -> None:
         self._contents = contents
-        self._catalog = target._catalog
-        self._audit = target._audit
+        self._target = target.back_end
+        self._catalog = target.back_end.catalog
         self._namespace = namespace
         self._dimension = dimension
-        self._erasures = Erasures(target)
+        self._erasures = Erasures(target.back_end)
         self._alive: set[str] = set()
         self._erased: set[str] = set()
         self._expected: set[str] = set()
@@ -83,7 +85,7 @@ class Transfer:
     async def survey(self) -> int:
         """Reads the whole source, and counts its memories."""
         await self._catalog.open()
-        claims: dict[str, list[Claim]] = defaultdict(list)
+        writes = []
         async for item in self._contents():
             if isinstance(item, Record):
                 self._erasures.incoming[item.id] = item
@@ -91,21 +93,20 @@ class Transfer:
             if item.entry.id in self._alive:
                 raise InvalidInputError("Two memories in the source have the same id. Nothing was written.")
             self._alive.add(item.entry.id)
-            claims[item.entry.namespace].append(claim_of(item.entry))
+            writes.append((item.entry.namespace, PendingWrite.of(item.entry)))
             if self._key_change is not None:
                 self._key_change.learn(item)
-        for namespace, each in claims.items():
-            self._erased |= await self._erasures.ruled_out(namespace, each)
+        self._erased = await self._erasures.ruled_out(writes)
         return len(self._alive)
 
     async def run(self, advance: Callable[[int], None]) -> Tally:
         """Writes what the target lacks, and counts it there again."""
         if self._dimension is not None:
-            await self._catalog.claim(self._dimension, personal=False)
+            await self._catalog.write_identity(self._dimension, personal=False)
         self._tally.removed = await self._erasures.carry_over(self._namespace, self._alive)
-        batch: list[Parcel] = []
+        batch: list[MovingEntry] = []
         async for item in self._contents():
-            if isinstance(item, Parcel):
+            if isinstance(item, MovingEntry):
                 batch.append(item)
                 is_quick = self._dimension is not None and item.is_redacted
                 if len(batch) >= (_BATCH_WITHOUT_MODELS if is_quick else _BATCH):
@@ -117,76 +118,63 @@ class Transfer:
         await self._verify()
         return self._tally
 
-    async def _take(self, parcels: Sequence[Parcel]) -> None:
+    async def _take(self, batch: Sequence[MovingEntry]) -> None:
         tally = self._tally
-        stored = await self._catalog.get([parcel.entry.id for parcel in parcels])
+        stored = await self._catalog.get([moving.entry.id for moving in batch])
         whole = {records[0].id for records in await self._catalog.whole(list(stored.values()))}
         wanted = []
-        for parcel in parcels:
-            id = parcel.entry.id
+        for moving in batch:
+            id = moving.entry.id
             tally.read += 1
-            if id in stored and stored[id].namespace != parcel.entry.namespace:
+            if id in stored and stored[id].namespace != moving.entry.namespace:
                 tally.refused += 1
-            elif id in whole and not _is_newer(parcel, stored[id]):
+            elif id in whole and not _is_newer(moving, stored[id]):
                 tally.present += 1
                 self._expected.add(id)
             elif id in self._erased:
                 tally.erased += 1
             else:
-                wanted.append(parcel)
+                wanted.append(moving)
         if wanted:
-            await self._write(await self._records(wanted), stored)
+            await self._write(wanted)
 
-    async def _records(self, parcels: Sequence[Parcel]) -> list[list[Record]]:
-        tally, redactor = self._tally, self._catalog.redactor
-        unpacked = await on_saving_thread(lambda: [unpack(each, redactor, self._key_change) for each in parcels])
-        vectors = {text: v for each in parcels if self._dimension is not None for text, v in each.vectors.items()}
-        for parcel, each in zip(parcels, unpacked, strict=True):
-            tally.embedded += any(embedded_text(record) not in vectors for record in each.records)
-            tally.checked += each.was_checked
-            tally.redacted += each.was_redacted
-            tally.documents += parcel.is_document
-            tally.lost_names += each.lost_names
-            tally.lost_originals += each.lost_original
-        texts = dict.fromkeys(embedded_text(record) for each in unpacked for record in each.records)
-        if new := [text for text in texts if text not in vectors]:
-            vectors.update(zip(new, await self._catalog.embed_documents(new), strict=True))
-        return [[replace(record, vector=vectors[embedded_text(record)]) for record in e.records] for e in unpacked]
+    def _adapted(self, given: MovingEntry) -> MovingEntry:
+        """Blocks on the model, unless the entry is known to be redacted."""
+        tally, redactor = self._tally, Redactor("off") if given.is_document else self._target.redactor
+        final = moved = under_new_key(given, redactor, self._key_change)
+        if not moved.is_redacted and redactor.mode != "off":
+            final = redacted(moved, redactor)
+            tally.checked += 1
+            tally.redacted += final.entry != moved.entry
+        tally.documents += given.is_document
+        tally.lost_names += len(final.names) < len(given.names)
+        tally.lost_originals += bool(given.sealed) and not final.sealed
+        return made_storable(final)
 
-    async def _write(self, entries: Sequence[Sequence[Record]], stored: dict[str, Record]) -> None:
-        store = self._catalog.store
-        personal = any(head.kind != MemoryKind.KNOWLEDGE for head, *_ in entries)
-        await self._catalog.claim(len(entries[0][0].vector), personal=personal)
-        # Heads last: where a store has no transactions, an entry appears with its head.
-        await store.upsert([record for records in entries for record in reversed(records)])
-        unwanted = [id for e in entries if e[0].id in stored for id in record_ids(stored[e[0].id])[len(e) :]]
-        by_namespace = defaultdict(list)
-        for head, *_ in entries:
-            by_namespace[head.namespace].append(head)
-        for namespace, heads in by_namespace.items():
-            # Like every writer, it looks once more for an erasure that came meanwhile.
-            erased = await self._erasures.ruled_out(namespace, [claim_of(to_entry([head])) for head in heads])
-            unwanted += [id for head in heads if head.id in erased for id in record_ids(head)]
-            self._expected.update(head.id for head in heads if head.id not in erased)
-            self._tally.added += len(heads) - len(erased)
-            self._tally.erased += len(erased)
-            report(self._audit, audit_event("write", namespace, heads))
-        if unwanted:
-            await store.delete(unwanted)
+    async def _write(self, wanted: Sequence[MovingEntry]) -> None:
+        adapted = await on_saving_thread(lambda: list(map(self._adapted, wanted)))
+        vectors = {text: v for each in wanted if self._dimension is not None for text, v in each.vectors.items()}
+        prepared = await self._target.prepare(adapted, vectors)
+        erased = partial(self._erasures.ruled_out, [(e.entry.namespace, PendingWrite.of(e.entry)) for e in prepared])
+        written = await asyncio.shield(commit(self._target, prepared, erased))
+        self._expected.update(each.id for each in written)
+        self._tally.embedded += sum(any(embedded_text(r) not in vectors for r in each.records) for each in prepared)
+        self._tally.added += len(written)
+        self._tally.erased += len(prepared) - len(written)
 
     async def _verify(self) -> None:
         ids, found = list(self._expected), 0
-        for start in range(0, len(ids), _BATCH_WITHOUT_MODELS):
-            heads = await self._catalog.get(ids[start : start + _BATCH_WITHOUT_MODELS])
+        for batch in batches(ids, _BATCH_WITHOUT_MODELS):
+            heads = await self._catalog.get(batch)
             found += len(await self._catalog.whole([head for head in heads.values() if is_head(head)]))
         self._tally.verified = found
         if found != len(ids):
             raise StoreError(f"The target holds {found:,} of the {len(ids):,} memories it should. Run this again.")
 
 
-def _is_newer(parcel: Parcel, stored: Record) -> bool:
+def _is_newer(moving: MovingEntry, stored: Record) -> bool:
     """An old export must not turn the target's clock back."""
-    ours, theirs = to_entry([stored]), parcel.entry
+    ours, theirs = from_records([stored]).entry, moving.entry
     if ours.created_at != theirs.created_at:
         return ours.created_at < theirs.created_at
     return ours.superseded_by is None and theirs.superseded_by is not None

@@ -10,8 +10,8 @@ from adk_memory.core.terms import Vocabulary, suffixes
 from adk_memory.entries import MemoryEntry
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.placeholders import PLACEHOLDER
-from adk_memory.privacy.redaction import Redactor
-from adk_memory.transfer.parcels import Parcel
+from adk_memory.privacy.redaction import suffix
+from adk_memory.transfer.moving import MovingEntry
 
 _LONGEST_VALUE = 10_000
 
@@ -25,43 +25,41 @@ class KeyChange:
 
     def __init__(self, old: Key, new: Key) -> None:
         self._old_key, self._new_key = old, new
-        self._old, self._new = Redactor(key=old), Redactor(key=new)
         self._suffixes: dict[tuple[str, str], str] = {}
         self._terms: dict[tuple[str, str], Sequence[str]] = {}
 
-    def applies_to(self, parcel: Parcel) -> bool:
-        return parcel.key == self._old_key.fingerprint
+    def applies_to(self, moving: MovingEntry) -> bool:
+        return moving.key == self._old_key.fingerprint
 
-    def learn(self, parcel: Parcel) -> None:
+    def learn(self, moving: MovingEntry) -> None:
         """Call it with every entry before the first `apply`."""
-        if not (parcel.sealed and self.applies_to(parcel)):
+        if not (moving.sealed and self.applies_to(moving)):
             return
-        entry, scope = parcel.entry, parcel.entry.namespace
-        content, author, *_ = json.loads(self._old.unseal(parcel.sealed, scope=scope, record_id=entry.id))
-        for redacted, original in [(entry.content, content), (entry.metadata.author or "", author or "")]:
-            for placeholder, value in self._values(redacted, storable(original), scope):
-                suffix = self._suffixes[scope, placeholder["suffix"]] = self._new.suffix(value, scope=scope)
+        entry, scope = moving.entry, moving.entry.namespace
+        said, _ = moving.unsealed(self._old_key)
+        for redacted, original in [(entry.content, said.content), (entry.metadata.author, said.metadata.author)]:
+            for placeholder, value in self._values(redacted or "", storable(original or ""), scope):
+                new = self._suffixes[scope, placeholder["suffix"]] = suffix(self._new_key, value, scope)
                 for terms in Vocabulary(self._new_key, scope).names({placeholder[0]: value}).values():
-                    self._terms[scope, suffix] = terms
+                    self._terms[scope, new] = terms
 
-    def apply(self, parcel: Parcel) -> Parcel:
-        scope, id = parcel.entry.namespace, parcel.entry.id
+    def apply(self, moving: MovingEntry) -> MovingEntry:
+        scope, id = moving.entry.namespace, moving.entry.id
 
         def rename(text: str) -> str:
             return PLACEHOLDER.sub(lambda placeholder: self._renamed(placeholder, scope), text)
 
-        entry, sealed = rewritten(parcel.entry, rename), parcel.sealed
+        entry, sealed = rewritten(moving.entry, rename), moving.sealed
         if sealed:
-            sealed = self._new.seal(
-                rename(self._old.unseal(sealed, scope=scope, record_id=id)), scope=scope, record_id=id
-            )
+            said = self._old_key.unseal(sealed, scope=scope, record_id=id)
+            sealed = self._new_key.seal(rename(said), scope=scope, record_id=id)
         names = {each: self._terms[scope, each] for each in suffixes(entry.content) if (scope, each) in self._terms}
-        return replace(parcel, entry=entry, key=self._new_key.fingerprint, names=names, sealed=sealed)
+        return replace(moving, entry=entry, key=self._new_key.fingerprint, names=names, sealed=sealed)
 
     def _renamed(self, placeholder: re.Match[str], scope: str) -> str:
         if not (old := placeholder["suffix"]):
             return placeholder[0]
-        new = self._suffixes.get((scope, old)) or self._new.suffix(f"former pseudonym {old}", scope=scope)
+        new = self._suffixes.get((scope, old)) or suffix(self._new_key, f"former pseudonym {old}", scope)
         return f"[{placeholder['type']}_{new}]"
 
     def _values(self, redacted: str, original: str, scope: str) -> Iterator[tuple[re.Match[str], str]]:
@@ -76,7 +74,7 @@ class KeyChange:
                 continue
             for end in range(start + 1, min(start + _LONGEST_VALUE, len(original)) + 1):
                 agrees = original.startswith(following, end)
-                if agrees and self._old.suffix(original[start:end], scope=scope) == placeholder["suffix"]:
+                if agrees and suffix(self._old_key, original[start:end], scope) == placeholder["suffix"]:
                     yield placeholder, original[start:end]
                     start = end + len(following)
                     break

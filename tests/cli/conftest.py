@@ -66,7 +66,7 @@ def full_store(cli):
         await memory.add_many([Draft("Takes 5 mg.", fact, "old"), Draft(long, note, "long")], namespace=namespace)
         await memory.add_many([Draft("Takes 10 mg.", fact, "new", supersedes=["old"])], namespace=namespace)
         await memory.delete(erased.id)
-        await memory._catalog.store.touch(["new"], 1_750_000_000.25)
+        await memory.back_end.catalog.store.touch(["new"], 1_750_000_000.25)
         return erased.id
 
     def full_store(privacy):

@@ -32,7 +32,7 @@ def test_on_a_new_machine_nothing_is_created_or_fetched(cli, monkeypatch):
     ("name", "value", "code", "complaint"),
     [
         ("ADK_MEMORY_KEY", NEW_KEY, 1, "error Key: The store was made with the key"),
-        ("ADK_MEMORY_KEY", "too-short", 1, "error Key: The key in ADK_MEMORY_KEY has fewer"),
+        ("ADK_MEMORY_KEY", "too-short", 1, "error Key: The key in ADK_MEMORY_KEY is too short"),
         ("ADK_MEMORY_PRIVACY", "strict", 1, "error Privacy: Unknown privacy mode"),
         ("ADK_MEMORY_PRIVACY", "off", 0, "warning Privacy: off"),
         ("ADK_MEMORY_EMBEDDER", "litellm:other", 1, "error Embedder: The store was made with intfloat"),

@@ -98,12 +98,12 @@ def test_a_line_that_only_claims_to_be_redacted_goes_through_the_detector(cli, c
     ("change", "problem"),
     [
         (lambda lines: lines.pop(), "cut short"),
-        (lambda lines: lines.pop(1), "line 5: the file has 3 memories"),
+        (lambda lines: lines.pop(1), "line 5: the file has 3 lines"),
         (lambda lines: lines.pop(0), "without its first line"),
         (lambda lines: lines.extend(list(lines)), "line 7: the export has ended"),
         (lambda lines: lines[0].update(adk_memory_export=2), "version 2"),
         (lambda lines: lines[2].update(created_at=SISTER), "line 3: created_at is no whole date"),
-        (lambda lines: lines[2].update(names=[{"suffix": "abcdef", "terms": ["Marla"]}]), "terms is not as"),
+        (lambda lines: lines[2].update(names=[{"suffix": "abcdef", "terms": ["Marla"]}]), "terms.0 is not well formed"),
         (lambda lines: lines[2].update(id="~identity"), "must not start with '~'"),
     ],
 )

@@ -17,7 +17,7 @@ from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.genai import types
 from sqlalchemy import create_engine
 
-from adk_memory.services.service import VectorMemoryService
+from adk_memory.services.service import MemoryService
 from tests.support.cli import DEFAULT_STORE, DOSE, NEW_KEY, PHONE, SISTER, exposed, records, with_service, write_log
 
 
@@ -106,7 +106,7 @@ def test_a_fixed_namespace_gets_the_live_services_ids(cli):
     as_dumped("s.json")
     cli("import", "s.json", "--namespace", "team")
     before = records()
-    with_service(lambda service: VectorMemoryService(service.memory, "team").add_session_to_memory(conversation()))
+    with_service(lambda service: MemoryService(service.memory, "team").add_session_to_memory(conversation()))
     assert records() == before
 
 

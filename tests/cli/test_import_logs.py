@@ -62,12 +62,11 @@ def test_options_settle_what_a_time_leaves_open(cli, order, day):
         (at(45376), "no whole date"),
         (at("Café at noon"), "no whole date"),
         (at("2024-03-25 09:30 AEST"), "abbreviation"),
-        (LINE.encode("cp1252"), "not UTF-8"),
     ],
     ids=lambda value: str(value)[-24:],
 )
 def test_a_bad_line_is_named_and_not_quoted_and_nothing_is_stored(cli, line, problem):
-    Path("log.jsonl").write_bytes(f"{LINE}\n\n".encode() + (line if isinstance(line, bytes) else line.encode()))
+    Path("log.jsonl").write_bytes(f"{LINE}\n\n".encode() + line.encode())
     error = cli("import", "log.jsonl", code=2).err
     assert "log.jsonl, line 3: " in error
     assert problem in error

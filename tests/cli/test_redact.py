@@ -43,7 +43,7 @@ def test_a_terminal_gets_highlights_and_none_of_the_texts_own_codes(cli, monkeyp
 @pytest.mark.parametrize(
     ("argv", "piped", "problem"),
     [
-        ([], TEXT.encode("cp1252"), "standard input, line 3: it is not UTF-8"),
+        ([], b"PK\x03\x04\0\0\x08", "standard input is not text"),
         (["missing.txt"], b"", "No such file"),
         (["--show-originals"], TEXT.encode(), "only for a terminal"),
         (["--keep", "NAMES"], TEXT.encode(), "Unknown entity type NAMES"),

@@ -26,7 +26,7 @@ async def test_erasure_takes_derived_facts_terms_and_sealed_originals_off_the_di
     fact = await memory.add("Hobby: scrimshaw.", namespace="n", metadata=derived_from(source))
     await memory.add("Owns scrimshaw tools.", namespace="n", metadata=derived_from(fact))
     await memory.add("I like knitting.", namespace="other")
-    record = (await memory._catalog.get([source.id]))[source.id]
+    record = (await memory.back_end.catalog.get([source.id]))[source.id]
     traces = ["scrimshaw", record.terms[0], record.metadata["sealed"][:16]]
     assert len(await found(memory, "scrimshaw")) == 3
     assert "scrimshaw" in on_disk(tmp_path, traces)
@@ -36,7 +36,7 @@ async def test_erasure_takes_derived_facts_terms_and_sealed_originals_off_the_di
     else:
         assert await memory.clear("n", session_id="s" if how == "session" else None) == 3
 
-    assert "n" not in memory._searcher.cache._indexes
+    assert memory.back_end._searcher.cache._indexes.get("n") is None
     assert on_disk(tmp_path, [*traces, "knitting"]) == ["knitting"]
     assert await found(memory, "scrimshaw") == []
 

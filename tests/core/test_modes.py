@@ -13,7 +13,7 @@ from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, VectorMe
 from adk_memory.errors import ConfigurationError, RedactionError
 from adk_memory.privacy.keys import Key, local_key_path
 from adk_memory.privacy.placeholders import PLACEHOLDER, as_plain_tags
-from adk_memory.privacy.redaction import Redactor
+from adk_memory.privacy.redaction import Redactor, suffix
 from tests.support.vectors import INTAKE, PLANTED, DistantStore, WordEmbedder, found, on_disk
 
 OTHER_KEY = "another-key-for-tests-0123456789abcdef"
@@ -39,7 +39,7 @@ async def test_redact_keeps_nothing_derived_from_the_value(open_memory):
     memory = open_memory(privacy="redact")
     for name in ["Emma Lindqvist", "Tobias Achterberg"]:
         await memory.add(f"{name} is allergic to latex.", namespace="n")
-    one, two = [record async for record in memory._catalog.scan("n")]
+    one, two = [record async for record in memory.back_end.catalog.scan("n")]
     assert one.text == two.text == "[PERSON] is allergic to latex."
     assert (one.terms, one.metadata, list(one.vector)) == (two.terms, two.metadata, list(two.vector))
 
@@ -47,8 +47,8 @@ async def test_redact_keeps_nothing_derived_from_the_value(open_memory):
 def test_a_pseudonym_is_stable_for_one_user_and_differs_for_the_next():
     redactor = Redactor(key=Key(OTHER_KEY))
     spellings = ["Zoë Okonkwo", "ZOE OKONKWO", "zoe  okon\u200bkwo"]
-    assert len({redactor.suffix(each, scope="a") for each in spellings}) == 1
-    assert redactor.suffix("Zoe Okonkwo", scope="a") != redactor.suffix("Zoe Okonkwo", scope="b")
+    assert len({suffix(redactor.key, each, "a") for each in spellings}) == 1
+    assert suffix(redactor.key, "Zoe Okonkwo", "a") != suffix(redactor.key, "Zoe Okonkwo", "b")
 
 
 @pytest.mark.parametrize("store", [None, DistantStore])
@@ -186,7 +186,7 @@ def test_values_that_differ_only_in_their_separators():
     redactor = Redactor(key=Key(OTHER_KEY))
 
     def same(one, other):
-        return redactor.suffix(one, scope="n") == redactor.suffix(other, scope="n")
+        return suffix(redactor.key, one, "n") == suffix(redactor.key, other, "n")
 
     assert same("(937) 555-0142", "9375550142")
     assert not same("1/12/2024", "11/2/2024")

@@ -3,9 +3,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from adk_memory import MemoryKind, MemoryMetadata
-from adk_memory.core.conversations import Conversations, Turn
+from adk_memory.core.conversations import Conversation
 from adk_memory.core.drafts import Draft
 from adk_memory.core.search.periods import named_periods
+from adk_memory.events import Turn
 from tests.support.vectors import DistantStore, WordEmbedder, found
 
 NOW = datetime.now(UTC)
@@ -23,7 +24,7 @@ async def remember(memory, *texts, days_ago=0):
 
 async def converse(memory, *texts, session="s"):
     turns = [Turn(str(n), str(n), NOW.timestamp() - 1000 + n, text) for n, text in enumerate(texts)]
-    await Conversations(memory).replace(turns, namespace="n", session_id=session)
+    await Conversation(memory.back_end, "n", session).replace(turns)
 
 
 async def test_meaning_finds_what_shares_no_word(open_memory):

@@ -60,7 +60,7 @@ async def test_replacing_a_long_entry_leaves_no_old_chunk(open_memory):
     memory = open_memory(privacy="off")
     await memory.add_many([Draft(LONG, id="note")], namespace="n")
     await memory.add_many([Draft("Healed.", id="note")], namespace="n")
-    assert [record.text async for record in memory._catalog.scan("n")] == ["Healed."]
+    assert [record.text async for record in memory.back_end.catalog.scan("n")] == ["Healed."]
 
 
 @pytest.mark.parametrize("text", [LONG, "x" * 5000, "漢字。" * 900, ("x" * 795 + "[PERSON_k3f9a2]") * 3])
@@ -168,7 +168,7 @@ async def test_the_cache_of_indexes_is_bounded(open_memory, monkeypatch):
         await memory.add(f"tea {namespace}", namespace=namespace)
     for namespace in "abcdeab":
         assert await found(memory, "tea", namespace) == [f"tea {namespace}"]
-    assert list(memory._searcher.cache._indexes) == ["e", "a", "b"]
+    assert [each for each in "abcde" if memory.back_end._searcher.cache._indexes.get(each)] == ["a", "b", "e"]
 
 
 @pytest.mark.parametrize(("expires_at", "kept"), [(datetime.max, True), (datetime.min, False)])

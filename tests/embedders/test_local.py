@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from adk_memory import LiteLLMEmbedder, LocalEmbedder
-from adk_memory.embedders.local import DEFAULT_MODEL
 from adk_memory.embedders.spec import embedder_from_spec
 from adk_memory.errors import ConfigurationError
 from adk_memory.inference import load_encoder
+from adk_memory.settings import DEFAULT_EMBEDDER
 from tests.support.checkpoints import write_checkpoint
 
 
@@ -22,7 +22,7 @@ async def test_meaning_decides_what_is_close():
 
 async def test_e5_gets_its_prefixes():
     embedder = LocalEmbedder()
-    query, passage = load_encoder(DEFAULT_MODEL).embed(["query: tea", "passage: tea"]).tolist()
+    query, passage = load_encoder(DEFAULT_EMBEDDER).embed(["query: tea", "passage: tea"]).tolist()
     assert await embedder.aembed_query("tea") == query
     assert await embedder.aembed_documents(["tea"]) == [passage]
 
@@ -47,13 +47,15 @@ def test_a_folder_is_named_by_what_it_holds(tmp_path):
 def test_the_default_model_keeps_its_name_in_any_folder(tmp_path):
     from huggingface_hub import hf_hub_download
 
-    weights = Path(hf_hub_download(DEFAULT_MODEL, "model.safetensors"))
+    weights = Path(hf_hub_download(DEFAULT_EMBEDDER, "model.safetensors"))
     (tmp_path / weights.name).symlink_to(weights)
-    assert LocalEmbedder(tmp_path).name == LocalEmbedder(weights.parent).name == LocalEmbedder().name == DEFAULT_MODEL
+    assert (
+        LocalEmbedder(tmp_path).name == LocalEmbedder(weights.parent).name == LocalEmbedder().name == DEFAULT_EMBEDDER
+    )
 
 
 def test_specs():
-    assert embedder_from_spec(None).name == embedder_from_spec(" ").name == DEFAULT_MODEL
+    assert embedder_from_spec(None).name == embedder_from_spec(" ").name == DEFAULT_EMBEDDER
     assert embedder_from_spec("owner/model").is_local
     remote = embedder_from_spec("litellm:text-embedding-3-small")
     assert not remote.is_local

@@ -6,12 +6,12 @@ import pytest
 
 from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, SQLiteVectorStore, distill_to_semantic
 from adk_memory.core.drafts import Draft
-from adk_memory.core.erasure import marks_namespace
+from adk_memory.core.records import bookkeeping_namespace
 from adk_memory.entries import user_namespace
 from adk_memory.errors import InvalidInputError, ModelError, UnsupportedError
 from adk_memory.facts.distill import BATCH_CHARACTERS, BATCH_ENTRIES
 from adk_memory.facts.extraction import ExtractedFact
-from adk_memory.services.service import VectorMemoryService
+from adk_memory.services.service import MemoryService
 from tests.support.adk import make_event, make_session
 from tests.support.facts import NAMESPACE, answer, distill, echo, fact, model_saying, said, shown, stored_facts
 from tests.support.memories import WordMemory
@@ -67,7 +67,7 @@ async def test_a_source_erased_while_the_model_thinks_leaves_no_fact_and_spares_
 
 
 async def test_a_turn_rewound_while_the_model_thinks_leaves_no_fact(memory):
-    service, namespace = VectorMemoryService(memory), user_namespace("app", "u")
+    service, namespace = MemoryService(memory), user_namespace("app", "u")
     await service.add_session_to_memory(make_session("I have asthma."))
 
     async def rewind_then_answer(request):
@@ -80,7 +80,7 @@ async def test_a_turn_rewound_while_the_model_thinks_leaves_no_fact(memory):
 
 async def test_the_model_is_told_who_spoke(memory):
     session, model = make_session(make_event("I have gout."), make_event("No beer.", author="nurse")), model_saying()
-    await VectorMemoryService(memory).add_session_to_memory(session)
+    await MemoryService(memory).add_session_to_memory(session)
     namespace = user_namespace("app", "u")
 
     await distill(memory, [entry async for entry in memory.entries(namespace)], model, namespace)
@@ -104,7 +104,7 @@ async def test_a_fact_shows_that_its_source_is_done_where_the_marks_were_lost(op
     memory = open_memory(store := InMemoryVectorStore())
     entry = await said(memory, "I have asthma.")
     await distill(memory, [entry], answer(fact("The user has asthma.")))
-    await store.clear(marks_namespace(NAMESPACE))
+    await store.clear(bookkeeping_namespace(NAMESPACE))
 
     assert await distill(memory, [entry], echo) == []
 

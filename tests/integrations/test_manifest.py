@@ -94,19 +94,19 @@ def test_a_path_stays_a_path(path):
     ("manifest", "problem"),
     [
         ("{}", "backend_type is missing"),
-        ("backend_type: lance", "backend_type lance is unknown. Choose one of openclaw_default, lancedb, mem0"),
+        ("backend_type: lance", "backend_type must be 'openclaw_default', 'lancedb' or 'mem0'"),
         ("backend_type: [lancedb, mem0]", "backend_type must be one line of text"),
         ("backend_type: lancedb\nbackend_type: mem0", "backend_type is given twice"),
         ('{"backend_type": "lancedb", "backend_type": "mem0"}', "backend_type is given twice"),
         ("backend_type: lancedb\n---\nbackend_type: mem0", "not one valid JSON or YAML document (line 2"),
         ('[{"backend_type": "mem0"}]', "must be a mapping"),
-        ("{schema_version: v2, backend_type: mem0}", "schema_version must be v1"),
-        ("{backend: mem0, token: hunter2}", "unknown keys backend, token"),
-        ("{backend_type: mem0, config: {dbPath: x}}", "unknown key config.dbPath"),
-        ("{backend_type: mem0, apiKey:hunter2}", "unknown key apiKey..."),
-        ("{backend_type: openclaw_default, config: {dbPath: x}}", "config.dbPath. This back end takes none"),
-        (lancedb(embedding={"apiKey": "hunter2"}), "unknown key config.embedding.apiKey. Known there: provider, model"),
-        (lancedb(storageOptions={"top_k": 3}), "unknown key config.storageOptions.top_k"),
+        ("{schema_version: v2, backend_type: mem0}", "schema_version must be 'v1'"),
+        ("{backend: mem0, token: hunter2}", "unknown keys: backend, token"),
+        ("{backend_type: mem0, config: {dbPath: x}}", "config has unknown keys: dbPath"),
+        ("{backend_type: mem0, apiKey:hunter2}", "unknown keys: apiKey..."),
+        ("{backend_type: openclaw_default, config: {dbPath: x}}", "dbPath. Known there: none"),
+        (lancedb(embedding={"apiKey": "hunter2"}), "embedding has unknown keys: apiKey. Known there: provider, model"),
+        (lancedb(storageOptions={"top_k": 3}), "storageOptions has unknown keys: top_k"),
         (lancedb(embedding="hunter2"), "config.embedding must be a mapping"),
         (lancedb(embedding={"model": "small"}), "config.embedding.provider is missing"),
         (lancedb(embedding={"provider": "openai"}), "config.embedding.model is missing"),
@@ -114,7 +114,7 @@ def test_a_path_stays_a_path(path):
         (lancedb(dbPath="s3://me:hunter2@bucket"), "config.dbPath must be a folder"),
         (lancedb(dbPath="${DATA}/memory"), "variables are not expanded"),
         *((lancedb(dbPath=path), "config.dbPath must be one line of text") for path in ["", 7, "a\0b"]),
-        *((lancedb(storageOptions={"topK": k}), "topK must be a whole number") for k in [0, -1, 2.5, True, "many"]),
+        *((lancedb(storageOptions={"topK": k}), "topK must be") for k in [0, -1, 2.5, True, "many"]),
         ('{"backend_type": "mem0", "token": "hunter2', "not one valid JSON or YAML document (line 1"),
         ("backend_type: !!python/name:os.getcwd", "not one valid JSON or YAML document"),
         ("backend_type: 2030-02-31", "not one valid JSON or YAML document"),
@@ -131,7 +131,9 @@ def test_a_mistake_is_named_and_no_value_is_quoted(manifest, problem):
     assert "hunter2" not in "".join(traceback.format_exception(caught.value))
 
 
-@pytest.mark.parametrize(("content", "problem"), [(b"", "backend_type is missing"), (b"# caf\xe9\n", "not UTF-8")])
+@pytest.mark.parametrize(
+    ("content", "problem"), [(b"", "backend_type is missing"), (b"PK\x03\x04\0\0\x08", "not text")]
+)
 def test_an_unusable_file_does_not_fall_back_on_the_default(tmp_path, content, problem):
     (path := tmp_path / "manifest.yaml").write_bytes(content)
 

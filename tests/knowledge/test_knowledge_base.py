@@ -124,7 +124,7 @@ async def test_an_unreadable_file_is_named_and_keeps_its_passages(open_base, gui
     report = await base.ingest()
     assert (list(report.failed), report.added) == (["drugs.md", "gone.md"], ["new.txt"])
     assert report.skipped == ["photo.png", "pipe.txt"]
-    assert "'drugs.md'. It is not text" in caplog.text
+    assert "'drugs.md' is not text" in caplog.text
     assert ANSWER in await found(base, QUESTION)
 
 

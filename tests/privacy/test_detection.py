@@ -14,7 +14,6 @@ from presidio_analyzer import Pattern, PatternRecognizer
 from adk_memory import PrivacyPolicy, detect_phi, redact_phi
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.inference import Encoder
-from adk_memory.privacy.cache import FindingsCache
 from adk_memory.privacy.detection import clear_detection_cache, detect_many
 from adk_memory.privacy.findings import Finding, merge
 from adk_memory.privacy.recognizers.ner import NAMED_ENTITIES, NerRecognizer
@@ -153,15 +152,6 @@ def test_ordinary_keys_and_numbers_do_not_reach_the_model(model_runs):
     assert model_runs == []
 
 
-def test_the_cache_is_bounded_and_salted():
-    cache = FindingsCache(capacity=4)
-    keys = [cache.key(text) for text in "abc"]
-    for key in keys:
-        cache.put(key, [Finding("ID", 0, 1, 1.0)])
-    assert [cache.get(key) is not None for key in keys] == [False, True, True]
-    assert FindingsCache().key("a") != keys[0]
-
-
 def test_threads_get_their_own_findings():
     clear_detection_cache()
     with ThreadPoolExecutor(4) as pool:
@@ -191,9 +181,5 @@ def test_importing_loads_neither_presidio_nor_the_model():
 def test_bad_arguments_are_named():
     with pytest.raises(InvalidInputError, match="bytes"):
         detect_phi(b"Marla")
-    with pytest.raises(InvalidInputError, match="list of texts"):
-        detect_many("Marla")
-    with pytest.raises(InvalidInputError, match="2 labels for 1"):
-        detect_many(["Marla"], labels=["a", "b"])
     with pytest.raises(ConfigurationError, match="PrivacyPolicy"):
         detect_phi("Marla", policy="clinical")

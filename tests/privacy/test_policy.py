@@ -98,8 +98,8 @@ def test_the_named_model_is_used_and_must_know_people():
     ("options", "message"),
     [
         ({"keep": ["CITY"]}, "Unknown entity type CITY"),
-        ({"entities": "PERSON"}, "list of strings"),
-        ({"deny": [" "]}, "not blank"),
+        ({"entities": "PERSON"}, "takes a list"),
+        ({"deny": [" "]}, "not be blank"),
         ({"allow": ["Heron"], "deny": ["heron"]}, "both"),
         ({"recognizers": BADGE}, "takes a list"),
         ({"recognizers": [r"\d+"]}, "Presidio recognizers"),

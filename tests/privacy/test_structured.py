@@ -22,7 +22,7 @@ json_values = st.recursive(
 
 
 def redacted(value):
-    return Redactor("redact").redact_value(value, scope="").value
+    return Redactor("redact").within("").value(value).value
 
 
 class Chart(BaseModel):
@@ -79,7 +79,7 @@ def test_ordinary_payloads_are_untouched():
         **{"status": "ok", "topic": "billing", "refills": 2, "active": True, "error": None, "case": "long"},
         **{"age": 67, "platelets": 2500000, "dose_mg": 12.5, "claims": 3, "max_len": 4096, "token_count": 1200},
         **{"name": "get_weather", "drug": "Lasix", "mrn": "unknown", "email": "weekly", "rx": "metformin 500 mg"},
-        **{"patient": "stable", "user:theme": "dark", "id": "0b9f3c1e-52a7-4d1b-9c55-7e2f8a6d4410", 7: [1, 2]},
+        **{"patient": "stable", "user:theme": "dark", "id": "0b9f3c1e-52a7-4d1b-9c55-7e2f8a6d4410", "7": [1, 2]},
     }
     assert redacted(payload) == payload
 

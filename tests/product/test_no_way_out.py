@@ -29,15 +29,13 @@ from adk_memory import (
     save_memory,
 )
 from adk_memory.entries import user_namespace
-from adk_memory.privacy.redaction import Redactor
-from adk_memory.services.vertex import open_vertex
 from adk_memory.testing import ScriptedModel, tool_call
 from tests.support.a2a_server import a2a_server
 from tests.support.adk import make_event, make_runner, make_session, message, say
 from tests.support.loopback import Reply
 from tests.support.openai_server import OpenAIServer
 from tests.support.vectors import INTAKE, PLANTED, on_disk
-from tests.support.vertex_server import ENGINE, VertexServer
+from tests.support.vertex_server import VertexServer, open_bank
 
 SCOPE = {"app_name": "app", "user_id": "u"}
 NAMESPACE = user_namespace("app", "u")
@@ -96,8 +94,7 @@ async def test_no_identifier_gets_out(tmp_path, caplog, capfd, spans, privacy):
         ours = create_memory_service(
             f"sqlite:///{tmp_path}/m.db", privacy=privacy, embedder=embedder, audit=audit.append
         )
-        one_way = Redactor.from_settings("redact" if privacy == "redact" else "pseudonymize")
-        bank = open_vertex(ENGINE, redactor=one_way, audit=audit.append, **vertex.client_options)
+        bank = open_bank(vertex, privacy="redact" if privacy == "redact" else "pseudonymize", audit=audit.append)
         sessions = RedactingSessionService(
             SqliteSessionService(f"{tmp_path}/s.db"), privacy=privacy, audit=audit.append
         )

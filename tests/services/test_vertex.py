@@ -5,12 +5,10 @@ from google.adk.events import Event, EventActions
 from google.adk.memory.memory_entry import MemoryEntry
 from google.genai import types
 
-from adk_memory.errors import ConfigurationError, StoreError, UnsupportedError
-from adk_memory.privacy.redaction import Redactor
-from adk_memory.services.vertex import open_vertex
+from adk_memory.errors import ConfigurationError, StoreError
 from tests.support.adk import make_event, make_session, message, recall
 from tests.support.loopback import Reply
-from tests.support.vertex_server import ENGINE, OPERATION, VertexServer, retrieved
+from tests.support.vertex_server import ENGINE, OPERATION, VertexServer, open_bank, retrieved
 
 INTAKE = "I'm Marla Okonkwo, SSN 536-90-4399. I am allergic to penicillin."
 USER = {"app_name": "app", "user_id": "u"}
@@ -27,7 +25,7 @@ def server():
 
 @pytest.fixture
 async def service(server):
-    service = open_vertex(ENGINE, redactor=Redactor.from_settings(), **server.client_options)
+    service = open_bank(server)
     yield service
     await service.close()
     await service.close()
@@ -101,7 +99,7 @@ async def test_a_failed_write_raises_and_can_be_repeated(service, server, write,
 
 
 async def test_a_write_that_never_finishes_times_out(server):
-    service = open_vertex(ENGINE, redactor=Redactor("off"), timeout=0.3, **server.client_options)
+    service = open_bank(server, privacy="off", timeout=0.3)
     server.script = [RUNNING] * 5
     with pytest.raises(StoreError, match="did not finish"):
         await save_session(service)
@@ -115,20 +113,17 @@ async def test_an_outage_does_not_read_as_nothing_found(service, server, script)
         await recall(service, "allergies")
 
 
-async def test_erasure_is_refused(service):
-    for attempt in [
-        service.delete_memory(**USER, memory_id="1"),
-        service.forget_user(**USER),
-        service.forget_session(**USER, session_id="s"),
-    ]:
-        with pytest.raises(UnsupportedError, match="nothing was erased"):
-            await attempt
+async def test_a_turn_that_memory_bank_refuses_holds_up_no_other(service, server):
+    server.script = [REFUSED, REFUSED]
+    with pytest.raises(StoreError, match="1 of 2"):
+        await service.add_session_to_memory(make_session("I like tea.", "I like jam."))
+    assert await recall(service, "like") == ["I like jam."]
 
 
 def test_a_bare_id_uses_the_environment_and_serves_one_loop_after_another(server, monkeypatch):
     monkeypatch.setenv("GOOGLE_CLOUD_PROJECT", "mine")
     monkeypatch.setenv("GOOGLE_CLOUD_LOCATION", "europe-west4")
-    service = open_vertex("7", redactor=Redactor("off"), **server.client_options)
+    service = open_bank(server, engine="7", privacy="off")
     with asyncio.Runner() as first, asyncio.Runner() as second:
         first.run(save_session(service))
         assert second.run(recall(service, "allergies")) == [INTAKE]
@@ -141,4 +136,4 @@ def test_a_bare_id_uses_the_environment_and_serves_one_loop_after_another(server
 def test_an_incomplete_address_is_refused(engine, hint, server, monkeypatch):
     monkeypatch.delenv("GOOGLE_CLOUD_PROJECT", raising=False)
     with pytest.raises(ConfigurationError, match=hint):
-        open_vertex(engine, redactor=Redactor("off"), **server.client_options)
+        open_bank(server, engine=engine, privacy="off")

@@ -57,7 +57,7 @@ async def test_initial_state_is_redacted_in_every_scope_and_read_back_whole(inne
 async def test_pseudonyms_are_those_of_the_users_memory():
     inner = InMemorySessionService()
     await started(inner, HELLO)
-    [expected] = redaction.Redactor.from_settings().redact([HELLO], scope=user_namespace("app", "u"))
+    expected = redaction.Redactor.from_settings().within(user_namespace("app", "u")).text(HELLO)
     assert await texts(inner) == [expected.value] != [HELLO]
 
 
@@ -288,5 +288,5 @@ def test_settings_are_checked_at_once(monkeypatch):
         RedactingSessionService(Hosted())
     with pytest.raises(ConfigurationError, match="needs a key"):
         RedactingSessionService(InMemorySessionService(), privacy="reversible")
-    with pytest.raises(ConfigurationError, match="session service"):
+    with pytest.raises(ConfigurationError, match="BaseSessionService"):
         RedactingSessionService("sqlite:///sessions.db")

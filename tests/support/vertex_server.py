@@ -3,6 +3,10 @@
 from google.genai import types
 from google.oauth2.credentials import Credentials
 
+from adk_memory.core.redacting_memory import RedactingMemory
+from adk_memory.privacy.redaction import Redactor
+from adk_memory.services.service import MemoryService
+from adk_memory.services.vertex import MemoryBankBackEnd
 from tests.support.loopback import LoopbackServer, Reply
 
 ENGINE = "projects/p/locations/us-central1/reasoningEngines/42"
@@ -38,3 +42,9 @@ class VertexServer(LoopbackServer):
         if request.path.endswith("/memories/1"):
             return Reply({"name": f"{ENGINE}/memories/1"})
         return Reply({"error": {"code": 404, "message": "not found"}}, 404)
+
+
+def open_bank(server, *, engine=ENGINE, privacy=None, audit=None, **options):
+    """What `agentengine://` gives, but with a client that calls the server."""
+    back_end = MemoryBankBackEnd(engine, Redactor.from_settings(privacy), audit, **server.client_options, **options)
+    return MemoryService(RedactingMemory(back_end))

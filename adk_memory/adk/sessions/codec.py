@@ -5,7 +5,7 @@ import hashlib
 import json
 import secrets
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
@@ -16,10 +16,11 @@ from adk_memory.adk.sessions.fields import EVENT, remove_files
 from adk_memory.adk.sessions.vault import Owner, Receipt, Vault
 from adk_memory.entries import user_namespace
 from adk_memory.errors import InvalidInputError
-from adk_memory.privacy.echoes import EchoRedactor
+from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
-from adk_memory.privacy.shapes import apply_shape, as_json, redact_state_entries
+from adk_memory.privacy.shapes import apply_shape, redact_state_entries
+from adk_memory.privacy.structured import as_json, rewrite_value
 from adk_memory.state import Scope, scope_of
 
 RECEIPT = "_adk_memory"
@@ -32,8 +33,7 @@ class Learned:
 
     stored_keys: dict[str, str] = field(default_factory=dict, repr=False)
     """The stored name of each state key that itself holds an identifier."""
-    identifiers: dict[str, str] = field(default_factory=dict, repr=False)
-    """The values found so far, for an `EchoRedactor`."""
+    identifiers: KnownValues = field(default_factory=KnownValues)
 
 
 class SessionCodec:
@@ -51,10 +51,11 @@ class SessionCodec:
         learned: Learned,
     ) -> None:
         self.learned = learned
-        self._redactor = EchoRedactor(redactor, learned.identifiers)
+        self._redactor = redactor
         self._vault = vault
         self._allow_binary = allow_binary
         self.namespace = user_namespace(app_name, user_id)
+        self.redaction = redactor.within(self.namespace, learned.identifiers)
         self.session = Owner(self.namespace, session_id)
         self._owners = {
             Scope.APP: Owner(f"adk/{quote(app_name, safe='', errors='surrogatepass')}"),
@@ -62,7 +63,6 @@ class SessionCodec:
         }
         self._deposits: list[tuple[Owner, Receipt]] = []
         self._overwritten: list[tuple[Owner, Receipt]] = []
-        self.removed: Counter[str] = Counter()
         self.revealed: Counter[str] = Counter()
         self.records_revealed = 0
 
@@ -138,29 +138,37 @@ class SessionCodec:
                 self.learned.stored_keys[key] = stored_key
         return state
 
+    def hand_over(self, session_id: str) -> None:
+        """Makes the real values that were held for a session with no id yet those of the session that has one."""
+        for owner, receipt in self._deposits:
+            if owner == self.session:
+                self._vault.hand_over(owner, receipt, owner._replace(session_id=session_id))
+
     def settle(self, *, written: bool) -> None:
         """Lets go of the real values that nothing stored points to any more."""
         for owner, receipt in self._overwritten if written else self._deposits:
             self._vault.release(owner, receipt)
 
     def _redact(self, values: list[Any]) -> list[Any]:
-        redacted = self._redactor.redact_value(values, scope=self.namespace)
-        self.removed.update(redacted.counts)
-        return list(redacted.value)
+        return list(self.redaction.value(values).value)
 
     def _ending(self, key: str) -> str:
-        secret = self._redactor.key
-        return (
-            secret.digest(f"state-key:{key}", scope=self._owner(key).scope)[:4].hex()
-            if secret
-            else secrets.token_hex(4)
-        )
+        if (secret := self._redactor.key) is None:
+            return secrets.token_hex(4)
+        return secret.digest(f"state-key:{key}", scope=self._owner(key).scope)[:4].hex()
 
     def _owner(self, key: str) -> Owner:
         return self._owners.get(scope_of(key), self.session)
 
     def _deposit(self, owner: Owner, record: str, real: Any, storable: Any) -> Receipt:
-        found = self._redactor.known_in(storable)
+        found: dict[str, str] = {}  # Kept with the value, so that the session still knows them after a restart.
+
+        def look(texts: Sequence[str], _: object) -> Sequence[str]:
+            known = self.learned.identifiers
+            found.update((text[each.start : each.end], each.entity_type) for text in texts for each in known.find(text))
+            return texts
+
+        rewrite_value(storable, look)
         real, storable = (json.dumps({"value": value, "found": found}) for value in (real, storable))
         receipt = self._vault.deposit(owner, record, real, storable=storable)
         self._deposits.append((owner, receipt))
@@ -169,14 +177,15 @@ class SessionCodec:
     def _withdraw(self, owner: Owner, record: str, receipt: object, stored: object) -> Any:
         if not isinstance(receipt, dict):
             return None
-        real = self._vault.held(owner, record, receipt) or self._vault.unseal(owner, record, receipt)
+        real = self._vault.withdraw(owner, record, receipt)
         if real is None:
             return None
         if _is_sealed(receipt):
             self.records_revealed += 1
             self.revealed.update(match["type"] for match in PLACEHOLDER.finditer(str(stored)) if match["suffix"])
         deposit = json.loads(real)
-        self.learned.identifiers.update(deposit["found"])
+        for value, entity_type in deposit["found"].items():
+            self.learned.identifiers.learn(value, entity_type)
         return deposit["value"]
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import uuid
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -12,15 +12,14 @@ from google.adk.events import Event
 from google.adk.sessions import BaseSessionService, InMemorySessionService, Session, State
 from google.adk.sessions.base_session_service import GetSessionConfig, ListSessionsResponse
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
-from pydantic import PrivateAttr
+from pydantic import NonNegativeInt, PrivateAttr
 
 from adk_memory.adk.sessions.codec import Learned, SessionCodec
 from adk_memory.adk.sessions.vault import Vault
-from adk_memory.errors import ConfigurationError
 from adk_memory.observability import AuditEvent, AuditHook, report
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.privacy.redaction import Redactor
-from adk_memory.privacy.shapes import failing_closed
+from adk_memory.privacy.redaction import Redactor, redacting
+from adk_memory.validation import checked_options
 
 T = TypeVar("T")
 
@@ -41,6 +40,7 @@ class RedactingSessionService(BaseSessionService):
     Files are stored only if `allow_binary`, and then as they are.
     """
 
+    @checked_options
     def __init__(
         self,
         inner: BaseSessionService,
@@ -50,12 +50,8 @@ class RedactingSessionService(BaseSessionService):
         policy: PrivacyPolicy | None = None,
         audit: AuditHook | None = None,
         allow_binary: bool = False,
-        max_held_bytes: int = 256 * 2**20,
+        max_held_bytes: NonNegativeInt = 256 * 2**20,
     ) -> None:
-        if not isinstance(inner, BaseSessionService):
-            raise ConfigurationError(f"inner must be an ADK session service, not {type(inner).__name__}.")
-        if max_held_bytes < 0:
-            raise ConfigurationError("max_held_bytes must be 0 or more.")
         self.inner = inner
         self._redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=not _is_local(inner))
         self._vault = Vault(self._redactor, max_held_bytes)
@@ -73,12 +69,12 @@ class RedactingSessionService(BaseSessionService):
         if any(key.startswith(State.USER_PREFIX) for key in state):
             with suppress(NotImplementedError):
                 existing = await self._stored_user_state(app_name, user_id)
-            await _in_thread(lambda: codec.restore_state(existing))  # To learn which keys are stored renamed.
-        redacted = await _in_thread(lambda: codec.redact_state(state, existing))
+            await redacting(lambda: codec.restore_state(existing))  # To learn which keys are stored renamed.
+        redacted = await redacting(lambda: codec.redact_state(state, existing))
         stored = await self._write(
             codec, self.inner.create_session(app_name=app_name, user_id=user_id, state=redacted, session_id=session_id)
         )
-        self._vault.hand_over(codec.session, codec.session._replace(session_id=stored.id))
+        codec.hand_over(stored.id)
         return await self._restore(stored)
 
     async def get_session(
@@ -94,7 +90,7 @@ class RedactingSessionService(BaseSessionService):
     async def get_user_state(self, *, app_name: str, user_id: str) -> dict[str, Any]:
         codec = self._codec(app_name, user_id, "")
         stored = await self._stored_user_state(app_name, user_id)
-        state = await _in_thread(lambda: codec.restore_state(stored))
+        state = await redacting(lambda: codec.restore_state(stored))
         self._report_reveals(codec)
         return {key.removeprefix(State.USER_PREFIX): value for key, value in state.items()}
 
@@ -119,7 +115,7 @@ class RedactingSessionService(BaseSessionService):
                 return event
             live = session if isinstance(session, _LiveSession) else await self._adopt(session)
             codec = self._codec(session.app_name, session.user_id, session.id, live._learned)
-            redacted = await _in_thread(lambda: codec.redact_event(event, live._stored.state))
+            redacted = await redacting(lambda: codec.redact_event(event, live._stored.state))
             await self._write(codec, self.inner.append_event(live._stored, redacted))
             session.last_update_time = live._stored.last_update_time
             return await super().append_event(session, event)
@@ -132,7 +128,7 @@ class RedactingSessionService(BaseSessionService):
 
     async def close(self) -> None:
         """Drops the real values held in this process, and closes the inner service."""
-        self._vault.clear()
+        self._vault.forget()
         if close := getattr(self.inner, "close", None):
             await close()
 
@@ -154,7 +150,8 @@ class RedactingSessionService(BaseSessionService):
             codec.settle(written=False)
             raise
         codec.settle(written=True)
-        report(self._audit, AuditEvent(action="write", namespace=codec.namespace, identifiers=dict(codec.removed)))
+        removed = dict(codec.redaction.total.counts)
+        report(self._audit, AuditEvent(action="write", namespace=codec.namespace, identifiers=removed))
         return result
 
     async def _restore(self, stored: Session) -> _LiveSession:
@@ -168,7 +165,7 @@ class RedactingSessionService(BaseSessionService):
             live._stored, live._learned = stored, codec.learned
             return live
 
-        live = await _in_thread(restore)
+        live = await redacting(restore)
         self._report_reveals(codec)
         return live
 
@@ -190,10 +187,6 @@ class RedactingSessionService(BaseSessionService):
             report(
                 self._audit, AuditEvent(action="reveal", namespace=codec.namespace, records=records, identifiers=counts)
             )
-
-
-async def _in_thread(work: Callable[[], T]) -> T:
-    return await asyncio.to_thread(failing_closed, work)
 
 
 def _is_local(service: BaseSessionService) -> bool:

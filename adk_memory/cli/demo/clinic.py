@@ -22,7 +22,7 @@ from adk_memory.cli.demo.models import recalled_in, request_text
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.errors import AdkMemoryError, ModelError
 from adk_memory.events import event_text
-from adk_memory.services.service import MemoryService, VectorMemoryService
+from adk_memory.services.service import MemoryService
 from adk_memory.stores.sqlite import SQLiteVectorStore
 
 APP, PATIENT = "clinic", "patient"
@@ -84,7 +84,7 @@ class Clinic:
 
     def _start(self) -> tuple[Runner, MemoryService, RedactingSessionService]:
         store = SQLiteVectorStore(self.memory_file)
-        memory = VectorMemoryService(VectorMemory(store=store, privacy="pseudonymize", key=self._key))
+        memory = MemoryService(VectorMemory(store=store, privacy="pseudonymize", key=self._key))
         database = SqliteSessionService(str(self.session_file))
         sessions = RedactingSessionService(database, privacy="pseudonymize", key=self._key)
         agent = Agent(name="assistant", model=self._model, instruction=_INSTRUCTION, before_model_callback=self._watch)

@@ -1,8 +1,6 @@
 """The records that a search ranks: a user's all from a store nearby, or the likely ones from a store far away."""
 
 import asyncio
-import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -10,6 +8,7 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
+from adk_memory.caching import Recent
 from adk_memory.core.records import turn_of
 from adk_memory.core.search.index import REACH, Index
 from adk_memory.core.search.query import Keyword
@@ -28,35 +27,21 @@ class IndexCache:
     """The indexes of the namespaces searched last. Each search asks the store what changed, in any process."""
 
     def __init__(self) -> None:
-        self._indexes: OrderedDict[str, tuple[int, Index]] = OrderedDict()
-        self._records = 0
+        self._indexes: Recent[str, tuple[int, Index]] = Recent(CACHED_RECORDS, size=lambda each: len(each[1]))
         self._drops = 0
-        self._lock = threading.Lock()
 
     async def current(self, store: SupportsChanges, namespace: str, empty: Index) -> Index:
-        with self._lock:
-            generation, index = self._indexes.get(namespace, (None, empty))
-            drops = self._drops
+        drops, (generation, index) = self._drops, self._indexes.get(namespace) or (None, empty)
         changes = await store.changes(namespace, generation)
         index = await _extend(empty if changes.complete else index, changes.records, vectors=True)
-        with self._lock:
-            self._remove(namespace)
-            if index and drops == self._drops:  # After an erasure, this copy may hold what was erased.
-                self._indexes[namespace] = changes.generation, index
-                self._records += len(index)
-            while self._records > CACHED_RECORDS and len(self._indexes) > 1:
-                self._remove(next(iter(self._indexes)))
+        self._indexes.put(namespace, (changes.generation, index))
+        if not index or drops != self._drops:  # After an erasure, this copy may hold what was erased.
+            self._indexes.pop(namespace)
         return index
 
     def drop(self, namespace: str | None = None) -> None:
-        with self._lock:
-            self._drops += 1
-            for each in list(self._indexes) if namespace is None else [namespace]:
-                self._remove(each)
-
-    def _remove(self, namespace: str) -> None:
-        if namespace in self._indexes:
-            self._records -= len(self._indexes.pop(namespace)[1])
+        self._drops += 1
+        self._indexes.clear(only=lambda each: namespace in (None, each))
 
 
 class Pool:

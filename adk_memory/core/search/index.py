@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -74,7 +75,7 @@ class Index:
         longer.rows = {name: np.concatenate([column, rows[name]]) for name, column in self.rows.items()}
         if names := names_of(records):
             longer.names, longer.name_terms = {**self.names, **names}, self.name_terms.union(*names.values())
-        longer.records = self.records + [_without_bulk(record) for record in records]
+        longer.records = self.records + [replace(record, vector=(), terms=()) for record in records]
         new_terms = _as_numbers([term for each in terms for term in each])
         new_rows = np.repeat(np.arange(len(self), len(longer), dtype=np.int32), rows["length"])
         order = np.argsort(new_terms)
@@ -156,17 +157,3 @@ def _number_turns(rows: Mapping[str, NDArray[Any]]) -> NDArray[np.intp]:
 
 def _as_numbers(terms: Sequence[str]) -> NDArray[np.uint64]:
     return np.frombuffer(bytes.fromhex("".join(terms)), np.uint64)
-
-
-def _without_bulk(record: Record) -> Record:
-    return Record(
-        id=record.id,
-        namespace=record.namespace,
-        vector=(),
-        text=record.text,
-        kind=record.kind,
-        session_id=record.session_id,
-        created_at=record.created_at,
-        retrieved_at=record.retrieved_at,
-        metadata=record.metadata,
-    )

@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import regex
 
-from adk_memory.core.records import names_of
+from adk_memory.config import QUERY_CHARACTERS
+from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import Vocabulary, is_telling
 from adk_memory.core.words import STOP_WORDS, split_words
 from adk_memory.privacy.placeholders import PLACEHOLDER, fold
 from adk_memory.privacy.vocabulary import is_everyday, is_medical
-from adk_memory.stores.base import Record
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*")
 _TITLES = frozenset({"dr", "mr", "mrs", "ms", "miss", "prof"})
@@ -32,15 +32,17 @@ class QueryNames:
     Where it could put one person's facts under another's name, the pseudonym stays beside the name.
     """
 
-    def __init__(self, query: str, vocabulary: Vocabulary, records: Sequence[Record]) -> None:
-        self._query = query
+    def __init__(
+        self, query: str, vocabulary: Vocabulary, found: Sequence[StoredEntry], removed: Mapping[str, str]
+    ) -> None:
+        self._query = query = query[:QUERY_CHARACTERS]
         self._vocabulary = vocabulary
-        self._records = records
-        names = names_of(records)
+        self._found = found
+        names = {**vocabulary.names(removed), **{suffix: terms for e in found for suffix, terms in e.names.items()}}
         self._words = [(match, terms) for match in _WORD.finditer(query) if names and (terms := self._terms(match[0]))]
         asked = set().union(*(terms for _, terms in self._words))
-        found = {suffix: self._find(terms) for suffix, terms in names.items() if not asked.isdisjoint(terms)}
-        self._spellings = {suffix: spelling for suffix, spelling in found.items() if spelling}
+        spelled = {suffix: self._find(terms) for suffix, terms in names.items() if not asked.isdisjoint(terms)}
+        self._spellings = {suffix: spelling for suffix, spelling in spelled.items() if spelling}
         # A first name alone, stored as such, is taken for the same person as the one full name that has it.
         self._bearers = Counter((each.text.casefold(), each.whole) for each in self._spellings.values())
 
@@ -95,4 +97,4 @@ class QueryNames:
         word = fold(word)
         if word in STOP_WORDS or word in _TITLES or is_everyday(word) or is_medical(word):
             return False
-        return not any(word in record.text.lower() for record in self._records)
+        return not any(word in each.entry.content.lower() for each in self._found)

@@ -2,15 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from adk_memory.config import QUERY_CHARACTERS
+from adk_memory.core.back_end import Search
 from adk_memory.core.catalog import Catalog
-from adk_memory.core.drafts import storable
-from adk_memory.core.records import entry_id, is_head
+from adk_memory.core.records import entry_id, from_records, is_head
 from adk_memory.core.retention import Retention
 from adk_memory.core.search.calibration import Calibration
 from adk_memory.core.search.candidates import MOST_NEAREST, NEAREST, IndexCache, Pool
@@ -18,21 +18,12 @@ from adk_memory.core.search.index import Index
 from adk_memory.core.search.query import Query
 from adk_memory.core.search.ranking import Ranked, rank
 from adk_memory.core.search.signals import score
+from adk_memory.core.stored import Match
 from adk_memory.core.terms import Vocabulary
-from adk_memory.entries import MemorySearchFilter
 from adk_memory.privacy.placeholders import as_plain_tags
-from adk_memory.stores.base import Record, SupportsChanges
+from adk_memory.stores.base import SupportsChanges
 
-QUERY_CHARACTERS = 8000
-"""How much of a query is read."""
 _SEEDS = 30
-
-
-@dataclass(frozen=True)
-class Match:
-    records: Sequence[Record]
-    signals: Mapping[str, float]
-    passage: str | None
 
 
 class Searcher:
@@ -43,17 +34,15 @@ class Searcher:
         self._calibrating: asyncio.Future[Calibration] | None = None
         self.cache = IndexCache()
 
-    async def search(
-        self, text: str, namespace: str, limit: int, filter: MemorySearchFilter | None, history: bool
-    ) -> list[Match]:
+    async def search(self, search: Search) -> list[Match]:
         if not await self._catalog.open():
             return []
+        namespace, limit, filter, history = search.namespace, search.limit, search.filter, search.history
         vocabulary = Vocabulary(self._catalog.redactor.key, namespace)
-        to_embed, to_look_up = await self._what_may_leave(text, namespace)
-        query = Query.parse(to_look_up[:QUERY_CHARACTERS], vocabulary)
+        query = Query.parse(search.words[:QUERY_CHARACTERS], vocabulary)
         # A user who is not in the cache is read while the model runs.
         embedded, index = await asyncio.gather(
-            self._catalog.embed_query(storable(as_plain_tags(to_embed))[:QUERY_CHARACTERS]), self.whole_index(namespace)
+            self._catalog.embed_query(as_plain_tags(search.text)[:QUERY_CHARACTERS]), self.whole_index(namespace)
         )
         calibration = self._calibration or await self._calibrate(len(embedded))
         vector = calibration.focus(embedded)
@@ -86,20 +75,10 @@ class Searcher:
     async def whole_index(self, namespace: str) -> Index | None:
         """All of a namespace as it now is, if its store is one whose records are kept in process memory."""
         store = self._catalog.store
-        if not isinstance(store, SupportsChanges):
+        if not isinstance(store, SupportsChanges) or not await self._catalog.open():
             return None
         empty = Index(Vocabulary(self._catalog.redactor.key, namespace), self._retention)
         return await self.cache.current(store, namespace, empty)
-
-    async def _what_may_leave(self, text: str, namespace: str) -> tuple[str, str]:
-        """The query for the embedder, and for keywords. Only one that stays in this process is spared redaction."""
-        catalog = self._catalog
-        store_is_local = getattr(catalog.store, "is_shared", True) is False
-        if catalog.embedder.is_local and store_is_local:
-            return text, text
-        (redacted,) = await asyncio.to_thread(catalog.redactor.redact, [text], scope=namespace)
-        # Keyed terms tell a store nothing, so a name can still be looked up.
-        return redacted.value, text if store_is_local or catalog.redactor.key else redacted.value
 
     async def _calibrate(self, dimension: int) -> Calibration:
         task = self._calibrating  # Searches that start together share one measurement.
@@ -115,5 +94,5 @@ class Searcher:
         matches = []
         for records in await self._catalog.whole([heads[id] for id in hits if id in heads]):
             hit, signals = hits[records[0].id]
-            matches.append(Match(records, signals, hit.text if len(records) > 1 else None))
+            matches.append(Match(from_records(records), signals, hit.text if len(records) > 1 else None))
         return matches

@@ -7,17 +7,19 @@ import os
 import shutil
 import tempfile
 import threading
-import time
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import httpx
+from tenacity import AsyncRetrying, retry_if_not_result, stop_after_delay, wait_exponential
 
-from adk_memory.errors import ConfigurationError, InvalidInputError, MissingExtraError, StoreError
+from adk_memory.errors import AdkMemoryError, ConfigurationError, InvalidInputError, MissingExtraError, StoreError
+from adk_memory.failures import translated
+from adk_memory.settings import environment, setting
 
 T = TypeVar("T")
 
@@ -41,7 +43,7 @@ class Mem0Client:
 
     def __init__(self, api_key: str | None, user_id: str | None, base_url: str | None) -> None:
         given = {"MEM0_API_KEY": api_key, "MEM0_USER_ID": user_id, "MEM0_BASE_URL": base_url}
-        settings = {name: (value or os.environ.get(name, "")).strip() for name, value in given.items()}
+        settings = {name: (setting(name, value or None) or "").strip() for name, value in given.items()}
         if missing := [name for name, value in settings.items() if not value]:
             raise ConfigurationError(f"The mem0 back end needs {', '.join(missing)} to be set.")
         self._api_key, self._user_id, self._base_url = settings.values()
@@ -68,23 +70,27 @@ class Mem0Client:
 
         if await self._call(send):
             return
-        deadline, pause = time.monotonic() + _QUEUE_SECONDS, 0.05
-        while not await self.find(found_by):
-            if time.monotonic() > deadline:
-                raise StoreError(f"mem0 accepted a memory, but does not show it after {_QUEUE_SECONDS:g} seconds.")
-            await asyncio.sleep(pause := min(2 * pause, 2))
+        waiting = AsyncRetrying(
+            retry=retry_if_not_result(bool),
+            wait=wait_exponential(0.1, max=2),
+            stop=stop_after_delay(_QUEUE_SECONDS),
+            retry_error_callback=lambda _: None,
+        )
+        if not await waiting(self.find, found_by):
+            raise StoreError(f"mem0 accepted a memory, but does not show it after {_QUEUE_SECONDS:g} seconds.")
 
     async def search(self, query: str, tags: Mapping[str, str], limit: int) -> list[Row]:
         return await self._call(lambda c: self._rows(c.search(query, filters=self._filters(tags), top_k=limit), tags))
 
-    async def delete(self, row: Row) -> None:
+    async def delete(self, rows: Sequence[Row]) -> None:
         from mem0.exceptions import MemoryNotFoundError
 
-        def send(client: Any) -> None:
+        def send(client: Any, id: str) -> None:
             with suppress(MemoryNotFoundError):
-                client.delete(row.id)
+                client.delete(id)
 
-        await self._call(send)
+        for row in rows:
+            await self._call(functools.partial(send, id=row.id))
 
     def close(self) -> None:
         self._closed = True
@@ -117,20 +123,17 @@ class Mem0Client:
     async def _call(self, request: Callable[[Any], T]) -> T:
         if self._closed:
             raise StoreError("The mem0 back end is closed.")
-        try:
+        with translated(Exception, self._explain):
             return await asyncio.to_thread(lambda: request(self._connect()))
-        except StoreError:
-            raise
-        except Exception as error:
-            status, cause = _status_of(error), type(error).__name__
-        # Raised out here so that mem0's error, which may quote the request, is not attached.
+
+    def _explain(self, error: Exception) -> AdkMemoryError:
+        status = _status_of(error)
         if status in (401, 403):
-            raise ConfigurationError(f"mem0 refused the key (HTTP {status}). Check MEM0_API_KEY.")
+            return ConfigurationError(f"mem0 refused the key (HTTP {status}). Check MEM0_API_KEY.")
         if status in (400, 413, 422):
-            raise InvalidInputError(f"mem0 refused a request as invalid or too large (HTTP {status}).")
-        raise StoreError(
-            f"The request to mem0 at {self._base_url} failed with {f'HTTP {status}' if status else cause}."
-        )
+            return InvalidInputError(f"mem0 refused a request as invalid or too large (HTTP {status}).")
+        cause = f"HTTP {status}" if status else type(error).__name__
+        return StoreError(f"The request to mem0 at {self._base_url} failed with {cause}.")
 
     def _connect(self) -> Any:
         with self._connecting:
@@ -162,23 +165,16 @@ def _is_plain_url(url: str) -> bool:
 @functools.cache
 def _import_client() -> Any:
     """Importing mem0 starts its telemetry and writes to ~/.mem0, unless these two variables say otherwise."""
-    before = {name: os.environ.get(name) for name in ("MEM0_TELEMETRY", "MEM0_DIR")}
-    os.environ["MEM0_TELEMETRY"] = "False"
-    if not before["MEM0_DIR"]:
-        os.environ["MEM0_DIR"] = scratch = tempfile.mkdtemp(prefix="adk-memory-mem0-")
-        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    if not (folder := os.environ.get("MEM0_DIR")):
+        folder = tempfile.mkdtemp(prefix="adk-memory-mem0-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
     try:
-        with warnings.catch_warnings():  # It also turns on every DeprecationWarning of the process.
+        # It also turns on every DeprecationWarning of the process.
+        with environment({"MEM0_TELEMETRY": "False", "MEM0_DIR": folder}), warnings.catch_warnings():
             from mem0 import MemoryClient
             from mem0.memory import telemetry
     except ImportError as error:
         raise MissingExtraError("The mem0 back end", "mem0") from error
-    finally:
-        for name, value in before.items():
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
     # The app may have imported it first.
     telemetry.MEM0_TELEMETRY = False
     telemetry.client_telemetry.close()

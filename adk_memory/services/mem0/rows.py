@@ -2,15 +2,14 @@
 
 import json
 import uuid
-from dataclasses import replace
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
 
-from adk_memory.core.drafts import RedactedDraft, TurnMark, as_json
+from adk_memory.core.back_end import Target
+from adk_memory.core.stored import StoredEntry, TurnPlace
 from adk_memory.core.terms import digest
-from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
+from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, MemorySearchFilter
 from adk_memory.errors import ConfigurationError
-from adk_memory.privacy.redaction import Redactor
 from adk_memory.services.mem0.client import Row
 
 FORMAT_VERSION = 1
@@ -19,12 +18,12 @@ OWNER, SESSION, ENTRY, KIND, WRITE = "adk_owner", "adk_session", "adk_entry", "a
 _DETAILS = "adk_memory"
 
 
-def scope_tags(namespace: str, session_id: str | None = None, kind: MemoryKind | None = None) -> dict[str, str]:
+def scope_tags(namespace: str, filter: MemorySearchFilter | None = None) -> dict[str, str]:
     tags = {OWNER: digest("owner", namespace)}
-    if session_id is not None:
-        tags[SESSION] = digest("session", namespace, session_id)
-    if kind is not None:
-        tags[KIND] = MemoryKind(kind).value
+    if filter and filter.session_id is not None:
+        tags[SESSION] = digest("session", namespace, filter.session_id)
+    if filter and filter.kind is not None:
+        tags[KIND] = MemoryKind(filter.kind).value
     return tags
 
 
@@ -32,71 +31,49 @@ def id_tag(id: str) -> dict[str, str]:
     return {ENTRY: digest("entry", id)}
 
 
-def to_row(item: RedactedDraft, redactor: Redactor, namespace: str) -> Row:
+def target_tag(target: Target) -> str:
+    """The value of the tag that the erased rows had."""
+    kind, namespace, *id = target
+    return {"namespace": digest("owner", namespace), "entry": digest("entry", *id)}.get(str(kind), digest(*target))
+
+
+def distinct(found: Sequence[Row]) -> list[Row]:
+    """mem0 chooses its own ids, so two saves that race can each leave a row for one entry."""
+    return list({row.tags[ENTRY]: row for row in found}.values())
+
+
+def to_row(stored: StoredEntry) -> Row:
     """The row to be, still without mem0's id."""
-    draft, metadata = item.draft, item.draft.metadata
-    details: dict[str, Any] = {
+    entry, metadata = stored.entry, stored.entry.metadata
+    details = {
         "format": FORMAT_VERSION,
-        "id": draft.id,
-        "namespace": namespace,
+        "id": entry.id,
+        "namespace": entry.namespace,
         "session_id": metadata.session_id,
-        "at": draft.created_at.timestamp(),
-        "author": item.author,
-        "custom": item.custom,
-        "turn": draft.turn,
-        "identifiers": item.counts,
-        "key": redactor.key and redactor.key.fingerprint,
+        "at": entry.created_at.timestamp(),
+        "author": metadata.author,
+        "role": metadata.role,
+        "custom": metadata.custom,
+        "turn": stored.turn,
+        "identifiers": stored.identifiers,
+        "key": stored.key,
+        **({"sealed": stored.sealed} if stored.sealed else {}),
     }
-    if redactor.mode == "reversible" and item.counts:
-        said = json.dumps([draft.content, metadata.author, as_json(metadata.custom)], ensure_ascii=False)
-        details["sealed"] = redactor.seal(said, scope=namespace, record_id=draft.id)
-    tags = scope_tags(namespace, metadata.session_id, metadata.kind) | id_tag(draft.id)
-    return Row("", item.content, {**tags, WRITE: uuid.uuid4().hex, _DETAILS: json.dumps(details)})
+    tags = scope_tags(entry.namespace, MemorySearchFilter(session_id=metadata.session_id, kind=metadata.kind))
+    return Row("", entry.content, {**tags, **id_tag(entry.id), WRITE: uuid.uuid4().hex, _DETAILS: json.dumps(details)})
 
 
-def details_of(row: Row) -> dict[str, Any]:
-    details: dict[str, Any] = json.loads(row.tags[_DETAILS])
+def from_row(row: Row) -> StoredEntry:
+    details = json.loads(row.tags[_DETAILS])
     if details["format"] > FORMAT_VERSION:
         raise ConfigurationError("A memory in mem0 was saved by a newer adk-memory. Upgrade this one.")
-    return details
-
-
-def turn_of(row: Row) -> TurnMark | None:
-    turn = details_of(row)["turn"]
-    return TurnMark(*turn) if turn else None
-
-
-def to_entry(row: Row) -> MemoryEntry:
-    details = details_of(row)
-    return MemoryEntry(
+    about = {name: details.get(name) for name in ("author", "role", "session_id", "custom")}
+    entry = MemoryEntry(
         id=details["id"],
         namespace=details["namespace"],
         content=row.text,
         created_at=datetime.fromtimestamp(details["at"], UTC),
-        metadata=MemoryMetadata(
-            kind=MemoryKind(row.tags[KIND]),
-            author=details["author"],
-            session_id=details["session_id"],
-            custom=details["custom"],
-        ),
+        metadata=MemoryMetadata(kind=MemoryKind(row.tags[KIND]), **about),
     )
-
-
-def check_key_matches(row: Row, redactor: Redactor) -> None:
-    used = details_of(row)["key"]
-    if used and redactor.key and used != redactor.key.fingerprint:
-        raise ConfigurationError(
-            f"A memory in mem0 was saved with another key (fingerprint {used}, not {redactor.key.fingerprint}). "
-            "Set ADK_MEMORY_KEY to that key. If it is lost, privacy='redact' opens the redacted text without one."
-        )
-
-
-def is_sealed(row: Row) -> bool:
-    return "sealed" in details_of(row)
-
-
-def unseal(row: Row, redactor: Redactor) -> MemoryEntry:
-    entry = to_entry(row)
-    said = redactor.unseal(details_of(row)["sealed"], scope=entry.namespace, record_id=entry.id)
-    content, author, custom = json.loads(said)
-    return replace(entry, content=content, metadata=replace(entry.metadata, author=author, custom=custom))
+    turn, sealed = details["turn"] and TurnPlace(*details["turn"]), details.get("sealed", "")
+    return StoredEntry(entry=entry, key=details["key"], turn=turn, identifiers=details["identifiers"], sealed=sealed)

@@ -1,8 +1,10 @@
-"""What every store must do, as tests to inherit. Needs pytest and pytest-asyncio."""
+"""What every store and service must do, as tests to inherit. Needs pytest and pytest-asyncio."""
 
 import pytest
 
-pytest.register_assert_rewrite(*(f"{__name__}.{part}" for part in ("abilities", "concurrency", "records", "search")))
+pytest.register_assert_rewrite(
+    *(f"{__name__}.{part}" for part in ("abilities", "concurrency", "records", "search", "service"))
+)
 
 from adk_memory.testing.contract.abilities import ChangesTests, KeywordTests, ListingTests, TouchTests  # noqa: E402
 from adk_memory.testing.contract.concurrency import ConcurrencyTests  # noqa: E402

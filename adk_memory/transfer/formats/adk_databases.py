@@ -8,6 +8,7 @@ from datetime import UTC
 from typing import Any
 
 from adk_memory.errors import InvalidInputError
+from adk_memory.failures import failing_as
 from adk_memory.transfer.formats.adk_sessions import to_history
 from adk_memory.transfer.formats.databases import Query
 from adk_memory.transfer.formats.dates import DateReader
@@ -53,7 +54,7 @@ def _histories(label: str, table: str, query: Query, is_sqlite: bool) -> Iterato
 def _event(row: Mapping[str, Any], place: str) -> Fields:
     at = row.get("timestamp")
     event = {"id": row.get("event_id", row.get("id")), "timestamp": at if isinstance(at, int | float) else str(at)}
-    try:
+    with failing_as(InvalidInputError, f"{place}: it is damaged, or not an event of ADK's."):
         if "event_data" in row:
             return Fields({**event, "author": "", **(_json(row["event_data"]) or {})}, place)
         event |= {name: _json(row.get(name)) for name in ("input_transcription", "output_transcription")}
@@ -63,11 +64,6 @@ def _event(row: Mapping[str, Any], place: str) -> Fields:
         }
         event |= {"invocation_id": row.get("invocation_id"), "partial": bool(row.get("partial"))}
         return Fields({**event, "actions": {_REWIND: _rewind_in(row.get("actions"))}}, place)
-    except InvalidInputError:
-        raise
-    except (KeyError, TypeError, ValueError):
-        pass
-    raise InvalidInputError(f"{place}: it is damaged, or not an event of ADK's.")
 
 
 def _json(value: object) -> Any:

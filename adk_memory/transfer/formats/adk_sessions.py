@@ -1,64 +1,68 @@
-"""ADK's sessions as JSON. ADK's own types and the live service's rules decide what of them is remembered."""
+"""ADK's sessions as JSON. The live service's rules decide what of them is remembered.
+
+Only the fields that matter are read, so that those of a newer or older ADK do no harm.
+"""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from typing import Annotated
 
-from google.adk.events import Event, EventActions
-from google.genai import types
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from adk_memory.core.conversations import Turn
-from adk_memory.events import active_events, event_text, is_by_agent
+from adk_memory.events import active_turns, to_turns
 from adk_memory.transfer.formats.dates import DateReader
-from adk_memory.transfer.formats.fields import Fields
+from adk_memory.transfer.formats.fields import Fields, FileModel, Id, OptionalId
 from adk_memory.transfer.formats.histories import Archive
 from adk_memory.transfer.history import History
 
 _LAST_SECOND = datetime(2286, 1, 1, tzinfo=UTC).timestamp()
 
 
+def _seconds(value: object, info: ValidationInfo) -> float | None:
+    if isinstance(value, int | float) and 0 <= value < _LAST_SECOND:
+        return value
+    date = (info.context or DateReader()).parse(value)
+    return date.timestamp() if date else None
+
+
+class _Part(FileModel):
+    text: str | None = None
+    thought: bool = False
+
+
+class _Content(FileModel):
+    role: str | None = None
+    parts: list[_Part] = Field(default_factory=list)
+
+
+class _Actions(FileModel):
+    rewind_before_invocation_id: OptionalId = None
+
+
+class _Event(FileModel):
+    id: Id
+    invocation_id: Annotated[OptionalId, AfterValidator(lambda id: id or "")] = ""
+    author: str
+    timestamp: Annotated[float, BeforeValidator(_seconds)]
+    partial: bool = False
+    content: _Content | None = None
+    input_transcription: _Part | None = None
+    output_transcription: _Part | None = None
+    actions: _Actions = Field(default_factory=_Actions)
+
+
 def read_sessions(label: str, sessions: Iterable[Fields], dates: DateReader) -> Archive:
     histories = []
     for session in sessions:
-        session.need(list, "events")
+        if session.raw("events") is None:
+            raise session.error("events is missing")
         ids = session.need_id("app_name"), session.need_id("user_id"), session.need_id("id", "session_id")
         histories.append(to_history(*ids, session.children("events", "event"), dates))
     return Archive(label, lambda: histories, sum(len(history.turns) for history in histories))
 
 
-def to_history(app: str, user: str, session: str | None, given: Sequence[Fields], dates: DateReader) -> History:
-    events = [_event(fields, dates) for fields in given]
-    active = active_events(events)
-    turns = [
-        Turn(event.id, event.invocation_id, event.timestamp, text, event.author, is_by_agent(event))
-        for event in active
-        if (text := event_text(event))
-    ]
-    return History(app, user, session, turns, rewound=list({each.id for each in events} - {each.id for each in active}))
-
-
-def _event(fields: Fields, dates: DateReader) -> Event:
-    """Takes only the fields that matter, so that those of a newer or older ADK do no harm."""
-    parts = [
-        types.Part(text=part.get(str, "text"), thought=part.get(bool, "thought"))
-        for part in fields.child("content").children("parts", "part")
-    ]
-    heard, spoken = (fields.child(f"{way}_transcription").get(str, "text") for way in ("input", "output"))
-    return Event(
-        id=fields.need_id("id"),
-        invocation_id=fields.id("invocation_id") or "",
-        author=fields.need(str, "author"),
-        timestamp=_timestamp(fields, dates),
-        partial=fields.get(bool, "partial"),
-        content=types.Content(parts=parts),
-        input_transcription=types.Transcription(text=heard) if heard else None,
-        output_transcription=types.Transcription(text=spoken) if spoken else None,
-        actions=EventActions(rewind_before_invocation_id=fields.child("actions").id("rewind_before_invocation_id")),
-    )
-
-
-def _timestamp(fields: Fields, dates: DateReader) -> float:
-    if type(seconds := fields.raw("timestamp")) in (int, float) and 0 <= seconds < _LAST_SECOND:
-        return float(seconds)
-    if (date := dates.read(fields, "timestamp")) is None:
-        raise fields.error("timestamp is missing")
-    return date.timestamp()
+def to_history(app: str, user: str, session: str | None, events: Sequence[Fields], dates: DateReader) -> History:
+    turns = to_turns([fields.parse(_Event, dates) for fields in events])
+    active = active_turns(turns)
+    rewound = {turn.id for turn in turns} - {turn.id for turn in active}
+    return History(app, user, session, [turn for turn in active if turn.text], list(rewound))

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from adk_memory.cli.terminal import counted
-from adk_memory.core.conversations import Turn
+from adk_memory.context.text import counted
+from adk_memory.entries import Role
+from adk_memory.events import Turn
+from adk_memory.failures import translated
 from adk_memory.privacy.placeholders import fold
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.fields import Fields
@@ -52,7 +54,7 @@ class ChatLog:
                 self._add(message, shared, number, self._time(fields))
 
         histories = [
-            History(app, user, session if isinstance(session, str) else "", self._dated(turns), has_speakers=True)
+            History(app, user, session if isinstance(session, str) else "", self._dated(turns))
             for (app, user, session), turns in self._sessions.items()
         ]
         notes = {
@@ -83,14 +85,17 @@ class ChatLog:
             raise fields.error("an earlier message of its session has the same id and another text")
         self._counts["anonymous"] += not author
         # A log has no invocations. The time stands in, which tells today's "yes" from yesterday's.
-        turn = Turn(id or "", f"imported-{at or 0}", at or 0, text, _ROLES.get(author.lower(), author or "user"))
+        author = _ROLES.get(author.lower(), author or "user")
+        role: Role = "model" if author in ("assistant", "model") else "user"
+        turn = Turn(id or "", f"imported-{at or 0}", at or 0, text, author, role, by_person=True)
         self._sessions.setdefault(session, []).append(turn)
 
     def _time(self, fields: Fields) -> float | None:
         day, clock = fields.raw("date"), fields.raw("time")
         if isinstance(day, str) and isinstance(clock, str) and len(clock) < 20 and fields.raw(_TIME[0]) is None:
             fields = Fields({_TIME[0]: f"{day} {clock}"}, fields.place)
-        date = self._dates.read(fields, *_TIME, "date")
+        with translated(ValueError, lambda error: fields.error(f"{_TIME[0]} {error}")):
+            date = self._dates.parse(fields.raw(*_TIME, "date"))
         return date.timestamp() if date else None
 
     def _dated(self, turns: list[Turn]) -> list[Turn]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from adk_memory.errors import InvalidInputError, MissingExtraError, StoreError
+from adk_memory.failures import translated
 from adk_memory.stores.failures import describe_failure
 
 Query = Callable[[str, Sequence[object]], list[dict[str, Any]]]
@@ -17,17 +18,17 @@ Query = Callable[[str, Sequence[object]], list[dict[str, Any]]]
 @contextmanager
 def sqlite_database(path: Path, label: str) -> Iterator[tuple[set[str], Query]]:
     """Gives the names of the tables, and a way to query them."""
-    try:
-        with closing(_connect(path)) as db:
-            db.row_factory = sqlite3.Row
-            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-            yield tables, lambda sql, values: [dict(row) for row in db.execute(sql, values)]
-            return
-    except sqlite3.Error as error:
+
+    def explain(error: sqlite3.Error) -> StoreError | InvalidInputError:
         code = getattr(error, "sqlite_errorname", type(error).__name__)
-    if code.startswith(("SQLITE_BUSY", "SQLITE_IOERR")):
-        raise StoreError(f"Cannot read {label} now ({code}). Try again.")
-    raise InvalidInputError(f"Cannot read {label}: it is damaged, or its tables are not ADK's ({code}).")
+        if code.startswith(("SQLITE_BUSY", "SQLITE_IOERR")):
+            return StoreError(f"Cannot read {label} now ({code}). Try again.")
+        return InvalidInputError(f"Cannot read {label}: it is damaged, or its tables are not ADK's ({code}).")
+
+    with translated(sqlite3.Error, explain), closing(_connect(path)) as db:
+        db.row_factory = sqlite3.Row
+        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+        yield tables, lambda sql, values: [dict(row) for row in db.execute(sql, values)]
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -52,7 +53,7 @@ def postgresql_database(url: str, label: str) -> Iterator[tuple[set[str], Query]
         from psycopg.rows import dict_row
     except ImportError:
         raise MissingExtraError("Reading a PostgreSQL database", "pgvector") from None
-    try:
+    with translated(psycopg.Error, lambda error: StoreError(f"Cannot read {label}: {describe_failure(error)}.")):
         plain_url = re.sub(r"^[\w+]+", "postgresql", url.strip())
         with psycopg.connect(plain_url, row_factory=dict_row, connect_timeout=30) as db:
             db.read_only = True
@@ -63,7 +64,3 @@ def postgresql_database(url: str, label: str) -> Iterator[tuple[set[str], Query]
 
             visible = "SELECT relname FROM pg_class WHERE relkind IN ('r', 'p') AND pg_table_is_visible(oid)"
             yield {row["relname"] for row in query(visible, [])}, query
-            return
-    except psycopg.Error as error:
-        cause = describe_failure(error)
-    raise StoreError(f"Cannot read {label}: {cause}.")  # Out here the driver's error, with the URL, is not attached.

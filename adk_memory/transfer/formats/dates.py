@@ -7,8 +7,6 @@ from datetime import UTC, datetime, tzinfo
 
 from dateutil import parser
 
-from adk_memory.transfer.formats.fields import Fields
-
 _NUMBER = re.compile(r"[0-9]{9,19}(\.[0-9]+)?")
 _YEAR_FIRST = re.compile(r"[0-9]{4}")
 _SECONDS = range(10**8, 10**10)  # 1973 to 2286. A smaller number is a spreadsheet's day, or no time at all.
@@ -19,8 +17,8 @@ class DateReader:
     order: str | None = None
     zone: tzinfo | None = None
 
-    def read(self, fields: Fields, *names: str) -> datetime | None:
-        value = fields.raw(*names)
+    def parse(self, value: object) -> datetime | None:
+        """Its `ValueError` says what is wrong, as the rest of a sentence about the value."""
         if value is None or not (text := str(value).strip()):
             return None
         try:
@@ -37,7 +35,7 @@ class DateReader:
             problem = (
                 "could have the day or the month first. Pass --dates dmy or --dates mdy" if dates else "is no date"
             )
-        raise fields.error(f"{names[0]} {problem}")
+        raise ValueError(problem)
 
     def _readings(self, text: str) -> set[datetime]:
         if _NUMBER.fullmatch(text) and not re.fullmatch(r"(19|20)[0-9]{12}", text):

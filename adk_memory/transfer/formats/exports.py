@@ -1,33 +1,116 @@
-"""The export file: a header, a line for each memory and each erasure mark, and a last line with their count.
+"""The export file: a header, a line for each memory and each record of bookkeeping, and a last line with their count.
 
 Each memory that is known to be redacted is signed with the key. Only a good signature spares it the detector.
 """
 
 import hmac
 import json
-import re
-from collections.abc import AsyncIterator, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import IO, Any
+from typing import IO, Annotated, Any, Literal
 
-from adk_memory.cli.views import entry_fields
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt
+
 from adk_memory.config import deterministic_json
-from adk_memory.core.drafts import Draft, TurnMark, as_json, check_draft, check_key
+from adk_memory.core.drafts import Draft, as_json, check_draft, check_key
 from adk_memory.core.records import turn_of
-from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
+from adk_memory.core.stored import TurnPlace
+from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, Role
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.keys import Key
 from adk_memory.stores.base import Record
 from adk_memory.transfer.formats.dates import DateReader
-from adk_memory.transfer.formats.fields import Fields, read_objects
+from adk_memory.transfer.formats.fields import Fields, FileModel, Id, OptionalId, read_objects
 from adk_memory.transfer.formats.text import TextFile
-from adk_memory.transfer.parcels import Parcel
+from adk_memory.transfer.moving import MovingEntry, entry_fields
 
 HEADER = "adk_memory_export"
 VERSION = 1
 
-_DIGEST = "[0-9a-f]{32}"
+_read_date = BeforeValidator(lambda value, info: info.context.parse(value))
+_any_case = BeforeValidator(lambda value: str(value).strip().lower())
+_Date = Annotated[datetime, _read_date]
+_OptionalDate = Annotated[datetime | None, _read_date]
+
+
+# Fields with a pattern pass no detector, so they must have no room for words.
+class _Header(FileModel):
+    adk_memory_export: int
+    namespace: OptionalId = None
+    embedder: OptionalId = None
+    key: str | None = Field(None, pattern="^([0-9a-f]{16})?$")
+    unredacted: bool = False
+
+
+class _Line(FileModel):
+    type: Annotated[Literal["memory", "mark", "end"], _any_case]
+    lines: int | None = None
+
+
+class _Turn(FileModel):
+    position: NonNegativeInt
+    invocation: Annotated[OptionalId, AfterValidator(lambda id: id or "")] = ""
+    fingerprint: str = Field("", pattern="^[0-9a-f]{0,16}$")
+
+
+class _Bookkeeping(FileModel):
+    id: str = Field(pattern="^~[0-9a-f]{32}$")
+    namespace: str = Field(pattern="^~marks/[0-9a-f]{32}$")
+    session_id: OptionalId = Field(None, pattern="^[0-9a-f]{32}$")
+    created_at: _Date
+    checksum: OptionalId = Field(None, pattern="^[0-9a-f]{1,4}$")
+    turn: _Turn | None = None
+
+
+class _Source(FileModel):
+    id: Id
+    created_at: _Date
+
+
+class _Identifier(FileModel):
+    type: str = Field(pattern="^[A-Z][A-Z0-9_]{0,39}$")
+    count: NonNegativeInt
+
+
+class _Name(FileModel):
+    suffix: str = Field(pattern="^[a-z0-9]{6}$")
+    terms: list[Annotated[str, Field(pattern="^[0-9a-f]{16}$")]]
+
+
+class _Said(FileModel):
+    content: str
+    author: str | None = None
+    custom: dict[str, Any] = Field(default_factory=dict)
+
+
+class _Memory(_Said):
+    id: Id
+    namespace: Id
+    kind: Annotated[MemoryKind, _any_case]
+    role: Annotated[Role | None, BeforeValidator(lambda value: str(value).strip().lower() or None)] = None
+    session_id: OptionalId = None
+    created_at: _Date
+    retrieved_at: _OptionalDate = None
+    expires_at: _OptionalDate = None
+    superseded_by: OptionalId = None
+    sources: Sequence[_Source] = ()
+    turn: _Turn | None = None
+    identifiers: Sequence[_Identifier] = ()
+    key: str | None = None
+    names: Sequence[_Name] = ()
+    sealed: str = ""
+    signature: str = ""
+    original: _Said | None = None
+
+    def entry(self, said: _Said) -> MemoryEntry:
+        about = self.model_dump(include={"kind", "role", "session_id", "expires_at"})
+        sources = {source.id: source.created_at for source in self.sources}
+        metadata = MemoryMetadata(**about, author=said.author, sources=sources, custom=as_json(said.custom))
+        check_key("namespace", self.namespace)
+        # Pseudonyms can make a stored text longer than a new one may be.
+        check_draft(Draft(said.content.strip()[:1], metadata, self.id))
+        rest = self.model_dump(include={"id", "namespace", "created_at", "retrieved_at", "superseded_by"})
+        return MemoryEntry(**rest, content=said.content, metadata=metadata)
 
 
 class ExportWriter:
@@ -44,21 +127,20 @@ class ExportWriter:
         }
         self._write({HEADER: VERSION, "exported_at": datetime.now(UTC).isoformat(), "namespace": namespace, **about})
 
-    def write_memory(self, parcel: Parcel) -> None:
-        line = _memory_line(parcel)
-        if self._key is not None and parcel.is_redacted:
-            line["signature"] = _signature(parcel, self._key)
-        if (original := parcel.original) is not None:
+    def write_memory(self, moving: MovingEntry) -> None:
+        line = _memory_line(moving)
+        if self._key is not None and moving.is_redacted:
+            line["signature"] = _signature(moving.entry, moving.sealed, self._key)
+        if (original := moving.original) is not None:
             metadata = original.metadata
             line["original"] = {"content": original.content, "author": metadata.author, "custom": metadata.custom}
         self._write(line)
 
-    def write_mark(self, mark: Record) -> None:
-        at = datetime.fromtimestamp(mark.created_at, UTC).isoformat()
-        line = {"type": "mark", "id": mark.id, "namespace": mark.namespace, "session_id": mark.session_id}
-        turn = turn_of(mark)
+    def write_bookkeeping(self, record: Record) -> None:
+        at, turn = datetime.fromtimestamp(record.created_at, UTC).isoformat(), turn_of(record)
+        line = {"type": "mark", "id": record.id, "namespace": record.namespace, "session_id": record.session_id}
         self._write(
-            {**line, "created_at": at, "checksum": mark.metadata.get("checksum"), "turn": turn and turn._asdict()}
+            {**line, "created_at": at, "checksum": record.metadata.get("checksum"), "turn": turn and turn._asdict()}
         )
 
     def end(self) -> None:
@@ -73,148 +155,77 @@ class Export:
     """Reading it checks every line."""
 
     def __init__(self, file: TextFile, header: Fields, dates: DateReader, key: Key | None) -> None:
-        if (version := header.number(HEADER)) != VERSION:
-            raise header.error(f"its format is version {version}, and this adk-memory reads {VERSION}. Upgrade it")
-        self.label = file.label
-        self.namespace = header.id("namespace")
-        self.embedder = header.id("embedder")
-        self.key = header.get(str, "key") and _matching(header, "key", header.raw("key"), "[0-9a-f]{16}")
-        self.privacy = "pseudonymize" if self.key or header.raw("unredacted") else "redact"
-        self._file = file
         self._dates = DateReader(dates.order, dates.zone or UTC)
+        about = header.parse(_Header, dates)
+        if (version := about.adk_memory_export) != VERSION:
+            raise header.error(f"its format is version {version}, and this adk-memory reads {VERSION}. Upgrade it")
+        self.label, self.namespace, self.embedder, self.key = file.label, about.namespace, about.embedder, about.key
+        self.privacy = "pseudonymize" if about.key or about.unredacted else "redact"
+        self._file = file
         self._signing_key = key
         for _ in self._items():
             pass
 
-    async def contents(self) -> AsyncIterator[Parcel | Record]:
+    async def contents(self) -> AsyncIterator[MovingEntry | Record]:
         for item in self._items():
             yield item
 
-    def _items(self) -> Iterator[Parcel | Record]:
+    def _items(self) -> Iterator[MovingEntry | Record]:
         objects = read_objects(self._file)
         next(objects)
         for lines, fields in enumerate(objects):
-            if fields.has(HEADER) or (kind := fields.need(str, "type").strip().lower()) not in (
-                "memory",
-                "mark",
-                "end",
-            ):
-                raise fields.error("type must be memory, mark or end")
-            if kind != "end":
-                yield self._memory(fields) if kind == "memory" else self._mark(fields)
+            line = fields.parse(_Line, self._dates)
+            if line.type != "end":
+                yield self._memory(fields) if line.type == "memory" else self._bookkeeping(fields)
                 continue
-            if fields.number("lines") != lines:
-                raise fields.error(f"the file has {lines:,} memories and marks, which is not the number written here")
+            if line.lines != lines:
+                raise fields.error(
+                    f"the file has {lines:,} lines before this one, which is not the number written here"
+                )
             if (extra := next(objects, None)) is not None:
                 raise extra.error("the export has ended already. Give each export as a file of its own")
             return
         raise InvalidInputError(f"{self.label} was cut short: its last line is missing. Export it again.")
 
-    def _memory(self, fields: Fields) -> Parcel:
-        if (kind := fields.need(str, "kind").lower()) not in list(MemoryKind):
-            raise fields.error(f"kind must be one of {', '.join(MemoryKind)}")
-        entry = MemoryEntry(
-            id=fields.need_id("id"),
-            namespace=fields.need_id("namespace"),
-            content=fields.need(str, "content"),
-            created_at=self._date(fields),
-            retrieved_at=self._dates.read(fields, "retrieved_at"),
-            superseded_by=fields.id("superseded_by"),
-            metadata=MemoryMetadata(
-                kind=MemoryKind(kind),
-                author=fields.get(str, "author"),
-                session_id=fields.id("session_id"),
-                expires_at=self._dates.read(fields, "expires_at"),
-                sources={each.need_id("id"): self._date(each) for each in fields.children("sources", "source")},
-                custom=fields.get(dict, "custom") or {},
-            ),
-        )
-        parcel = Parcel(
-            entry=_checked(entry, fields),
-            is_redacted=False,
-            key=fields.get(str, "key"),
-            turn=_turn(fields),
-            identifiers={
-                _matching(each, "type", each.raw("type"), "[A-Z][A-Z0-9_]{0,39}"): each.number("count")
-                for each in fields.children("identifiers", "identifier")
-            },
-            names={
-                _matching(each, "suffix", each.raw("suffix"), "[a-z0-9]{6}"): [
-                    _matching(each, "terms", term, "[0-9a-f]{16}") for term in each.need(list, "terms")
-                ]
-                for each in fields.children("names", "name")
-            },
-            sealed=fields.get(str, "sealed") or "",
-            original=_original(entry, fields.child("original")) if fields.raw("original") else None,
-        )
-        key, signature = self._signing_key, (fields.get(str, "signature") or "").encode(errors="replace")
-        return replace(
-            parcel, is_redacted=key is not None and hmac.compare_digest(signature, _signature(parcel, key).encode())
+    def _memory(self, fields: Fields) -> MovingEntry:
+        line, key = fields.parse(_Memory, self._dates), self._signing_key
+        try:
+            entry, original = line.entry(line), line.entry(line.original) if line.original else None
+        except InvalidInputError as error:
+            raise fields.error(str(error).removesuffix(".")) from None
+        signature = line.signature.encode(errors="replace")
+        return MovingEntry(
+            entry=entry,
+            is_redacted=key is not None
+            and hmac.compare_digest(signature, _signature(entry, line.sealed, key).encode()),
+            key=line.key,
+            turn=TurnPlace(**line.turn.model_dump()) if line.turn else None,
+            identifiers={each.type: each.count for each in line.identifiers},
+            names={each.suffix: each.terms for each in line.names},
+            sealed=line.sealed,
+            original=original,
         )
 
-    def _mark(self, fields: Fields) -> Record:
-        session_id, checksum, turn = fields.id("session_id"), fields.id("checksum"), _turn(fields)
-        return Record(
-            id=_matching(fields, "id", fields.raw("id"), f"~{_DIGEST}"),
-            namespace=_matching(fields, "namespace", fields.raw("namespace"), f"~marks/{_DIGEST}"),
-            vector=(),
-            session_id=session_id and _matching(fields, "session_id", session_id, _DIGEST),
-            created_at=self._date(fields).timestamp(),
-            metadata={"turn": list(turn)}
-            if turn
-            else {"checksum": checksum and _matching(fields, "checksum", checksum, "[0-9a-f]{1,4}")},
-        )
-
-    def _date(self, fields: Fields) -> datetime:
-        if (date := self._dates.read(fields, "created_at")) is None:
-            raise fields.error("created_at is missing")
-        return date
+    def _bookkeeping(self, fields: Fields) -> Record:
+        line = fields.parse(_Bookkeeping, self._dates)
+        metadata = {"turn": list(line.turn.model_dump().values())} if line.turn else {"checksum": line.checksum}
+        ids = line.model_dump(include={"id", "namespace", "session_id"})
+        return Record(**ids, vector=(), created_at=line.created_at.timestamp(), metadata=metadata)
 
 
-def _memory_line(parcel: Parcel) -> dict[str, Any]:
+def _memory_line(moving: MovingEntry) -> dict[str, Any]:
     return {
         "type": "memory",
-        **entry_fields(parcel.entry),
-        "turn": parcel.turn and parcel.turn._asdict(),
-        "identifiers": [{"type": kind, "count": count} for kind, count in parcel.identifiers.items()],
-        "key": parcel.key,
-        "names": [{"suffix": suffix, "terms": list(terms)} for suffix, terms in parcel.names.items()],
-        "sealed": parcel.sealed or None,
+        **entry_fields(moving.entry),
+        "turn": moving.turn and moving.turn._asdict(),
+        "identifiers": [{"type": kind, "count": count} for kind, count in moving.identifiers.items()],
+        "key": moving.key,
+        "names": [{"suffix": suffix, "terms": list(terms)} for suffix, terms in moving.names.items()],
+        "sealed": moving.sealed or None,
     }
 
 
-def _signature(parcel: Parcel, key: Key) -> str:
+def _signature(entry: MemoryEntry, sealed: str, key: Key) -> str:
     """Covers the text and its owner. Nothing else is needed to say that the text was redacted."""
-    entry = parcel.entry
-    signed = [entry.id, entry.content, entry.metadata.author, entry.metadata.custom, parcel.sealed]
+    signed = [entry.id, entry.content, entry.metadata.author, entry.metadata.custom, sealed]
     return key.digest(f"export:{deterministic_json(signed)}", scope=entry.namespace).hex()
-
-
-def _checked(entry: MemoryEntry, fields: Fields) -> MemoryEntry:
-    try:
-        check_key("namespace", entry.namespace)
-        # Pseudonyms can make a stored text longer than a new one may be.
-        check_draft(Draft(entry.content.strip()[:1], entry.metadata, entry.id))
-    except InvalidInputError as error:
-        raise fields.error(str(error).removesuffix(".")) from None
-    return replace(entry, metadata=replace(entry.metadata, custom=as_json(entry.metadata.custom)))
-
-
-def _original(entry: MemoryEntry, fields: Fields) -> MemoryEntry:
-    metadata = replace(entry.metadata, author=fields.get(str, "author"), custom=fields.get(dict, "custom") or {})
-    return _checked(replace(entry, content=fields.need(str, "content"), metadata=metadata), fields)
-
-
-def _turn(fields: Fields) -> TurnMark | None:
-    if fields.raw("turn") is None:
-        return None
-    turn = fields.child("turn")
-    fingerprint = _matching(turn, "fingerprint", turn.raw("fingerprint") or "", "[0-9a-f]{0,16}")
-    return TurnMark(turn.number("position"), turn.id("invocation") or "", fingerprint)
-
-
-def _matching(fields: Fields, name: str, value: object, pattern: str) -> str:
-    """These fields pass no detector, so they must have no room for words."""
-    if isinstance(value, str) and re.fullmatch(pattern, value):
-        return value
-    raise fields.error(f"{name} is not as `adk-memory export` writes it")

@@ -4,16 +4,22 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from adk_memory.core.drafts import check_key
+from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
+
+from adk_memory.core.drafts import is_key
 from adk_memory.errors import InvalidInputError
+from adk_memory.failures import translated
+from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.text import TextFile
+from adk_memory.validation import first_problem
 
 T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
 
 _GAP = re.compile(r"[\s\ufeff\x1a\x1e]*")  # Files that were joined may each have brought a BOM.
-_TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
+_TYPE_NAMES: dict[type, str] = {str: "a string", list: "a list"}
 
 
 class _Object(dict[str, Any]):
@@ -34,6 +40,7 @@ class Fields:
         self.place = place
         if not isinstance(value, Mapping):
             raise self.error("expected a JSON object")
+        self._value = value
         self._values: dict[str, list[Any]] = {}
         for key, each in value.pairs if isinstance(value, _Object) else value.items():
             self._values.setdefault(_folded(key), []).extend([] if each is None else [each])
@@ -57,41 +64,55 @@ class Fields:
             return value
         raise self.error(f"{names[0]} must be {_TYPE_NAMES[kind]}")
 
-    def need(self, kind: type[T], *names: str) -> T:
-        if (value := self.get(kind, *names)) is None:
-            raise self.error(f"{names[0]} is missing")
-        return value
-
-    def number(self, name: str) -> int:
-        if not (digits := re.fullmatch(r"([0-9]{1,15})(\.0*)?", str(self.raw(name)).strip())):
-            raise self.error(f"{name} must be a whole number")
-        return int(digits[1])
-
     def id(self, *names: str) -> str | None:
-        """A number counts as its digits, and an empty string as no id."""
-        value = self.raw(*names)
-        if type(value) is int or (type(value) is float and value.is_integer() and abs(value) < 2**53):
-            value = str(int(value))
-        if value is None or (isinstance(value, str) and not value.strip()):
-            return None
-        try:
-            return check_key("session_id", value)
-        except InvalidInputError:
-            raise self.error(f"{names[0]} must be a whole number, or a string of at most 1,024 characters") from None
+        with translated(ValueError, lambda error: self.error(f"{names[0]} {error}")):
+            return _id(self.raw(*names))
 
     def need_id(self, *names: str) -> str:
         if (id := self.id(*names)) is None:
             raise self.error(f"{names[0]} is missing")
         return id
 
-    def child(self, name: str) -> "Fields":
-        return Fields(self.get(dict, name) or {}, self.place)
+    def parse(self, model: type[Model], dates: DateReader) -> Model:
+        def explain(error: ValidationError) -> InvalidInputError:
+            path, problem = first_problem(error)
+            return self.error(f"{'.'.join(map(str, path))} {problem}".strip())
+
+        with translated(ValidationError, explain):
+            return model.model_validate(self._value, context=dates)
 
     def children(self, name: str, noun: str) -> list["Fields"]:
         return [Fields(each, f"{self.place}, {noun} {n}") for n, each in enumerate(self.get(list, name) or [], 1)]
 
     def error(self, problem: str) -> InvalidInputError:
-        return InvalidInputError(f"{self.place}: {problem}.")
+        return InvalidInputError(f"{self.place}: {problem}." if self.place else problem)
+
+
+class FileModel(BaseModel):
+    """Reads its keys in any spelling, and takes null for absent."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_any_spelling(cls, value: object) -> object:
+        if not isinstance(value, Mapping):
+            return value
+        fields = Fields(value, "")
+        return {name: each for name in cls.model_fields if (each := fields.raw(name)) is not None}
+
+
+def _id(value: object) -> str | None:
+    """A number counts as its digits, and an empty string as no id."""
+    if type(value) is int or (type(value) is float and value.is_integer() and abs(value) < 2**53):
+        value = str(int(value))
+    if value is None or (isinstance(value, str) and not value.strip()):
+        return None
+    if isinstance(value, str) and is_key(value, "session_id"):
+        return value
+    raise ValueError("must be a whole number, or a string of at most 1,024 characters")
+
+
+Id = Annotated[str, BeforeValidator(_id)]
+OptionalId = Annotated[str | None, BeforeValidator(_id)]
 
 
 def read_objects(file: TextFile) -> Iterator[Fields]:

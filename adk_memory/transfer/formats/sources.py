@@ -7,6 +7,8 @@ from itertools import chain
 from adk_memory.errors import InvalidInputError, UnsupportedError
 from adk_memory.privacy.keys import Key
 from adk_memory.stores.address import Address, scheme_of, without_credentials
+from adk_memory.transfer.formats.adk_databases import read_database
+from adk_memory.transfer.formats.adk_sessions import read_sessions
 from adk_memory.transfer.formats.chat_logs import ChatLog
 from adk_memory.transfer.formats.databases import postgresql_database, sqlite_database
 from adk_memory.transfer.formats.dates import DateReader
@@ -19,11 +21,8 @@ _SQLITE = b"SQLite format 3\0"
 
 
 def read_source(name: str, defaults: Defaults, dates: DateReader, key: Key | None) -> Archive | Export:
-    """The readers of ADK's formats are imported late, as they bring ADK."""
     dialect = scheme_of(name).partition("+")[0]
     if dialect in ("postgresql", "postgres"):
-        from adk_memory.transfer.formats.adk_databases import read_database
-
         label = without_credentials(name)
         _refuse_defaults(label, defaults)
         return read_database(label, partial(postgresql_database, name, label), is_sqlite=False)
@@ -34,8 +33,6 @@ def read_source(name: str, defaults: Defaults, dates: DateReader, key: Key | Non
 
     file = TextFile(name)
     if file.start == _SQLITE:
-        from adk_memory.transfer.formats.adk_databases import read_database
-
         if file.is_piped:
             raise InvalidInputError("A database cannot be read from a pipe. Give its path.")
         _refuse_defaults(file.label, defaults)
@@ -49,8 +46,6 @@ def read_source(name: str, defaults: Defaults, dates: DateReader, key: Key | Non
     if first.has("namespace") and first.has("kind", "type"):
         raise first.error("this is a part of an export without its first line, or the output of --json. Use `export`")
     if first.has("events"):
-        from adk_memory.transfer.formats.adk_sessions import read_sessions
-
         _refuse_defaults(file.label, defaults)
         return read_sessions(file.label, chain([first], objects), dates)
     return ChatLog(file, defaults, dates).read(chain([first], objects))

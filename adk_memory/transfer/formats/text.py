@@ -1,17 +1,15 @@
-"""A text file or standard input, in any of Unicode's encodings and with any line ending."""
+"""A text file or standard input."""
 
 import io
-import json
-import re
 import sys
 import time
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
 
+from adk_memory.decoding import decode
 from adk_memory.errors import InvalidInputError
-
-_UNDECODABLE = re.compile("[\udc80-\udcff]")
+from adk_memory.failures import translated
 
 
 class TextFile:
@@ -21,36 +19,30 @@ class TextFile:
         self.label = "standard input" if name == "-" else name
         self.path = Path(name).expanduser()
         self.modified = time.time()
-        self._data: bytes | None = None
-        try:
-            if name == "-":
-                self._data = sys.stdin.buffer.read()
-            elif self.path.is_file():
+        self._piped: bytes | None = None
+        with translated(OSError, self._unreadable):
+            if name != "-" and self.path.is_file():
                 self.modified = self.path.stat().st_mtime
+                with self.path.open("rb") as file:
+                    self.start = file.read(16)
             else:
-                self._data = self.path.read_bytes()
-            with self._open() as file:
-                self.start = file.read(16)
-        except OSError as error:
-            raise InvalidInputError(f"Cannot read {self.label}: {error.strerror}.") from None
+                self._piped = sys.stdin.buffer.read() if name == "-" else self.path.read_bytes()
+                self.start = self._piped[:16]
 
     @property
     def is_piped(self) -> bool:
-        return self._data is not None
+        return self._piped is not None
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        encoding = json.detect_encoding(self.start)
-        errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-        with io.TextIOWrapper(self._open(), encoding, errors) as file:
-            for number, line in enumerate(file, 1):
-                if "\0" in line:
-                    raise self.error(number, "it holds a NUL, so this may not be text. Save the file as plain UTF-8")
-                if _UNDECODABLE.search(line):
-                    raise self.error(number, "it is not UTF-8 or UTF-16 text. Save the file as UTF-8")
-                yield number, line
+        return enumerate(io.StringIO(self._text), 1)
 
     def error(self, line: int, problem: str) -> InvalidInputError:
         return InvalidInputError(f"{self.label}, line {line}: {problem}.")
 
-    def _open(self) -> BinaryIO:
-        return self.path.open("rb") if self._data is None else io.BytesIO(self._data)
+    @cached_property
+    def _text(self) -> str:
+        with translated(OSError, self._unreadable):
+            return decode(self.path.read_bytes() if self._piped is None else self._piped, self.label)
+
+    def _unreadable(self, error: OSError) -> InvalidInputError:
+        return InvalidInputError(f"Cannot read {self.label}: {error.strerror}.")

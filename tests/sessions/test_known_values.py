@@ -6,7 +6,6 @@ from google.adk.sessions import InMemorySessionService
 
 from adk_memory import RedactingSessionService
 from adk_memory.privacy import redaction
-from adk_memory.privacy.echoes import EchoRedactor
 from adk_memory.privacy.findings import Finding
 from tests.support.adk import make_event, text_of
 
@@ -39,8 +38,7 @@ def detector_that_needs_a_label(monkeypatch):
     ],
 )
 def test_what_counts_as_an_echo(found, text, expected):
-    redactor = EchoRedactor(redaction.Redactor("redact"), {})
-    assert redactor.redact([text, found], scope="")[0].value == expected
+    assert redaction.Redactor("redact").within("").texts([text, found])[0].value == expected
 
 
 @pytest.mark.parametrize(("privacy", "restart"), [("redact", False), ("pseudonymize", False), ("reversible", True)])

@@ -1,0 +1,161 @@
+"""What the core asks of a place that keeps memories.
+
+A back end only keeps and finds. Checks, redaction, erasure, rewinds and the audit trail are written once, above it.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from adk_memory.caching import Recent
+from adk_memory.core.retention import Retention
+from adk_memory.core.stored import Match, StoredEntry, TurnPlace
+from adk_memory.core.terms import Names
+from adk_memory.entries import MemorySearchFilter
+from adk_memory.errors import UnsupportedError
+from adk_memory.observability import AuditEvent, AuditHook, report
+from adk_memory.privacy.detection import clear_detection_cache
+from adk_memory.privacy.known_values import KnownValues
+from adk_memory.privacy.redaction import Redactor
+
+Ability = Literal["facts", "namespaces", "delete_memory", "forget_session", "forget_user"]
+ConversationKey = tuple[str, str | None]
+"""A namespace and a session's id."""
+Target = tuple[str | None, ...]
+"""What was erased: `("namespace", namespace)`, or `("session", namespace, id)` or `("entry", namespace, id)`."""
+
+REMEMBERED_TURNS = 200_000
+_REMEMBERED_VALUES = 200_000
+
+
+class Tombstone(NamedTuple):
+    at: float
+    checksum: str | None = None
+    """Of the erased text."""
+
+
+class LastSave(NamedTuple):
+    turns: list[int]
+    """A hash of each, which means nothing outside this process."""
+    replaced: bool
+    next_position: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    text: str
+    """Redacted, unless the back end is in this process."""
+    words: str
+    """What keywords may be made from. Only their digests may leave the process."""
+    namespace: str
+    limit: int
+    filter: MemorySearchFilter | None = None
+    history: bool = False
+
+
+class BackEnd(ABC):
+    """By default, tombstones and anchors are kept in this process."""
+
+    unsupported: Mapping[Ability, str] = {}
+    """What it cannot do, each with the message that says so."""
+    entries_a_write: int | None = None
+    """None if it takes any number at once."""
+    is_in_process = False
+    has_local_keywords = False
+    shows_asked_names = True
+    """Whether a result spells out the names that the query did."""
+
+    def __init__(self, redactor: Redactor, audit: AuditHook | None, retention: Retention | None = None) -> None:
+        self.redactor = redactor
+        self.query_redactor = redactor
+        self.retention = retention or Retention(None)
+        self.last_saves: Recent[ConversationKey, LastSave] = Recent(REMEMBERED_TURNS, lambda save: 1 + len(save.turns))
+        self.known_values: Recent[str, KnownValues] = Recent(_REMEMBERED_VALUES, lambda values: 20 + len(values))
+        self._audit = audit
+        self._anchors: Recent[ConversationKey, frozenset[TurnPlace]] = Recent(
+            REMEMBERED_TURNS, lambda all: 1 + len(all)
+        )
+        self._tombstones: dict[Target, Tombstone] = {}
+
+    @abstractmethod
+    async def put(self, entries: Sequence[StoredEntry]) -> None:
+        """Each replaces any entry with its id."""
+
+    @abstractmethod
+    async def search(self, search: Search) -> list[Match]: ...
+
+    @abstractmethod
+    async def get(self, ids: Sequence[str], *, to_erase: bool = False) -> list[StoredEntry]:
+        """`to_erase` includes what has expired or is half written, and may leave out the end of a long text."""
+
+    @abstractmethod
+    def scan(
+        self, namespace: str | None, filter: MemorySearchFilter | None = None, *, to_erase: bool = False
+    ) -> AsyncIterator[StoredEntry]: ...
+
+    @abstractmethod
+    async def remove(self, entries: Sequence[StoredEntry]) -> None: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def open(self) -> None:  # noqa: B027 - most have nothing to check
+        """Checks that the back end fits the settings."""
+
+    async def prepare(self, entries: Sequence[StoredEntry]) -> Sequence[StoredEntry]:
+        """The slow part of a write, which may still be cancelled."""
+        return entries
+
+    async def remove_all(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
+        """Empties a namespace, or one conversation, in which a scan has found those entries."""
+        await self.remove(found)
+
+    async def turns(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
+        found = self.scan(namespace, MemorySearchFilter(session_id=session_id), to_erase=True)
+        return [each async for each in found if each.turn and each.entry.metadata.session_id == session_id]
+
+    async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
+        return {}
+
+    async def tombstones(self, namespace: str, targets: Collection[Target]) -> Mapping[Target, Tombstone]:
+        return {target: self._tombstones[target] for target in targets if target in self._tombstones}
+
+    async def put_tombstones(self, namespace: str, tombstones: Mapping[Target, Tombstone]) -> None:
+        self._tombstones.update(tombstones)
+
+    async def anchors(self, conversation: ConversationKey) -> frozenset[TurnPlace]:
+        """The starts of invocations that have no stored text, so that a rewind to one still finds its place."""
+        return self._anchors.get(conversation) or frozenset()
+
+    async def put_anchors(self, conversation: ConversationKey, places: Collection[TurnPlace]) -> None:
+        self._anchors.put(conversation, (await self.anchors(conversation)).union(places))
+
+    async def remove_anchors(self, conversation: ConversationKey, places: Collection[TurnPlace]) -> None:
+        self._anchors.put(conversation, (await self.anchors(conversation)).difference(places))
+
+    def is_option(self, key: str, value: object) -> bool:
+        """Whether this item of custom metadata steers the back end, and so must reach it as it is."""
+        return False
+
+    def drop_copies(self, namespace: str) -> None:
+        self.last_saves.clear(only=lambda conversation: conversation[0] == namespace)
+        clear_detection_cache()
+
+    def require(self, ability: Ability) -> None:
+        if ability in self.unsupported:
+            raise UnsupportedError(self.unsupported[ability])
+
+    def known(self, namespace: str) -> KnownValues:
+        """What this process has removed for that user. It goes from their later texts and queries too."""
+        return self.known_values.put(namespace, self.known_values.setdefault(namespace, KnownValues()))  # It grows.
+
+    def report(self, action: Literal["write", "erase", "reveal"], entries: Sequence[StoredEntry], *owners: str) -> None:
+        """One audit event for each namespace of the entries, and for each of `owners` even if it has none."""
+        counts = defaultdict[str, list[Mapping[str, int]]](list, {owner: [] for owner in owners})
+        for each in entries:
+            counts[each.entry.namespace].append(each.identifiers)
+        for namespace, found in counts.items():
+            total = dict(sum(map(Counter, found), Counter[str]()))
+            report(self._audit, AuditEvent(action=action, namespace=namespace, records=len(found), identifiers=total))

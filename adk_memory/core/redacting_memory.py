@@ -1,0 +1,62 @@
+"""A `Memory` over any back end."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from adk_memory.core import erasure, reading, writing
+from adk_memory.core.back_end import BackEnd
+from adk_memory.core.base import Memory
+from adk_memory.core.drafts import Draft, check_filter, check_key
+from adk_memory.entries import MemoryEntry, MemoryMetadata, MemorySearchFilter, MemorySearchResult
+from adk_memory.errors import InvalidInputError
+
+
+class RedactingMemory(Memory):
+    """One instance serves any number of namespaces, threads and event loops."""
+
+    def __init__(self, back_end: BackEnd) -> None:
+        self.back_end = back_end
+        """For this package's own use, with the functions of `core`."""
+
+    async def add(self, content: str, *, namespace: str, metadata: MemoryMetadata | None = None) -> MemoryEntry:
+        entries = await self.add_many([Draft(content, metadata or MemoryMetadata())], namespace=namespace)
+        if not entries:
+            raise InvalidInputError("The memory was not stored: its user, session or source was erased meanwhile.")
+        return entries[0]
+
+    async def add_many(self, drafts: Sequence[Draft], *, namespace: str) -> list[MemoryEntry]:
+        """Stores a batch. Returns the entries as stored, less any that an erasure rules out."""
+        return [each.entry for each in await writing.write(self.back_end, drafts, namespace)]
+
+    async def search(
+        self, query: str, *, namespace: str, limit: int = 10, filter: MemorySearchFilter | None = None
+    ) -> list[MemorySearchResult]:
+        return await reading.search(self.back_end, query, namespace, limit, filter)
+
+    async def get(self, id: str) -> MemoryEntry | None:
+        found = await self.back_end.get(erasure.possible_ids([id]))
+        return next((entry for entry, _ in reading.reveal(self.back_end, found)), None)
+
+    async def entries(
+        self, namespace: str | None = None, *, filter: MemorySearchFilter | None = None
+    ) -> AsyncIterator[MemoryEntry]:
+        """Every entry as it is stored, in any order, superseded facts included. None means all namespaces."""
+        if namespace is not None:
+            check_key("namespace", namespace)
+        check_filter(filter)
+        async for each in self.back_end.scan(namespace, filter):
+            yield each.entry
+
+    async def delete(self, id: str) -> bool:
+        return await self.delete_many([id]) > 0
+
+    async def delete_many(self, ids: Sequence[str], *, namespace: str | None = None) -> int:
+        """Erases entries and the facts derived from them, and counts both. A namespace limits it to its own."""
+        return await erasure.erase_ids(self.back_end, ids, namespace)
+
+    async def clear(self, namespace: str, *, session_id: str | None = None) -> int:
+        """Erases a namespace, or one conversation of it. Nothing said before now can be saved to it again."""
+        session_id = None if session_id is None else check_key("session_id", session_id)
+        return await erasure.erase_all(self.back_end, check_key("namespace", namespace), session_id)
+
+    async def close(self) -> None:
+        await self.back_end.close()

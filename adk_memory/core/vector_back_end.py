@@ -1,0 +1,165 @@
+"""An embedder and a vector store as a back end."""
+
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from dataclasses import replace
+
+from adk_memory.core.back_end import BackEnd, ConversationKey, Search, Target, Tombstone
+from adk_memory.core.catalog import Catalog
+from adk_memory.core.records import (
+    anchor_record,
+    bookkeeping_namespace,
+    embedded_text,
+    from_records,
+    is_head,
+    names_of,
+    record_ids,
+    to_records,
+    tombstone_id,
+    turn_of,
+)
+from adk_memory.core.retention import Retention
+from adk_memory.core.search.searcher import Searcher
+from adk_memory.core.stored import Match, StoredEntry, TurnPlace
+from adk_memory.core.terms import Names, Vocabulary, digest
+from adk_memory.core.threads import on_saving_thread
+from adk_memory.entries import MemoryKind, MemorySearchFilter
+from adk_memory.errors import InvalidInputError
+from adk_memory.observability import AuditHook
+from adk_memory.stores.base import Record, SupportsKeywords, Vector
+
+
+class VectorBackEnd(BackEnd):
+    def __init__(self, catalog: Catalog, retention: Retention, audit: AuditHook | None) -> None:
+        super().__init__(catalog.redactor, audit, retention)
+        self.catalog = catalog
+        self.has_local_keywords = getattr(catalog.store, "is_shared", True) is False  # An unknown store is remote.
+        self._searcher = Searcher(catalog, retention)
+
+    async def open(self) -> None:
+        await self.catalog.open()
+        self.is_in_process = self.has_local_keywords and self.catalog.embedder.is_local
+
+    async def prepare(
+        self, entries: Sequence[StoredEntry], vectors: Mapping[str, Vector] | None = None
+    ) -> Sequence[StoredEntry]:
+        """Gives each its records, and embeds the texts for which neither the store nor `vectors` has one."""
+        before = await self.catalog.get([each.id for each in entries])
+        if any(each.id in before and before[each.id].namespace != each.entry.namespace for each in entries):
+            raise InvalidInputError("An id is taken in another namespace. Ids are global: choose another.")
+        records = await on_saving_thread(lambda: list(map(self._records, entries)))
+        stored = [*before.values(), *(record for each in entries for record in each.records)]
+        known = {**{embedded_text(record): record.vector for record in stored}, **(vectors or {})}
+        texts = dict.fromkeys(embedded_text(record) for each in records for record in each)
+        if new := [text for text in texts if text not in known]:
+            known.update(zip(new, await self.catalog.embed_documents(new), strict=True))
+        embedded = [[replace(record, vector=known[embedded_text(record)]) for record in each] for each in records]
+        is_personal = any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in entries)
+        await self.catalog.write_identity(len(embedded[0][0].vector), personal=is_personal)
+        return [
+            replace(
+                each,
+                entry=from_records(own).entry,
+                records=own,
+                leftovers=record_ids(before[each.id])[len(own) :] if each.id in before else (),
+            )
+            for each, own in zip(entries, embedded, strict=True)
+        ]
+
+    async def put(self, entries: Sequence[StoredEntry]) -> None:
+        # Heads last: where a store has no transactions, an entry appears with its head.
+        await self.catalog.store.upsert([record for each in entries for record in reversed(each.records)])
+        if leftovers := [id for each in entries for id in each.leftovers]:
+            await self.catalog.store.delete(leftovers)
+
+    async def search(self, search: Search) -> list[Match]:
+        return await self._searcher.search(search)
+
+    async def get(self, ids: Sequence[str], *, to_erase: bool = False) -> list[StoredEntry]:
+        return await self._entries(list((await self.catalog.get(ids)).values()), to_erase)
+
+    async def scan(
+        self, namespace: str | None, filter: MemorySearchFilter | None = None, *, to_erase: bool = False
+    ) -> AsyncIterator[StoredEntry]:
+        async for record in self.catalog.scan(namespace, filter):
+            for each in await self._entries([record], to_erase):
+                yield each
+
+    async def remove(self, entries: Sequence[StoredEntry]) -> None:
+        await self.catalog.store.delete([id for each in entries for id in reversed(record_ids(each.records[0]))])
+
+    async def remove_all(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
+        if session_id is None:
+            await self.catalog.store.clear(namespace)
+        else:  # Chunks too whose head was never written.
+            records = self.catalog.scan(namespace, MemorySearchFilter(session_id=session_id))
+            await self.catalog.store.delete([r.id for r in sorted([r async for r in records], key=is_head)])
+
+    async def close(self) -> None:
+        self._searcher.cache.drop()
+        await self.catalog.store.close()
+
+    async def turns(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
+        if (index := await self._searcher.whole_index(namespace)) is None:
+            return await super().turns(namespace, session_id)
+        return await self._entries([r for r in index.records if r.session_id == session_id and turn_of(r)], True)
+
+    async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
+        catalog = self.catalog
+        if not await catalog.open():
+            return {}
+        if (index := await self._searcher.whole_index(namespace)) is not None:
+            return {suffix: index.names[suffix] for suffix in suffixes if suffix in index.names}
+        if not isinstance(catalog.store, SupportsKeywords) or len(suffixes) > 8:
+            return names_of([record async for record in catalog.scan(namespace)])
+        vector, holders = await catalog.blank_vector(), []
+        for term in map(Vocabulary(self.redactor.key, namespace).pseudonym_term, suffixes):
+            holders += await catalog.store.query_terms(vector, [term], namespace=namespace, limit=50)
+        return names_of([hit.record for hit in holders])
+
+    async def tombstones(self, namespace: str, targets: Collection[Target]) -> Mapping[Target, Tombstone]:
+        return tombstones_among(await self.catalog.get(list(map(tombstone_id, targets))), targets)
+
+    async def put_tombstones(self, namespace: str, tombstones: Mapping[Target, Tombstone]) -> None:
+        vector, home = await self.catalog.blank_vector(), bookkeeping_namespace(namespace)
+        await self.catalog.store.upsert(
+            [
+                Record(id=tombstone_id(target), namespace=home, vector=vector, created_at=at, metadata={"checksum": of})
+                for target, (at, of) in tombstones.items()
+            ]
+        )
+
+    async def anchors(self, conversation: ConversationKey) -> frozenset[TurnPlace]:
+        namespace, session_id = conversation
+        records = self.catalog.scan(bookkeeping_namespace(namespace), MemorySearchFilter(session_id=digest(session_id)))
+        return frozenset([place async for record in records if (place := turn_of(record))])
+
+    async def put_anchors(self, conversation: ConversationKey, places: Collection[TurnPlace]) -> None:
+        vector = await self.catalog.blank_vector()
+        await self.catalog.store.upsert([anchor_record(conversation, place, vector) for place in places])
+
+    async def remove_anchors(self, conversation: ConversationKey, places: Collection[TurnPlace]) -> None:
+        await self.catalog.store.delete([anchor_record(conversation, place).id for place in places])
+
+    def drop_copies(self, namespace: str) -> None:
+        super().drop_copies(namespace)
+        self.catalog.embedder.clear_cache()
+        self._searcher.cache.drop(namespace)
+
+    def _records(self, stored: StoredEntry) -> list[Record]:
+        if not stored.records:
+            return to_records(stored, Vocabulary(self.redactor.key if stored.key else None, stored.entry.namespace))
+        # An old fact that is now superseded. Its terms stay, as this process may lack their key.
+        return [
+            replace(r, metadata={**r.metadata, "superseded_by": stored.entry.superseded_by}) for r in stored.records
+        ]
+
+    async def _entries(self, records: Sequence[Record], to_erase: bool) -> list[StoredEntry]:
+        heads = [
+            record for record in records if is_head(record) and (to_erase or not self.retention.has_expired(record))
+        ]
+        return list(map(from_records, [[head] for head in heads] if to_erase else await self.catalog.whole(heads)))
+
+
+def tombstones_among(records: Mapping[str, Record], targets: Collection[Target]) -> dict[Target, Tombstone]:
+    found = ((target, records.get(tombstone_id(target))) for target in targets)
+    return {target: Tombstone(each.created_at, each.metadata.get("checksum")) for target, each in found if each}

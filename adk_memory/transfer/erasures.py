@@ -1,0 +1,74 @@
+"""Erasures between two stores: what either has erased stays erased where the memories go."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from adk_memory.batching import batches
+from adk_memory.core.back_end import Target, Tombstone
+from adk_memory.core.erasure import PendingWrite, erase_entries, ruled_out
+from adk_memory.core.records import tombstone_id
+from adk_memory.core.stored import StoredEntry
+from adk_memory.core.vector_back_end import VectorBackEnd, tombstones_among
+from adk_memory.stores.base import Record
+
+_BATCH = 500
+_ROUNDING = 1e-5  # A file keeps times to the microsecond.
+
+
+class Erasures:
+    """A store's tombstones count only against the other store's entries.
+
+    Its own entries have outlived them, though one that was saved with an early date may not look it.
+    """
+
+    def __init__(self, target: VectorBackEnd) -> None:
+        self._target = target
+        self.incoming: dict[str, Record] = {}
+
+    async def ruled_out(self, writes: Iterable[tuple[str, PendingWrite]]) -> set[str]:
+        """Of incoming entries by their namespaces, those that the target has erased, and all derived from them."""
+        by_namespace = defaultdict(list)
+        for namespace, write in writes:
+            by_namespace[namespace].append(write)
+        erased: set[str] = set()
+        for namespace, pending in by_namespace.items():
+            for batch in batches(pending, _BATCH):
+                erased |= await ruled_out(self._only_the_targets, namespace, batch)
+            while more := {write.id for write in pending if not erased.isdisjoint(write.sources)} - erased:
+                erased |= more
+        return erased
+
+    async def carry_over(self, namespace: str | None, alive: Collection[str]) -> int:
+        """Erases in the target what the source has erased, keeps the tombstones, and counts the entries that went."""
+        catalog = self._target.catalog
+        ours = await catalog.get(list(self.incoming))
+        new = {id: record for id, record in self.incoming.items() if _is_news(record, ours.get(id))}
+        if not new:
+            return 0
+
+        async def only_the_new(_: str, targets: Collection[Target]) -> Mapping[Target, Tombstone]:
+            return tombstones_among(new, targets)
+
+        doomed: dict[str, list[StoredEntry]] = defaultdict(list)
+        async for each in self._target.scan(namespace, to_erase=True):
+            if each.id not in alive and await ruled_out(
+                only_the_new, each.entry.namespace, [PendingWrite.of(each.entry)]
+            ):
+                doomed[each.entry.namespace].append(each)
+        # The tombstones go in last: a run that is cut short must find them new again.
+        erased = sum([await erase_entries(self._target, *each) for each in doomed.items()])
+        vector = await catalog.blank_vector()
+        for batch in batches(list(new.values()), _BATCH):
+            await catalog.store.upsert([replace(record, vector=vector) for record in batch])
+        return erased
+
+    async def _only_the_targets(self, _: str, targets: Collection[Target]) -> Mapping[Target, Tombstone]:
+        held = await self._target.catalog.get(list(map(tombstone_id, targets)))
+        return tombstones_among(
+            {id: each for id, each in held.items() if _is_news(each, self.incoming.get(id))}, targets
+        )
+
+
+def _is_news(record: Record, known: Record | None) -> bool:
+    return known is None or (known.namespace == record.namespace and record.created_at > known.created_at + _ROUNDING)
