@@ -58,3 +58,11 @@ def test_bytes_do_not_cross():
 def test_bad_arguments_are_named(arguments, cause):
     with pytest.raises(InvalidInputError, match=cause):
         prepare_a2a_context(*arguments)
+
+
+def test_a_name_goes_wherever_it_comes_up_again():
+    sister, upload = "My sister is Marla Okonkwo.", "See okonkwo_labs.pdf"
+    for task, note in [(sister, upload), (upload, sister)]:
+        context = prepare_a2a_context(task, {"note": note}, ["note"])
+        assert "_labs.pdf" in repr(context)
+        assert "okonkwo" not in repr(context).lower()

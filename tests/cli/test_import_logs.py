@@ -147,3 +147,9 @@ def test_the_apps_own_policy_applies(cli, texts):
         "redact",
     )
     assert texts() == ["My sister Marla Okonkwo is allergic to [CUSTOM]."]
+
+
+def test_a_log_saved_on_windows_is_read_and_the_guess_is_shown(cli, texts):
+    Path("log.jsonl").write_bytes('{"user": "ana", "text": "I take 5 µg – daily."}'.encode("cp1252"))
+    assert "Windows-1252" in cli("import", "log.jsonl", "--app", "clinic").err
+    assert texts() == ["I take 5 µg – daily."]

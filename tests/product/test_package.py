@@ -1,11 +1,15 @@
 import subprocess
 import sys
+from importlib import import_module
+from pathlib import Path
 
 from google.adk.events import Event, EventActions
+from google.adk.events._rewind_events import get_active_events
+from hypothesis import given
+from hypothesis import strategies as st
 
 import adk_memory
 from adk_memory.events import active_events
-from tests.support.adk import make_session
 
 HEAVY = {"google", "litellm", "presidio_analyzer", "spacy", "onnxruntime", "numpy", "torch"}
 
@@ -22,7 +26,16 @@ def test_importing_the_package_and_its_command_loads_nothing_heavy():
     assert HEAVY.isdisjoint(name.partition(".")[0] for name in loaded)
 
 
-def test_adks_private_rewind_logic_is_still_what_we_rely_on():
-    events = make_session("kept", "undone", "undone too").events
-    rewind = Event(author="user", actions=EventActions(rewind_before_invocation_id="i1"))
-    assert active_events([*events, rewind]) == events[:1]
+def test_every_module_of_a_release_still_imports():
+    names = (Path(__file__).parents[1] / "fixtures" / "released_modules.txt").read_text().split()
+    assert all(map(import_module, names))
+    assert import_module("adk_memory.recall.vector_memory").VectorMemory is adk_memory.VectorMemory
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from([None, None, *"abcdz"])), max_size=12))
+def test_rewinds_undo_what_they_undo_in_adk(steps):
+    events = [
+        Event(author="user", invocation_id=invocation, actions=EventActions(rewind_before_invocation_id=target))
+        for invocation, target in steps
+    ]
+    assert active_events(events) == get_active_events(events)
