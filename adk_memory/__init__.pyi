@@ -2,8 +2,8 @@ from .a2a import FilteredRemoteA2aAgent as FilteredRemoteA2aAgent
 from .a2a import prepare_a2a_context as prepare_a2a_context
 from .adk.callbacks import compact_request as compact_request
 from .adk.callbacks import save_session_to_memory as save_session_to_memory
+from .adk.config import MemoryConfig as MemoryConfig
 from .adk.extractor import LLMExtractor as LLMExtractor
-from .adk.plugin import MemoryConfig as MemoryConfig
 from .adk.plugin import MemoryPlugin as MemoryPlugin
 from .adk.sessions.service import RedactingSessionService as RedactingSessionService
 from .adk.tools import ForgetMemoryTool as ForgetMemoryTool

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from cachetools import LRUCache
 
@@ -10,12 +10,21 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 
+def _one(_: object) -> int:
+    return 1
+
+
 class Recent(Generic[K, V]):
     """Keeps what was used last, up to a total `size`, for any number of threads. The latest value always fits."""
 
-    def __init__(self, capacity: int, size: Callable[[V], int] = lambda _: 1) -> None:
+    def __init__(self, capacity: int, size: Callable[[V], int] = _one) -> None:
+        self._size = size
         self._values: LRUCache[K, V] = LRUCache(capacity, lambda value: min(size(value), capacity))
         self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[type[Self], tuple[int, Callable[[V], int]]]:
+        """A copy starts empty."""
+        return type(self), (int(self._values.maxsize), self._size)
 
     def __len__(self) -> int:
         return len(self._values)

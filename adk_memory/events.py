@@ -1,12 +1,15 @@
 """What of ADK's events is worth remembering. They are read by their attributes, so a file's events need no ADK."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from adk_memory.entries import Role
 
 Event = TypeVar("Event", bound=Any)
+
+BLOCKED = "adk_memory_blocked"
+"""In an event's custom metadata: the exchange that it ends was kept from the model."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +27,33 @@ class Turn:
     """The author is a role or a person's name, whether or not the detector would take it for one."""
     rewinds_to: str | None = None
     """This turn undoes that invocation, and all since."""
+    is_blocked: bool = False
+    """A guard kept it from the model, so its text is left out."""
 
 
 def to_turns(events: Sequence[Event]) -> list[Turn]:
-    return [_to_turn(event) for event in events if not event.partial]
+    blocked = blocked_ids(events)
+    turns = (_to_turn(event) for event in events if not event.partial)
+    return [replace(turn, text="", is_blocked=True) if turn.id in blocked else turn for turn in turns]
+
+
+def blocked_ids(events: Sequence[Event]) -> set[str]:
+    """The events of each exchange that a guard ended before the model heard of it."""
+    blocked: set[str] = set()
+    exchanges: dict[str, list[str]] = {}
+    for event in events:
+        if event.author == "user" and event_text(event):
+            exchanges.pop(event.invocation_id, None)
+        exchanges.setdefault(event.invocation_id, []).append(event.id)
+        if (event.custom_metadata or {}).get(BLOCKED) or _is_a_plugins_answer(event):
+            blocked.update(exchanges[event.invocation_id])
+    return blocked
+
+
+def _is_a_plugins_answer(event: Any) -> bool:
+    """The Runner signs what a `before_run_callback` returns as "model", with none of a real reply's details."""
+    is_runners = event.author == "model" and event.invocation_id.startswith("e-")
+    return is_runners and not (event.usage_metadata or event.node_info.path or event.output_transcription)
 
 
 def _to_turn(event: Any) -> Turn:
@@ -64,10 +90,20 @@ def event_text(event: Any) -> str:
 def active_events(events: Sequence[Event]) -> list[Event]:
     """The events that no rewind has undone."""
     steps = [(event.invocation_id, event.actions.rewind_before_invocation_id) for event in events]
-    return [events[place] for place in _surviving(steps)]
+    return [events[place] for place in _surviving(steps) if not steps[place][1]]
 
 
 def active_turns(turns: Sequence[Turn]) -> list[Turn]:
+    return [turn for turn in _surviving_turns(turns) if not turn.rewinds_to]
+
+
+def undone_rewinds(turns: Sequence[Turn]) -> list[Turn]:
+    """The rewinds that a later one went back past, which may bring their turns back."""
+    standing = {turn.id for turn in _surviving_turns(turns)}
+    return [turn for turn in turns if turn.rewinds_to and turn.id not in standing]
+
+
+def _surviving_turns(turns: Sequence[Turn]) -> list[Turn]:
     return [turns[place] for place in _surviving([(turn.invocation, turn.rewinds_to) for turn in turns])]
 
 
@@ -76,8 +112,7 @@ def _surviving(steps: Sequence[tuple[str, str | None]]) -> list[int]:
     starts = {invocation: place for place, (invocation, _) in reversed(list(enumerate(steps)))}
     places, undone_from = [], len(steps)
     for place, (_, target) in reversed(list(enumerate(steps))):
-        if place < undone_from and target:
-            undone_from = min(place, starts.get(target, place))
-        elif place < undone_from:
+        if place < undone_from:
             places.append(place)
+            undone_from = min(place, starts.get(target, place)) if target else place
     return places[::-1]

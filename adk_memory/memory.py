@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from adk_memory.core.redacting_memory import RedactingMemory
@@ -15,6 +16,7 @@ from adk_memory.observability import AuditHook
 from adk_memory.privacy.keys import explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES, Redactor
+from adk_memory.reopening import opened_by
 from adk_memory.settings import (
     DEFAULT_URI,
     EMBEDDER_VARIABLE,
@@ -56,9 +58,23 @@ def create_memory_service(
         ttl: How long a memory lives.
         audit: Called with each write, erasure and reveal.
     """
+    service = _open_service(resolve_back_end(uri), privacy, embedder, key, policy, ttl, audit)
+    again = partial(create_memory_service, uri, privacy=privacy, embedder=embedder, key=key, policy=policy)
+    opened_by(service, partial(again, ttl=ttl, audit=audit))
+    return service
+
+
+def _open_service(
+    choice: BackEndChoice,
+    privacy: str | None,
+    embedder: Embedder | str | None,
+    key: str | None,
+    policy: PrivacyPolicy | None,
+    ttl: timedelta | None,
+    audit: AuditHook | None,
+) -> "MemoryService":
     from adk_memory.services.service import MemoryService
 
-    choice = resolve_back_end(uri)
     scheme = scheme_of(choice.uri)
     if scheme in SCHEMES:
         # Opening a store may create its file, so whatever else can be refused comes first.

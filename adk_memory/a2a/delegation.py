@@ -1,5 +1,6 @@
 """One request to a remote agent: its redaction, and the pseudonyms needed to read the reply."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,11 +14,14 @@ from adk_memory.a2a.context import shareable_state, without_private_keys
 from adk_memory.a2a.history import FILE_NOTE
 from adk_memory.config import deterministic_json
 from adk_memory.privacy.keys import Key
+from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, suffix
 from adk_memory.privacy.shapes import KEEP, REDACT, Fields, apply_shape, keep, redact_state_entries
 from adk_memory.privacy.structured import as_json, rewrite_value
+
+logger = logging.getLogger(__name__)
 
 _CONTENT: Fields = {
     "role": KEEP,
@@ -34,7 +38,8 @@ class Delegation:
     """Lives as long as the request. Its methods block on the detector's model."""
 
     def __init__(self, key: Key, policy: PrivacyPolicy | None, scope: str, share_state: Sequence[str]) -> None:
-        self._redaction = Redactor(key=key, policy=policy).within(scope)
+        self._known = KnownValues()
+        self._redaction = Redactor(key=key, policy=policy).within(scope, self._known)
         self._key = key
         self._scope = scope
         self._share_state = share_state
@@ -59,6 +64,7 @@ class Delegation:
             parts = [part for part in parts if "text" not in part]
         else:
             parts = [*({"text": text} for text in earlier), *parts, *self._state_parts(state)]
+            self._report_withheld(state)
         shape: Fields = {
             "message": {
                 **keep("messageId", "contextId", "taskId", "role", "extensions", "referenceTaskIds"),
@@ -85,6 +91,14 @@ class Delegation:
         text = f"Shared state: {deterministic_json(redacted)}"
         self._redacted_texts.add(text)
         return [{"text": text}]
+
+    def _report_withheld(self, state: Mapping[str, Any]) -> None:
+        """Of the keys that were to be shared. A nested key is data, and may itself be a name."""
+        named = {name: state[name] for name in self._share_state if name in state}
+        if withheld := shareable_state(named, named)[1]:
+            redaction = Redactor("redact", policy=self._redaction.redactor.policy).within(self._scope, self._known)
+            names = [name if name in named else redaction.text(name).value for name in withheld]
+            logger.warning("share_state names state that is private, so these keys were not sent: %s", names)
 
     def _part_shape(self, part: Mapping[str, Any]) -> Fields:
         is_tool_traffic = part.get("metadata", {}).get("adk_type") in ("function_call", "function_response")

@@ -15,6 +15,7 @@ from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
 from adk_memory.adk.internals import is_for_this_call, static_prefix_length
+from adk_memory.adk.placement import with_text
 from adk_memory.context.history import excerpt
 from adk_memory.context.text import as_data, character_budget, section, shorten
 from adk_memory.events import active_events, content_text
@@ -26,7 +27,7 @@ _BINARY_PART_CHARACTERS = 1000  # About what Gemini charges for an image.
 _FRESH_CONTENTS = 8  # Four rounds of tool calls.
 _NOTE_TAG = "earlier_turns"
 # ADK gives the user's role to code output and to other agents' words too.
-_NOT_THE_USER = ("For context: below is a transcript", "```tool_output", f"<{_NOTE_TAG}>")
+_NOT_THE_USER = ("For context: below is a transcript", "```tool_output")
 
 
 def compact(context: CallbackContext, request: LlmRequest, max_tokens: int) -> None:
@@ -58,7 +59,9 @@ def compact(context: CallbackContext, request: LlmRequest, max_tokens: int) -> N
         for index in turn:
             contents[places[index]] = None
     if dropped:
-        contents.insert(places[starts[0]], _note([talk[turn.start : turn.stop] for turn in dropped], note_room))
+        note = _note([talk[turn.start : turn.stop] for turn in dropped], note_room)
+        first = places[min([cut, *(turn.start for turn in waiting)])]
+        contents[first] = with_text(contents[first] or request.contents[first], note)
     request.contents = [content for content in contents if content is not None]
 
 
@@ -140,9 +143,9 @@ def _pending_calls(events: Sequence[Event]) -> list[types.FunctionCall]:
     return pending + [calls[id] for id in guarded if id and id in calls]
 
 
-def _note(turns: Sequence[Sequence[types.Content]], room: int) -> types.Content:
+def _note(turns: Sequence[Sequence[types.Content]], room: int) -> str:
     """Stands in for the dropped turns: their count, and excerpts of the last few."""
-    header = f"Turns of this conversation left out here: {len(turns)}."
+    header = f"Earlier turns of this conversation, left out here: {len(turns)}."
     lines: list[str] = []
     for turn in reversed(turns):
         tools = (call.name or "" for call in _calls(turn))
@@ -150,7 +153,7 @@ def _note(turns: Sequence[Sequence[types.Content]], room: int) -> types.Content:
         if len(section(_NOTE_TAG, "\n".join([header, *more]))) > room:
             break
         lines = more
-    return types.Content(role="user", parts=[types.Part(text=section(_NOTE_TAG, "\n".join([header, *lines])))])
+    return section(_NOTE_TAG, "\n".join([header, *lines]))
 
 
 def _calls(contents: Sequence[types.Content]) -> list[types.FunctionCall]:

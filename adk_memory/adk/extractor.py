@@ -1,5 +1,6 @@
 """Extracting facts with any ADK model."""
 
+import re
 from collections.abc import Sequence
 from contextlib import aclosing
 
@@ -13,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from adk_memory.config import deterministic_json
 from adk_memory.errors import ConfigurationError
 from adk_memory.facts.extraction import ExtractedFact, Statement, unusable
+from adk_memory.failures import translated
 
 _INSTRUCTION = """\
 You keep a list of lasting facts about a user, for an assistant to rely on in later conversations.
@@ -34,6 +36,9 @@ what is behind it.
 - "supersedes" lists the facts, known or in your answer, that give another value for the same thing about the same \
 person, so that both cannot be current. "The user's rent rose to 900" supersedes "The user pays 800 in rent". \
 "The user's brother pays 700 in rent" supersedes nothing. If in doubt, leave it empty."""
+
+
+_FENCE = re.compile(r"\A[^`]*`{3,}[ \t]*(?:json)?(.*\})\s*`{3}", re.DOTALL | re.IGNORECASE)
 
 
 class _Fact(BaseModel):
@@ -116,8 +121,7 @@ def _text_of(response: LlmResponse) -> str:
 
 
 def _parse(text: str) -> _Answer:
-    try:
-        return _Answer.model_validate_json(text)
-    except ValidationError:
-        problem = "is in a code fence" if text.lstrip().startswith("```") else "is not the JSON that was asked for"
-    raise unusable(problem)  # Out here pydantic's error, which quotes the answer, is not attached.
+    """Many models put a code fence round their JSON, whatever they are told, and some a sentence before it."""
+    fenced = None if text.lstrip().startswith("{") else _FENCE.search(text)
+    with translated(ValidationError, lambda _: unusable("is not the JSON that was asked for")):
+        return _Answer.model_validate_json(fenced[1] if fenced else text)

@@ -6,11 +6,6 @@ from google.adk.tools._forwarding_artifact_service import ForwardingArtifactServ
 from google.genai import types
 
 
-def insert_for_this_call(request: LlmRequest, text: str) -> None:
-    """Adds text at the current turn, marked so that ADK's models keep it out of their prompt caches."""
-    request._insert_transient_user_content([types.Content(role="user", parts=[types.Part(text=text)])])
-
-
 def is_for_this_call(request: LlmRequest, content: types.Content) -> bool:
     """Whether the content is an instruction or retrieved context, and so no part of the conversation."""
     return _is_transient_user_content(request, content)
@@ -24,3 +19,8 @@ def static_prefix_length(request: LlmRequest) -> int:
 def is_inside_agent_tool(invocation: InvocationContext) -> bool:
     """`AgentTool` runs its agent in a throwaway session, whose "user" is the calling model."""
     return isinstance(invocation.artifact_service, ForwardingArtifactService)
+
+
+def has_called_a_model(invocation: InvocationContext) -> bool:
+    """Counted after every `before_model_callback` has let the request pass. Live runs are not counted."""
+    return invocation._invocation_cost_manager._number_of_llm_calls > 0

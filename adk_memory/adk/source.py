@@ -1,23 +1,35 @@
 """Which memory an invocation uses, so that the plugin, the callback and the tools all agree."""
 
+import asyncio
+import logging
+from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
 from google.adk.agents.invocation_context import InvocationContext
+from google.adk.events import Event
 from google.adk.memory import BaseMemoryService
+from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
+from google.adk.sessions import Session
+from google.adk.sessions.base_session_service import GetSessionConfig
 
 from adk_memory.adk.internals import is_inside_agent_tool
+from adk_memory.adk.saving import CoreSaver, MemorySaver, Saver, ServiceSaver
 from adk_memory.caching import Recent
 from adk_memory.core.base import Memory
+from adk_memory.core.erasure import CLOCK_SKEW
 from adk_memory.core.redacting_memory import RedactingMemory
-from adk_memory.entries import MemoryMetadata, require_id, user_namespace
+from adk_memory.entries import require_id, user_namespace
 from adk_memory.errors import ConfigurationError
-from adk_memory.events import active_turns, to_turns
 from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.services.service import MemoryService
+from adk_memory.services.vertex import redacting_stand_in
 from adk_memory.tools.user_memory import UserMemory, memory_behind, open_user_memory
 
+logger = logging.getLogger(__name__)
+
 _TRACKED_SESSIONS = 10_000
+_OTHER_SESSIONS = 3
 
 
 class MemorySource:
@@ -28,15 +40,21 @@ class MemorySource:
             raise ConfigurationError(f"memory= takes a Memory or a memory service, not {type(memory).__name__}.")
         if namespace is not None:
             require_id("namespace", namespace)
-            memory = None if memory is None else memory_behind(memory)
+            if memory is not None:
+                memory_behind(memory)
         self._memory = memory
         self._namespace = namespace
-        self._saved_events: Recent[tuple[str, str], set[str]] = Recent(_TRACKED_SESSIONS)
+        self._saved_events: Recent[tuple[int, str, str], dict[str, str | None]] = Recent(_TRACKED_SESSIONS)
+        self._last_seen: Recent[str, tuple[str, list[str]]] = Recent(_TRACKED_SESSIONS)
+        """For each user, their latest session and its rewinds."""
+        self._foreign: Recent[int, tuple[BaseMemoryService, BaseMemoryService]] = Recent(64)
+        """Each service that is not ours, with the one that is used for it."""
 
     def is_available(self, invocation: InvocationContext) -> bool:
         return self._memory is not None or invocation.memory_service is not None
 
-    def open(self, invocation: InvocationContext) -> UserMemory:
+    async def open(self, invocation: InvocationContext) -> UserMemory:
+        await self._apply_rewinds(invocation)
         return open_user_memory(
             self._back_end(invocation),
             app_name=invocation.app_name,
@@ -45,48 +63,103 @@ class MemorySource:
             session_id=invocation.session.id,
         )
 
+    async def last_removal(self, invocation: InvocationContext) -> float | None:
+        await self._apply_rewinds(invocation)
+        return await self._saver(invocation, invocation.session).last_removal()
+
+    async def save(self, invocation: InvocationContext, after: float | None = None) -> None:
+        """Saves what is new in the session. A failure is logged, and left for the session's next save.
+
+        `after` is the time of an erasure that was over when this invocation began.
+        """
+        if is_inside_agent_tool(invocation) or not self.is_available(invocation):
+            return
+        try:
+            await self._saver(invocation, invocation.session).add(_dated_after(invocation, after or 0))
+        except Exception as error:
+            report_failure("Saving the conversation", error)
+
     def _back_end(self, invocation: InvocationContext) -> Memory | BaseMemoryService:
         back_end = invocation.memory_service if self._memory is None else self._memory
         if back_end is None:
             raise ConfigurationError("There is no memory. Pass memory_service=create_memory_service() to the Runner.")
         if self._namespace is not None:
             back_end = memory_behind(back_end)
-        return MemoryService(back_end, self._namespace) if isinstance(back_end, RedactingMemory) else back_end
+        if isinstance(back_end, RedactingMemory):
+            return MemoryService(back_end, self._namespace)
+        if isinstance(back_end, Memory | MemoryService):
+            return back_end
+        return (self._foreign.get(id(back_end)) or self._foreign.put(id(back_end), (back_end, _vetted(back_end))))[1]
 
-    async def save(self, invocation: InvocationContext) -> None:
-        """Saves what is new in the session. A failure is logged, and left for the session's next save."""
-        if is_inside_agent_tool(invocation) or not self.is_available(invocation):
+    def _saver(self, invocation: InvocationContext, session: Session) -> Saver:
+        back_end, owner = self._back_end(invocation), user_namespace(session.app_name, session.user_id)
+        if isinstance(back_end, MemoryService):
+            return CoreSaver(back_end, session)
+        key = (id(back_end), owner, session.id)
+        if isinstance(back_end, Memory):
+            earlier = dict.fromkeys(e.id for e in session.events if e.invocation_id != invocation.invocation_id)
+            return MemorySaver(back_end, session, self._saved_events.setdefault(key, earlier), self._namespace or owner)
+        is_whole = not (invocation.run_config and invocation.run_config.get_session_config)
+        return ServiceSaver(back_end, session, self._saved_events.setdefault(key, {}), is_whole)
+
+    async def _apply_rewinds(self, invocation: InvocationContext) -> None:
+        """ADK tells no plugin of a rewind, so the turn after it has to look."""
+        session, owner = invocation.session, user_namespace(invocation.app_name, invocation.user_id)
+        last, now = self._last_seen.get(owner), (session.id, _rewinds(session))
+        if last == now or is_inside_agent_tool(invocation):
             return
-        try:
-            back_end, session = self._back_end(invocation), invocation.session
-            if isinstance(back_end, Memory):
-                await self._add_turns(back_end, invocation)
-            elif invocation.run_config and invocation.run_config.get_session_config:
-                # Only the latest events were loaded, and saving them as the session would erase the rest.
-                await back_end.add_events_to_memory(
-                    app_name=session.app_name, user_id=session.user_id, session_id=session.id, events=session.events
-                )
-            else:
-                await back_end.add_session_to_memory(session)
-        except Exception as error:
-            report_failure("Saving the conversation", error)
+        left = [] if last and last[0] == session.id else await _left_after_a_rewind(invocation)
+        for each in filter(_rewinds, [session, *left]):
+            await self._saver(invocation, each).withdraw()
+        self._last_seen.put(owner, now)
 
-    async def _add_turns(self, memory: Memory, invocation: InvocationContext) -> None:
-        """A plain `Memory` cannot say what it has, so this process keeps track, from the first turn that it sees."""
-        session = invocation.session
-        owner = user_namespace(session.app_name, session.user_id)
-        earlier = {event.id for event in session.events if event.invocation_id != invocation.invocation_id}
-        saved = self._saved_events.setdefault((owner, session.id), earlier)
-        for turn in active_turns(to_turns(session.events)):
-            if turn.id in saved or not turn.text:
-                continue
-            saved.add(turn.id)  # Before the write: parallel agents may be saving too.
-            try:
-                metadata = MemoryMetadata(author=turn.author, role=turn.role, session_id=session.id)
-                await memory.add(turn.text, namespace=self._namespace or owner, metadata=metadata)
-            except BaseException:
-                saved.discard(turn.id)
-                raise
+
+def _vetted(service: BaseMemoryService) -> BaseMemoryService:
+    """Agent Engine builds ADK's own Memory Bank service unasked. Any other was the developer's choice."""
+    if isinstance(service, VertexAiMemoryBankService):
+        return redacting_stand_in(service)
+    logger.warning(
+        "%s is not one of adk-memory's services, so it is given the conversation unredacted. "
+        "To have identifiers removed, use create_memory_service() in its place.",
+        type(service).__name__,
+    )
+    return service
+
+
+def _rewinds(session: Session) -> list[str]:
+    return [event.id for event in session.events if event.actions.rewind_before_invocation_id]
+
+
+async def _left_after_a_rewind(invocation: InvocationContext) -> list[Session]:
+    """Those of the user's latest other sessions that end in a rewind."""
+    sessions, app, user = invocation.session_service, invocation.app_name, invocation.user_id
+
+    async def if_rewound(id: str) -> Session | None:
+        config = GetSessionConfig(num_recent_events=1)
+        end = await sessions.get_session(app_name=app, user_id=user, session_id=id, config=config)
+        return await sessions.get_session(app_name=app, user_id=user, session_id=id) if end and _rewinds(end) else None
+
+    try:
+        listed = (await sessions.list_sessions(app_name=app, user_id=user)).sessions
+        ids = [each.id for each in sorted(listed, key=lambda each: -each.last_update_time)]
+        others = [id for id in ids if id != invocation.session.id][:_OTHER_SESSIONS]
+        return list(filter(None, await asyncio.gather(*map(if_rewound, others))))
+    except Exception as error:
+        report_failure("Looking for rewinds in the user's other sessions", error)
+        return []
+
+
+def _dated_after(invocation: InvocationContext, erased_at: float) -> Sequence[Event]:
+    """The session's events. If this machine's clock puts the invocation before the erasure, it is moved past it."""
+    events = invocation.session.events
+    own = [event for event in events if event.invocation_id == invocation.invocation_id]
+    if not own or not 0 <= (behind := erased_at - own[0].timestamp) < CLOCK_SKEW:
+        return events
+    moved = {event.id: event.model_copy(update={"timestamp": event.timestamp + behind + 0.001}) for event in own}
+    return [moved.get(event.id, event) for event in events]
+
+
+_RUNNERS_SERVICE = MemorySource()
 
 
 @runtime_checkable
@@ -102,7 +175,7 @@ def _plugin(invocation: InvocationContext) -> _MemoryPlugin | None:
 def source_for(invocation: InvocationContext) -> MemorySource:
     """The source of the app's `MemoryPlugin` if it has one, and else the runner's service."""
     plugin = _plugin(invocation)
-    return plugin._memory_source if plugin else MemorySource()
+    return plugin._memory_source if plugin else _RUNNERS_SERVICE
 
 
 def knowledge_for(invocation: InvocationContext) -> KnowledgeBase:

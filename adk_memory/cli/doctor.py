@@ -46,7 +46,7 @@ async def run(args: argparse.Namespace) -> int:
     else:
         identity, about_store = await _check_store(back_end)
         checks += about_store
-        checks += _guarded("Privacy", _check_privacy(args))
+        checks += _guarded("Privacy", _check_privacy(args, identity))
         checks += _guarded("Key", _check_key(args, back_end.uri, identity))
         if scheme_of(back_end.uri) not in UNREACHABLE:
             checks += _guarded("Embedder", _check_embedder(args.embedder or back_end.embedder, identity))
@@ -96,17 +96,21 @@ async def _check_store(back_end: BackEndChoice) -> tuple[Mapping[str, Any], list
     return identity, checks
 
 
-def _check_privacy(args: argparse.Namespace) -> Iterator[Check]:
-    mode = privacy_mode(args.privacy)
-    origin = "--privacy" if args.privacy else PRIVACY_VARIABLE if setting(PRIVACY_VARIABLE) else "the default"
+def _check_privacy(args: argparse.Namespace, identity: Mapping[str, Any]) -> Iterator[Check]:
+    stored = identity.get("mode")
+    mode = privacy_mode(setting(PRIVACY_VARIABLE, args.privacy) or stored)
+    unasked = "the store" if stored else "the default"
+    origin = "--privacy" if args.privacy else PRIVACY_VARIABLE if setting(PRIVACY_VARIABLE) else unasked
     if mode == "off":
         yield Check("warning", "Privacy", f"off (from {origin}). Text is stored as it was said.")
+    elif stored not in (None, mode):
+        yield Check("warning", "Privacy", f"{mode} (from {origin}), but the store was last written as {stored}.")
     else:
         yield Check("ok", "Privacy", f"{mode} (from {origin})")
 
 
 def _check_key(args: argparse.Namespace, uri: str, identity: Mapping[str, Any]) -> Iterator[Check]:
-    mode = args.privacy or setting(PRIVACY_VARIABLE) or "pseudonymize"
+    mode = args.privacy or setting(PRIVACY_VARIABLE) or identity.get("mode", "pseudonymize")
     if mode not in KEYED_MODES:
         if "key" in identity:
             yield Check("warning", "Key", "This mode uses none, so keyword search misses what was saved with one.")

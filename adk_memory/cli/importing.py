@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for id in ("app", "user", "session"):
         parser.add_argument(f"--{id}", type=options.name, help=f"the {id}, for chat logs that name none")
     parser.add_argument("--namespace", type=options.name, help="the one namespace of an app that fixes it")
-    parser.add_argument("--dates", choices=["dmy", "mdy"], help="whether 01/02/2030 has the day or the month first")
+    parser.add_argument("--dates", choices=["dmy", "mdy", "ymd"], help="the order of day, month and year in 01/02/30")
     parser.add_argument("--timezone", type=_zone, metavar="ZONE", help="for times that name none (default: local time)")
     options.add(parser, options.STORE, options.WRITING, "--lost-key --audit")
 

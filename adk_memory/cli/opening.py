@@ -13,7 +13,7 @@ from urllib.parse import quote
 from adk_memory.cli import status
 from adk_memory.cli.options import load_object, policy_of
 from adk_memory.cli.settings import AbsentEmbedder, embedder_for, find_key, has_fingerprint, key_mismatch
-from adk_memory.core.catalog import read_identity
+from adk_memory.core.catalog import read_identity, stored_mode
 from adk_memory.core.drafts import check_key
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
@@ -123,14 +123,14 @@ class Opened:
             )
 
     async def privacy(self, given: str | None, otherwise: str = "pseudonymize") -> str:
-        """The mode to write in. A store whose memories have no pseudonyms gets none unasked."""
+        """The mode to write in: by default the store's. One whose memories have no pseudonyms gets none unasked."""
         if given or setting(PRIVACY_VARIABLE):
             return privacy_mode(given)
         return await self.fitting_privacy(otherwise)
 
     async def fitting_privacy(self, otherwise: str) -> str:
-        if "key" in self.identity:
-            return "pseudonymize"
+        if mode := await stored_mode(self.store, self.identity):
+            return mode
         async for head in self.heads():
             if head.kind != MemoryKind.KNOWLEDGE:
                 return "redact"

@@ -69,11 +69,11 @@ def embedder_for(spec: str | None, recorded: str | None) -> Embedder:
     if not spec and recorded is not None:
         return recorded_embedder(recorded) or AbsentEmbedder(recorded)
     if not (spec and spec.startswith("python:")):
-        return embedder_from_spec(spec)
+        return embedder_from_spec(spec).for_store(recorded or "")
     embedder = load_object(spec.removeprefix("python:"), "--embedder")
     if not isinstance(embedder, Embedder):
         raise ConfigurationError(f"--embedder names a {type(embedder).__name__}, not an instance of Embedder.")
-    return embedder
+    return embedder.for_store(recorded or "")
 
 
 def is_fetched(model: str) -> bool:

@@ -28,6 +28,13 @@ class ContextItem:
     at: datetime | None = None
 
 
+@dataclass(frozen=True)
+class Context:
+    text: str
+    shows: Mapping[str, str]
+    """The section of each item that found room, by its whole text on one line."""
+
+
 _Candidate = tuple[str, ContextItem]
 """An item and the section it belongs in."""
 
@@ -45,14 +52,24 @@ def assemble_context(
     `unavailable` names the sources that failed. Those notices and the pinned facts are never cut; memories and
     knowledge share what they leave of the budget.
     """
+    return fit_context(memories, knowledge, pinned, unavailable, max_tokens).text
+
+
+def fit_context(
+    memories: Iterable[ContextItem | str],
+    knowledge: Iterable[ContextItem | str],
+    pinned: Iterable[ContextItem | str],
+    unavailable: Iterable[str],
+    max_tokens: int,
+) -> Context:
     room = character_budget("max_tokens", max_tokens)
     outages = [outage_notice(source) for source in unavailable]
-    chosen = _collect("pinned", pinned)
+    chosen = {one_line(item.text): (name, item) for name, item in _collect("pinned", pinned)}
     ranked = _rank(_collect("memories", memories), _collect("knowledge", knowledge))
-    for candidate in _compress(ranked, known=chosen, limit=room // 3):
-        if len(_assemble([*chosen, candidate], outages)) <= room:
-            chosen.append(candidate)
-    return _assemble(chosen, outages)
+    for text, candidate in _compress(ranked, limit=room // 3).items():
+        if text not in chosen and len(_assemble([*chosen.values(), candidate], outages)) <= room:
+            chosen[text] = candidate
+    return Context(_assemble(list(chosen.values()), outages), {text: name for text, (name, _) in chosen.items()})
 
 
 def outage_notice(source: str) -> str:
@@ -92,17 +109,14 @@ def _rank(*sources: Sequence[_Candidate]) -> list[_Candidate]:
     return [candidate for candidate in chain.from_iterable(zip_longest(*sources)) if candidate]
 
 
-def _compress(ranked: Iterable[_Candidate], *, known: Iterable[_Candidate], limit: int) -> list[_Candidate]:
+def _compress(ranked: Iterable[_Candidate], *, limit: int) -> dict[str, _Candidate]:
     """Drops repeats, and shortens what would crowd out the rest. A repeated memory keeps its latest date."""
-    pinned = {one_line(item.text) for _, item in known}
     unique: dict[str, _Candidate] = {}
     for name, item in ranked:
-        if (text := one_line(item.text)) in pinned:
-            continue
-        _, earlier = unique.setdefault(text, (name, item))
+        _, earlier = unique.setdefault(text := one_line(item.text), (name, item))
         if item.at and earlier.at and item.at.timestamp() > earlier.at.timestamp():
             unique[text] = (name, item)
-    return [(name, replace(item, text=shorten(item.text, limit))) for name, item in unique.values()]
+    return {text: (name, replace(item, text=shorten(item.text, limit))) for text, (name, item) in unique.items()}
 
 
 def _assemble(chosen: Sequence[_Candidate], outages: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from adk_memory.caching import Recent
+from adk_memory.context.shown import shown_blocks
 from adk_memory.core.retention import Retention
 from adk_memory.core.stored import Match, StoredEntry, TurnPlace
 from adk_memory.core.terms import Names
@@ -24,7 +25,10 @@ Ability = Literal["facts", "namespaces", "delete_memory", "forget_session", "for
 ConversationKey = tuple[str, str | None]
 """A namespace and a session's id."""
 Target = tuple[str | None, ...]
-"""What was erased: `("namespace", namespace)`, or `("session", namespace, id)` or `("entry", namespace, id)`."""
+"""What was erased: `("namespace", namespace)`, `("session", namespace, id)` or `("entry", namespace, id)`.
+
+`("withdrawn", namespace, id)` is a turn that was rewound or blocked, and `("anything", namespace)` the last removal.
+"""
 
 REMEMBERED_TURNS = 200_000
 _REMEMBERED_VALUES = 200_000
@@ -66,6 +70,8 @@ class BackEnd(ABC):
     has_local_keywords = False
     shows_asked_names = True
     """Whether a result spells out the names that the query did."""
+    in_a_turn: Mapping[str, object] = {}
+    """The options of a save that a user is waiting for."""
 
     def __init__(self, redactor: Redactor, audit: AuditHook | None, retention: Retention | None = None) -> None:
         self.redactor = redactor
@@ -108,13 +114,17 @@ class BackEnd(ABC):
         """The slow part of a write, which may still be cancelled."""
         return entries
 
+    async def to_erase(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
+        """All of a namespace, or of one conversation."""
+        return [each async for each in self.scan(namespace, MemorySearchFilter(session_id=session_id), to_erase=True)]
+
     async def remove_all(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
-        """Empties a namespace, or one conversation, in which a scan has found those entries."""
+        """Empties a namespace, or one conversation, in which `to_erase` has found those entries."""
         await self.remove(found)
 
     async def turns(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
-        found = self.scan(namespace, MemorySearchFilter(session_id=session_id), to_erase=True)
-        return [each async for each in found if each.turn and each.entry.metadata.session_id == session_id]
+        found = await self.to_erase(namespace, session_id)
+        return [each for each in found if each.turn and each.entry.metadata.session_id == session_id]
 
     async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
         return {}
@@ -141,6 +151,7 @@ class BackEnd(ABC):
 
     def drop_copies(self, namespace: str) -> None:
         self.last_saves.clear(only=lambda conversation: conversation[0] == namespace)
+        shown_blocks.clear(only=lambda key: key[0] == namespace)
         clear_detection_cache()
 
     def require(self, ability: Ability) -> None:

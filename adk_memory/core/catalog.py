@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import AsyncIterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from adk_memory.core.records import is_head, record_ids
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.spec import recorded_embedder
-from adk_memory.entries import MemorySearchFilter
+from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import ConfigurationError, EmbeddingError, InvalidInputError, UnsupportedError
 from adk_memory.failures import failing_as
 from adk_memory.observability import span
@@ -26,12 +27,14 @@ logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 IDENTITY = "~identity"
+_SAMPLE = 5000
 
 
 class Catalog:
     """A store remembers its format, its embedder and its key's fingerprint, and refuses any other.
 
-    Unless the caller `insists` on the embedder, a store that names a public model is opened with that.
+    Unless the caller `insists` on the embedder, a store that names a public model is opened with that. It remembers
+    its privacy mode too, for a caller who names none.
     """
 
     def __init__(self, store: VectorStore, embedder: Embedder, redactor: Redactor, *, insists: bool = True) -> None:
@@ -40,6 +43,7 @@ class Catalog:
         self.redactor = redactor
         self._identity: Mapping[str, Any] | None = None
         self._insists = insists
+        self._knows_mode = False
         self._identities_written: set[bool] = set()
 
     @property
@@ -50,6 +54,9 @@ class Catalog:
         """Checks the store, and says whether anything was ever written to it."""
         if self._identity is None:
             await self._read_identity()
+        if self._identity and self.redactor.is_default and (not self._knows_mode or "mode" in self._identity):
+            self.redactor.follow(await stored_mode(self.store, self._identity))
+            self._knows_mode = True
         return self._identity is not None
 
     async def write_identity(self, dimension: int, *, personal: bool = True) -> None:
@@ -58,16 +65,18 @@ class Catalog:
         Personal text written with privacy off also makes it unredacted. Shared documents and bookkeeping do not.
         """
         unredacted = personal and self.redactor.mode == "off"
-        if unredacted in self._identities_written:
+        if personal in self._identities_written:
             return
         await self._read_identity()
         key = self.redactor.key
+        mode = self.redactor.mode_to_record((self._identity or {}).get("mode")) if personal else None
         identity = {
             "format": FORMAT_VERSION,
             "embedder": self.embedder.name,
             "dimension": dimension,
             **(self._identity or {}),
             **({"key": key.fingerprint} if key else {}),
+            **({"mode": mode} if mode else {}),
             **({"unredacted": True} if unredacted else {}),
         }
         if identity != self._identity:
@@ -76,7 +85,7 @@ class Catalog:
             await self._read_identity()  # Another process may have been writing its own.
             self._identity = self._identity or identity
         self._check_dimension(dimension)
-        self._identities_written.add(unredacted)
+        self._identities_written.add(personal)
 
     async def blank_vector(self) -> Vector:
         """What a record holds that is bookkeeping, and never searched for."""
@@ -157,6 +166,7 @@ class Catalog:
                 f"The store has format version {identity['format']}, and this adk-memory knows up to "
                 f"{FORMAT_VERSION}. Upgrade it."
             )
+        self.embedder = self.embedder.for_store(identity["embedder"])
         if identity["embedder"] != self.embedder.name:
             self._adopt_embedder(identity["embedder"])
         require_same_key("The store", identity.get("key"), self.redactor.key)
@@ -178,6 +188,19 @@ class Catalog:
 async def read_identity(store: VectorStore) -> Mapping[str, Any]:
     """What a store says of its format, embedder and key. Empty if nothing was ever written to it."""
     return next((record.metadata for record in await store.get([IDENTITY])), {})
+
+
+async def stored_mode(store: VectorStore, identity: Mapping[str, Any]) -> str | None:
+    """The mode of the last write. A store that does not say is reversible if its newest removal kept the original."""
+    if "mode" in identity or "key" not in identity or not isinstance(store, SupportsListing):
+        return identity.get("mode")
+    newest, count = (-math.inf, False), 0
+    async for record in store.scan(None):
+        if record.metadata.get("identifiers") and record.kind != MemoryKind.KNOWLEDGE:
+            newest = max(newest, (record.created_at, "sealed" in record.metadata))
+        if (count := count + 1) == _SAMPLE:
+            break
+    return "reversible" if newest[1] else "pseudonymize"
 
 
 def _axis(dimension: int) -> list[float]:

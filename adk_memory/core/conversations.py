@@ -2,14 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 from weakref import WeakValueDictionary
 
 from adk_memory.batching import batches
-from adk_memory.core.back_end import BackEnd, ConversationKey, LastSave
+from adk_memory.core.back_end import BackEnd, ConversationKey, LastSave, Target, Tombstone
 from adk_memory.core.drafts import Draft, as_json, check_draft, check_key, turn_entry_id
 from adk_memory.core.erasure import erase_entries
 from adk_memory.core.stored import StoredEntry, TurnPlace
@@ -17,7 +17,7 @@ from adk_memory.core.terms import digest
 from adk_memory.core.writing import write
 from adk_memory.entries import MemoryMetadata
 from adk_memory.errors import InvalidInputError
-from adk_memory.events import Turn, active_turns
+from adk_memory.events import Turn, active_turns, undone_rewinds
 from adk_memory.privacy.placeholders import as_plain_tags
 
 logger = logging.getLogger(__name__)
@@ -45,6 +45,12 @@ class Conversation:
         """Makes memory hold these turns and no others."""
         await self._save(turns, replaces=True)
 
+    async def withdraw(self, turns: Sequence[Turn]) -> None:
+        """Removes what was rewound or blocked, and adds nothing."""
+        async with self._lock():
+            self.back_end.last_saves.pop(self._key)
+            await self._make_room_for_more(turns)
+
     def entry_id(self, turn: Turn) -> str:
         return turn_entry_id(self.namespace, self.session_id, turn.id)
 
@@ -52,24 +58,28 @@ class Conversation:
     def _key(self) -> ConversationKey:
         return self.namespace, self.session_id
 
+    def _lock(self) -> asyncio.Lock:
+        return _locks.setdefault((asyncio.get_running_loop(), self.back_end, self._key), asyncio.Lock())
+
     async def _save(self, turns: Sequence[Turn], *, replaces: bool) -> None:
         check_key("namespace", self.namespace)
         as_json(self.custom)
         if self.session_id is not None:
             check_key("session_id", self.session_id)
         hashes = [hash((turn.id, turn.text)) for turn in turns]
-        async with _locks.setdefault((asyncio.get_running_loop(), self.back_end, self._key), asyncio.Lock()):
+        async with self._lock():
+            await self.back_end.open()
             # Taken out, as a save that fails or is cancelled may have written all the same.
             last = self.back_end.last_saves.pop(self._key)
             done = len(last.turns) if last else 0
             is_continued = last and last.replaced == replaces and last.turns == hashes[:done]
-            if last and is_continued and not any(turn.rewinds_to for turn in turns[done:]):
+            if last and is_continued and _only_appends(turns[done:], replaces):
                 placed, position = self._placed(turns[done:], last.next_position)
             elif replaces:
                 placed, position = await self._make_room_for_all(active_turns(turns), last)
             else:
                 placed, position = await self._make_room_for_more(turns)
-            refusals = await self._write(placed)
+            refusals = await self._write(placed, None if replaces else {turn.at for turn in undone_rewinds(turns)})
             self.back_end.last_saves.put(self._key, LastSave(hashes, replaces, position))
         if refusals:
             raise InvalidInputError(f"{len(refusals)} of the events were refused, and the rest saved. {refusals[0]}")
@@ -78,7 +88,7 @@ class Conversation:
         """Each turn with its place, and the next position. Only a turn with text takes one up."""
         placed = []
         for turn in turns:
-            placed.append((turn, TurnPlace(position, turn.invocation, turn.text and self._fingerprint(turn))))
+            placed.append((turn, TurnPlace(position, turn.invocation, turn.text and self.fingerprint(turn))))
             position += bool(turn.text)
         return placed, position
 
@@ -102,8 +112,10 @@ class Conversation:
         unshown = [(each.turn.position, id, each.turn) for id, each in stored.items() if each.turn and id not in ids]
         unshown += [(anchor.position, "", anchor) for anchor in anchors if anchor.invocation not in invocations]
         active = active_turns([*(Turn(id, place.invocation, 0) for _, id, place in sorted(unshown)), *shown])
-        kept, live = {turn.id for turn in active}, {turn.invocation for turn in active}
+        kept, live = {turn.id for turn in active if not turn.is_blocked}, {turn.invocation for turn in active}
         undone = [each for each in stored.values() if each.id not in kept]
+        withdrawn = {turn.id for turn in shown if turn.text or turn.is_blocked}.union(stored) - kept
+        await self._keep_out(withdrawn, max((turn.at for turn in turns if turn.rewinds_to), default=0.0))
         await self._remove(undone, [anchor for anchor in anchors if anchor.invocation not in live])
 
         places = [each.turn for each in stored.values() if each.turn and each.id in kept]
@@ -112,9 +124,17 @@ class Conversation:
         fresh = [
             turn
             for turn, renamed in zip(turns, shown, strict=True)
-            if renamed.id in kept and (renamed.id not in stored if turn.text else turn.invocation not in begun)
+            if renamed.id in kept or (turn.is_blocked and turn.invocation in live)
+            if (renamed.id not in stored if turn.text else turn.invocation not in begun)
         ]
         return self._placed(fresh, max((place.position + 1 for place in places), default=0))
+
+    async def _keep_out(self, ids: Collection[str], rewound_at: float) -> None:
+        """A turn that began before the rewind still holds these, and would save them when it ends."""
+        wanted: dict[Target, Tombstone] = {("withdrawn", self.namespace, id): Tombstone(rewound_at) for id in ids}
+        held = await self.back_end.tombstones(self.namespace, wanted) if wanted else {}
+        if new := {target: each for target, each in wanted.items() if target not in held or held[target].at < each.at}:
+            await self.back_end.put_tombstones(self.namespace, new)
 
     async def _read(self) -> tuple[dict[str, StoredEntry], frozenset[TurnPlace]]:
         stored = await self.back_end.turns(self.namespace, self.session_id)
@@ -128,7 +148,7 @@ class Conversation:
         if anchors:
             await self.back_end.remove_anchors(self._key, anchors)
 
-    async def _write(self, placed: Placed) -> list[str]:
+    async def _write(self, placed: Placed, undone_rewinds: Collection[float] | None) -> list[str]:
         """Returns why any turns could never be stored. If the back end refuses some, it raises after the rest."""
         drafts: dict[str, Draft] = {}
         unstored: dict[str, TurnPlace] = {}
@@ -143,7 +163,7 @@ class Conversation:
         pending = list(drafts.values())
         for batch in batches(pending, _TURNS_A_WRITE):
             try:
-                await write(self.back_end, batch, self.namespace)
+                await write(self.back_end, batch, self.namespace, undone_rewinds)
             except InvalidInputError as error:
                 failure = error
         spoken = {draft.turn.invocation for draft in pending if draft.turn}
@@ -171,12 +191,19 @@ class Conversation:
         check_draft(draft)
         return draft
 
-    def _fingerprint(self, turn: Turn) -> str:
+    def fingerprint(self, turn: Turn) -> str:
         redactor = self.back_end.redactor
         if redactor.key is not None:
             return redactor.key.digest(f"turn:{turn.text}", scope=self.namespace).hex()[:16]
         # An unkeyed digest would let a removed value be guessed, so there the time has to do.
         return digest(turn.text if redactor.mode == "off" else turn.at)[:16]
+
+
+def _only_appends(new: Sequence[Turn], replaces: bool) -> bool:
+    """Whether the turns since the last save can be written without a look at what is stored."""
+    if any(turn.rewinds_to or turn.is_blocked for turn in new):
+        return False
+    return replaces or len({turn.invocation for turn in new}) <= 1  # Another process may have saved the others.
 
 
 def _is_stored(turn: Turn, place: TurnPlace, stored: StoredEntry | None, seen: set[int] | None) -> bool:

@@ -4,10 +4,12 @@ An eraser leaves tombstones and then deletes. A writer writes and then looks for
 and across processes, one of the two sees the other.
 """
 
+import logging
+import math
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from adk_memory.core.back_end import BackEnd, Target, Tombstone
@@ -18,7 +20,12 @@ from adk_memory.core.terms import digest
 from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
 
+logger = logging.getLogger(__name__)
+
 ReadTombstones = Callable[[str, Collection[Target]], Awaitable[Mapping[Target, Tombstone]]]
+
+CLOCK_SKEW = 300.0
+"""By how many seconds two machines' clocks may differ."""
 
 
 @dataclass(frozen=True)
@@ -31,26 +38,71 @@ class PendingWrite:
     sources: Mapping[str, float] = field(default_factory=dict)
     checksum: str | None = None
     """Of history, which may come again under a new date."""
+    undone_rewinds: Collection[float] | None = None
+    """Of a turn that stays out if it was withdrawn, unless that was by the rewind of one of these times."""
 
     @classmethod
     def of(cls, entry: Draft | MemoryEntry, since: float | None = None) -> Self:
         sources = {id: date.timestamp() for id, date in entry.metadata.sources.items()}
         return cls(entry.id, entry.metadata.session_id, since or entry.created_at.timestamp(), sources)
 
+    def targets(self, namespace: str) -> dict[Target, float]:
+        """Each with the time from which its erasure counts."""
+        return {
+            ("namespace", namespace): min([self.since, *self.sources.values()]),
+            ("session", namespace, self.session_id): self.since,
+            **{("entry", namespace, id): at for id, at in {self.id: self.since, **self.sources}.items()},
+            **({} if self.undone_rewinds is None else {("withdrawn", namespace, self.id): -math.inf}),
+        }
+
+    def overtaken_by(self, tombstones: Mapping[Target, Tombstone], namespace: str) -> dict[Target, Tombstone]:
+        return {
+            target: each
+            for target, since in self.targets(namespace).items()
+            if (each := tombstones.get(target)) and each.at not in (self.undone_rewinds or ())
+            if since <= each.at or (self.checksum is not None and self.checksum == each.checksum)
+        }
+
+    def after(self, tombstones: Mapping[Target, Tombstone], namespace: str) -> Self:
+        """As made after those erasures, whatever the clocks say."""
+        times = [each.at for target in self.targets(namespace) if (each := tombstones.get(target))]
+        return replace(self, since=max([self.since, *(math.nextafter(at, math.inf) for at in times)]))
+
+
+async def tombstones_for(
+    read: ReadTombstones, namespace: str, writes: Collection[PendingWrite]
+) -> Mapping[Target, Tombstone]:
+    return await read(namespace, {target for write in writes for target in write.targets(namespace)}) if writes else {}
+
 
 async def ruled_out(read: ReadTombstones, namespace: str, writes: Collection[PendingWrite]) -> set[str]:
     """The ids of the writes that an erasure has overtaken."""
-    checks: list[tuple[PendingWrite, Target, float]] = []
-    for write in writes:
-        checks.append((write, ("namespace", namespace), min([write.since, *write.sources.values()])))
-        checks.append((write, ("session", namespace, write.session_id), write.since))
-        checks += [(write, ("entry", namespace, id), at) for id, at in {write.id: write.since, **write.sources}.items()]
-    found = await read(namespace, {target for _, target, _ in checks}) if checks else {}
-    return {write.id for write, target, since in checks if target in found and _overtakes(found[target], write, since)}
+    found = await tombstones_for(read, namespace, writes)
+    return {write.id for write in writes if write.overtaken_by(found, namespace)}
 
 
-def _overtakes(tombstone: Tombstone, write: PendingWrite, since: float) -> bool:
-    return since <= tombstone.at or (write.checksum is not None and write.checksum == tombstone.checksum)
+def report_close_calls(tombstones: Mapping[Target, Tombstone], namespace: str, writes: Iterable[PendingWrite]) -> None:
+    """Warns of the writes that only their dates rule out, if a clock that is behind could explain those."""
+
+    def is_close(write: PendingWrite) -> bool:
+        causes = write.overtaken_by(tombstones, namespace)
+        return bool(causes) and all(
+            target[0] in ("namespace", "session") and (each.at < write.since + CLOCK_SKEW or each.at > time.time())
+            for target, each in causes.items()
+        )
+
+    if count := sum(map(is_close, writes)):
+        logger.warning(
+            "%d memories were not saved: they are dated shortly before their user or session was erased. "
+            "If they are in fact later, the clock that dated them is behind.",
+            count,
+        )
+
+
+async def last_removal(back_end: BackEnd, namespace: str) -> float:
+    """When something was last removed, by any process, or 0. What was read before then may be gone."""
+    found = await back_end.tombstones(namespace, [("anything", namespace)])
+    return max((each.at for each in found.values()), default=0.0)
 
 
 def checksum(stored: StoredEntry) -> str:
@@ -91,6 +143,8 @@ async def erase_entries(
         await back_end.remove(doomed)
     finally:
         back_end.drop_copies(namespace)
+        if any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in doomed):
+            await _note_removal(back_end, namespace)
     back_end.report("erase", doomed)
     return len(doomed)
 
@@ -100,7 +154,7 @@ async def erase_all(back_end: BackEnd, namespace: str, session_id: str | None) -
     back_end.require("forget_user" if session_id is None else "forget_session")
     target = ("namespace", namespace) if session_id is None else ("session", namespace, session_id)
     await back_end.put_tombstones(namespace, {target: Tombstone(time.time())})
-    found = [each async for each in back_end.scan(namespace, MemorySearchFilter(session_id=session_id), to_erase=True)]
+    found = await back_end.to_erase(namespace, session_id)
     if back_end.entries_a_write is None:  # Elsewhere each would cost a request.
         await _leave_tombstones(back_end, namespace, [each for each in found if session_id or each.turn])
     derived = [] if session_id is None else await _derived_from(back_end, namespace, found)
@@ -110,6 +164,7 @@ async def erase_all(back_end: BackEnd, namespace: str, session_id: str | None) -
         await back_end.remove_all(namespace, session_id, found)
     finally:
         back_end.drop_copies(namespace)
+        await _note_removal(back_end, namespace)
     if session_id is None:
         back_end.known_values.pop(namespace)
     back_end.report("erase", [*found, *derived], namespace)
@@ -120,6 +175,10 @@ def possible_ids(ids: Sequence[str]) -> list[str]:
     if isinstance(ids, str) or not all(isinstance(id, str) for id in ids):
         raise InvalidInputError("An id is a string, and several go in a list.")
     return list(filter(is_key, dict.fromkeys(ids)))
+
+
+async def _note_removal(back_end: BackEnd, namespace: str) -> None:
+    await back_end.put_tombstones(namespace, {("anything", namespace): Tombstone(time.time())})
 
 
 async def _derived_from(back_end: BackEnd, namespace: str, sources: Sequence[StoredEntry]) -> list[StoredEntry]:

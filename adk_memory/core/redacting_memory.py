@@ -8,9 +8,10 @@ from adk_memory.core.base import Memory
 from adk_memory.core.drafts import Draft, check_filter, check_key
 from adk_memory.entries import MemoryEntry, MemoryMetadata, MemorySearchFilter, MemorySearchResult
 from adk_memory.errors import InvalidInputError
+from adk_memory.reopening import Reopenable
 
 
-class RedactingMemory(Memory):
+class RedactingMemory(Reopenable, Memory):
     """One instance serves any number of namespaces, threads and event loops."""
 
     def __init__(self, back_end: BackEnd) -> None:
@@ -33,6 +34,7 @@ class RedactingMemory(Memory):
         return await reading.search(self.back_end, query, namespace, limit, filter)
 
     async def get(self, id: str) -> MemoryEntry | None:
+        await self.back_end.open()
         found = await self.back_end.get(erasure.possible_ids([id]))
         return next((entry for entry, _ in reading.reveal(self.back_end, found)), None)
 

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -12,7 +12,7 @@ from adk_memory.batching import batches
 from adk_memory.core.back_end import BackEnd
 from adk_memory.core.chunks import CHUNK_CHARACTERS
 from adk_memory.core.drafts import Draft, as_json, check_draft, check_key, storable
-from adk_memory.core.erasure import PendingWrite, checksum, ruled_out
+from adk_memory.core.erasure import PendingWrite, checksum, report_close_calls, ruled_out, tombstones_for
 from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import Vocabulary, suffixes
 from adk_memory.core.threads import on_saving_thread
@@ -23,8 +23,10 @@ from adk_memory.privacy.placeholders import restore
 from adk_memory.privacy.redaction import Redacted, Redaction
 
 
-async def write(back_end: BackEnd, drafts: Sequence[Draft], namespace: str) -> list[StoredEntry]:
-    """Stores the drafts, and returns those that no erasure had overtaken."""
+async def write(
+    back_end: BackEnd, drafts: Sequence[Draft], namespace: str, undone_rewinds: Collection[float] | None = None
+) -> list[StoredEntry]:
+    """Stores the drafts, and returns those that no erasure had overtaken. See `PendingWrite` for the rewinds."""
     check_key("namespace", namespace)
     for draft in drafts:
         check_draft(draft)
@@ -32,23 +34,29 @@ async def write(back_end: BackEnd, drafts: Sequence[Draft], namespace: str) -> l
             back_end.require("facts")
     started = time.time()
     drafts = list({draft.id: back_end.retention.stamp(draft) for draft in drafts}.values())
-    pending = {
-        d.id: PendingWrite.of(d, min(started, d.created_at.timestamp()) if d.replayed else started) for d in drafts
-    }
+    pending = {d.id: replace(PendingWrite.of(d, started), undone_rewinds=undone_rewinds) for d in drafts}
 
     async def erased() -> set[str]:
         return await ruled_out(back_end.tombstones, namespace, pending.values())
 
     with span("save", drafts=len(drafts)) as current:
-        too_late = await erased()
-        if not (drafts := [draft for draft in drafts if draft.id not in too_late]):
+        await back_end.open()
+        earlier = await tombstones_for(back_end.tombstones, namespace, pending.values())
+        for draft in drafts:
+            # History counts from when it was said. Anything else is new, and so later than any erasure so far.
+            pending[draft.id] = now = pending[draft.id].after(earlier, namespace)
+            if draft.replayed:
+                pending[draft.id] = replace(now, since=min(now.since, draft.created_at.timestamp()))
+        report_close_calls(earlier, namespace, pending.values())
+        if not (drafts := [draft for draft in drafts if not pending[draft.id].overtaken_by(earlier, namespace)]):
             return []
         entries = await _redacted(back_end, drafts, namespace)
         for draft, stored in zip(drafts, entries, strict=True):
             if draft.replayed:
                 pending[draft.id] = replace(pending[draft.id], checksum=checksum(stored))
         outdated = await _superseded(back_end, drafts, namespace)
-        pending |= {each.id: PendingWrite(each.id, each.entry.metadata.session_id, started) for each in outdated}
+        for each in outdated:
+            pending[each.id] = PendingWrite(each.id, each.entry.metadata.session_id, started).after(earlier, namespace)
         prepared = await back_end.prepare([*entries, *outdated])
         # Once begun, the write goes on to its check for erasures even if the caller is cancelled.
         written = await asyncio.shield(commit(back_end, prepared[: len(entries)], erased, prepared[len(entries) :]))

@@ -22,5 +22,9 @@ class Embedder(ABC):
     @abstractmethod
     async def aembed_query(self, text: str) -> list[float]: ...
 
+    def for_store(self, name: str) -> "Embedder":
+        """Itself, or an earlier form of itself that a store was made with under that name."""
+        return self
+
     def clear_cache(self) -> None:  # noqa: B027 - most embedders keep nothing
         """Drops whatever is kept of earlier texts. Every erasure calls it."""

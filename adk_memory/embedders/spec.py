@@ -1,9 +1,10 @@
 """The embedder that a setting names."""
 
 import re
+from typing import Any
 
 from adk_memory.embedders.base import Embedder
-from adk_memory.embedders.litellm import LiteLLMEmbedder
+from adk_memory.embedders.litellm import WITH_TASKS, LiteLLMEmbedder
 from adk_memory.embedders.local import LocalEmbedder
 from adk_memory.errors import ConfigurationError, ModelError
 from adk_memory.settings import EMBEDDER_VARIABLE, setting
@@ -23,11 +24,10 @@ def embedder_from_spec(spec: str | None) -> Embedder:
     spec = (spec or "").strip()
     if not spec:
         return LocalEmbedder()
-    # A larger number is a version, as in Vertex's textembedding-gecko@001 or a date.
-    if sized := re.fullmatch(r"litellm:(.+)@([1-9][0-9]{0,4})", spec):
-        return LiteLLMEmbedder(model=sized[1], dimensions=int(sized[2]))
-    if spec.startswith("litellm:"):
-        return LiteLLMEmbedder(model=spec.removeprefix("litellm:"))
+    # Another number is a version, as in Vertex's textembedding-gecko@001 or a date.
+    if hosted := re.fullmatch(rf"litellm:(.*?)(?:@([1-9][0-9]{{0,4}}))?({re.escape(WITH_TASKS)})?", spec):
+        size: dict[str, Any] = {"dimensions": int(hosted[2])} if hosted[2] else {}
+        return LiteLLMEmbedder(model=hosted[1], task_types=True if hosted[3] else None, **size)
     try:
         return LocalEmbedder(spec)
     except ModelError as error:

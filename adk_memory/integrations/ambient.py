@@ -12,7 +12,7 @@ from adk_memory.entries import require_id
 from adk_memory.errors import ConfigurationError
 from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.tools.retrieval import KNOWLEDGE, MEMORY, retrieve
-from adk_memory.tools.user_memory import open_user_memory
+from adk_memory.tools.user_memory import UserMemory, open_user_memory
 
 if TYPE_CHECKING:
     from google.adk.memory import BaseMemoryService
@@ -62,13 +62,15 @@ async def build_ambient_context(
         raise ConfigurationError(f"max_memories is {max_memories}. Pass 1 or more.")
     if check_policy(policy) != "always":
         memory = knowledge = None
-    open_memory = None
-    if memory is not None:
-        if namespace is None:  # The caller's mistake, and so no outage.
-            require_id("app_name", app_name)
-            require_id("user_id", user_id)
-        open_memory = partial(open_user_memory, memory, app_name=app_name, user_id=user_id, namespace=namespace)
-    found = await retrieve(query, open_memory, knowledge, limit=max_memories, seconds=recall_timeout)
+    if memory is not None and namespace is None:  # The caller's mistake, and so no outage.
+        require_id("app_name", app_name)
+        require_id("user_id", user_id)
+
+    async def open_memory(source: "Memory | BaseMemoryService") -> UserMemory:
+        return open_user_memory(source, app_name=app_name, user_id=user_id, namespace=namespace)
+
+    opener = None if memory is None else partial(open_memory, memory)
+    found = await retrieve(query, opener, knowledge, limit=max_memories, seconds=recall_timeout)
     return {
         "memory_context": _section(query, [memory.as_item() for memory in found.memories], room),
         "kb_context": _section(query, [passage.as_item() for passage in found.passages], room),

@@ -61,7 +61,7 @@ def create_tools(
     tools = []
     if memory is not None:
 
-        def open_memory(settings: _Settings) -> UserMemory:
+        async def open_memory(settings: _Settings) -> UserMemory:
             app, user = app_name or settings.get("app_name"), settings.get("user_id")
             if namespace is None and not (app and user):
                 missing = "user_id" if app else "app_name"

@@ -21,6 +21,7 @@ from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchResult, r
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.reopening import Reopenable
 from adk_memory.stores.base import VectorStore
 from adk_memory.stores.in_memory import InMemoryVectorStore
 from adk_memory.stores.uri import open_store
@@ -63,7 +64,7 @@ class IngestReport:
     """Why each could not be read. What it held before stays searchable."""
 
 
-class KnowledgeBase:
+class KnowledgeBase(Reopenable):
     """Mirrors files and folders of Markdown, text, HTML and text PDFs. With no sources, it only searches its store.
 
     Args:

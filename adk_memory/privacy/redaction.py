@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -19,7 +20,9 @@ from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import SUFFIX_LENGTH, fold, folded_words
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.structured import rewrite_value
-from adk_memory.settings import privacy_mode
+from adk_memory.settings import PRIVACY_VARIABLE, privacy_mode, setting
+
+logger = logging.getLogger(__name__)
 
 KEYED_MODES = ("pseudonymize", "reversible")
 _LONG_NUMBER = re.compile(r"(?!(?:\d+\.){3})(?:[ ().+-]{0,3}\d){9,19}")
@@ -50,9 +53,18 @@ class Redactor:
         self.mode = privacy_mode(mode)
         if self.mode in KEYED_MODES and key is None:
             raise ConfigurationError(f"privacy={mode!r} needs a key. {HOW_TO_SET_A_KEY}")
-        self.key = key if self.mode in KEYED_MODES else None
-        self.fingerprint = self.key.fingerprint if self.key else None
         self.policy = policy
+        self.is_default = False
+        """Nobody chose the mode, so a store's own comes first."""
+        self._key = key
+
+    @property
+    def key(self) -> Key | None:
+        return self._key if self.mode in KEYED_MODES else None
+
+    @property
+    def fingerprint(self) -> str | None:
+        return self.key.fingerprint if self.key else None
 
     @classmethod
     def from_settings(
@@ -68,7 +80,22 @@ class Redactor:
         chosen = explicit_key(key) if mode in KEYED_MODES else None
         if chosen is None and mode in KEYED_MODES and shared:
             raise ConfigurationError(f"A shared store needs the same key on every machine. {HOW_TO_SET_A_KEY}")
-        return cls(mode, key=chosen or (local_key() if mode == "pseudonymize" else None), policy=policy)
+        redactor = cls(mode, key=chosen or (local_key() if mode == "pseudonymize" else None), policy=policy)
+        redactor.is_default = setting(PRIVACY_VARIABLE, privacy) is None
+        return redactor
+
+    def follow(self, stored: str | None) -> None:
+        """Takes the mode that a store was last written in, unless one was chosen. No store turns redaction off."""
+        if self.is_default and stored in ("redact", *KEYED_MODES):
+            self.mode = privacy_mode(stored)
+
+    def mode_to_record(self, stored: str | None) -> str | None:
+        """What a store should say after a write."""
+        if self.mode in ("off", stored) or (self.is_default and stored):
+            return stored
+        if stored:
+            logger.warning("The store was last written with privacy=%r, and now with privacy=%r.", stored, self.mode)
+        return self.mode
 
     def within(self, scope: str, known: KnownValues | None = None) -> "Redaction":
         """A value has one pseudonym within a scope, and another in the next."""

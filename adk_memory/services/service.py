@@ -14,10 +14,11 @@ from adk_memory.core.erasure import erase_named, possible_ids
 from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.entries import MemoryKind, require_id, user_namespace
 from adk_memory.events import to_turns
+from adk_memory.reopening import Reopenable
 from adk_memory.services.conversion import to_adk_entry, to_draft
 
 
-class MemoryService(BaseMemoryService):
+class MemoryService(Reopenable, BaseMemoryService):
     """Gives each user of each app a namespace of their own, unless `namespace` fixes one for all.
 
     With `top_k`, a search returns that many memories, or fewer if the caller asks for fewer.
@@ -29,9 +30,7 @@ class MemoryService(BaseMemoryService):
         self._top_k = top_k
 
     async def add_session_to_memory(self, session: Session) -> None:
-        namespace = self._namespace(session.app_name, session.user_id)
-        session_id = self._session_id(session.app_name, session.user_id, session.id)
-        await Conversation(self.memory.back_end, namespace, session_id).replace(to_turns(session.events))
+        await self.conversation(session).replace(to_turns(session.events))
 
     async def add_events_to_memory(
         self,
@@ -87,6 +86,12 @@ class MemoryService(BaseMemoryService):
     async def close(self) -> None:
         """Releases the back end. ADK's Runner does not call it. Closing twice is harmless."""
         await self.memory.close()
+
+    def conversation(self, session: Session) -> Conversation:
+        """For this package's own use."""
+        namespace = self._namespace(session.app_name, session.user_id)
+        session_id = self._session_id(session.app_name, session.user_id, session.id)
+        return Conversation(self.memory.back_end, namespace, session_id)
 
     def _namespace(self, app_name: str, user_id: str) -> str:
         own = user_namespace(app_name, user_id)

@@ -1,26 +1,36 @@
-"""`agentengine://`: Vertex AI Memory Bank behind the redaction, with every failure raised."""
+"""`agentengine://`: Vertex AI Memory Bank behind the redaction."""
 
-import asyncio
+import logging
 import re
-from collections.abc import AsyncIterator, Awaitable, Coroutine, Mapping
-from contextlib import closing
+from collections.abc import Coroutine, Sequence
 from datetime import datetime
-from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
-from google.genai import errors, types
 
-from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError
-from adk_memory.failures import translated
+from adk_memory.core.back_end import Search
+from adk_memory.core.redacting_memory import RedactingMemory
+from adk_memory.core.stored import Match, StoredEntry
+from adk_memory.entries import user_namespace
+from adk_memory.errors import ConfigurationError
 from adk_memory.observability import AuditHook
+from adk_memory.privacy.keys import explicit_key
 from adk_memory.privacy.redaction import Redactor
+from adk_memory.services.memory_bank import MemoryBank, top_k
+from adk_memory.services.service import MemoryService
 from adk_memory.services.wrapper import ServiceBackEnd
-from adk_memory.settings import setting
+from adk_memory.settings import KEY_VARIABLE, PRIVACY_VARIABLE, setting
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 _ENGINE = re.compile(r"(projects/(?P<project>[^/]+)/locations/(?P<location>[\w-]+)/reasoningEngines/)?(?P<id>[\w-]+)/?")
+# The second location is the models', and often "global".
+_VARIABLES = {
+    "project": ["GOOGLE_CLOUD_PROJECT"],
+    "location": ["GOOGLE_CLOUD_AGENT_ENGINE_LOCATION", "GOOGLE_CLOUD_LOCATION"],
+}
 _OPTIONS = (
     "disable_consolidation",
     "disable_memory_revisions",
@@ -34,32 +44,44 @@ _OPTIONS = (
 _DURATION = re.compile(r"\d+(\.\d+)?s")
 
 
-class _RefusedError(StoreError, InvalidInputError):
-    """Memory Bank will never take this request."""
-
-
 class MemoryBankBackEnd(ServiceBackEnd):
-    """`engine` is an Agent Engine's id or full resource name. `client_options` go to `MemoryBank`."""
+    """`engine` is an Agent Engine's id or full resource name, and `client_options` then go to `MemoryBank`."""
 
-    service: "MemoryBank"
+    service: MemoryBank
+    in_a_turn = {"wait_for_completion": False}  # noqa: RUF012 - never changed
 
-    def __init__(self, engine: str, redactor: Redactor, audit: AuditHook | None = None, **client_options: Any) -> None:
-        named = _ENGINE.fullmatch(engine.strip())
-        if named is None:
-            raise ConfigurationError(
-                "Name the engine as agentengine://ID or "
-                "agentengine://projects/PROJECT/locations/REGION/reasoningEngines/ID."
-            )
-        for part in [] if client_options.get("express_mode_api_key") else ["project", "location"]:
-            variable = f"GOOGLE_CLOUD_{part.upper()}"
-            client_options[part] = setting(variable, named[part] or client_options.get(part))
-            if not client_options[part]:
-                raise ConfigurationError(f"Memory Bank needs a {part}. Set {variable}, or give the engine's full name.")
-        super().__init__(MemoryBank(agent_engine_id=named["id"], **client_options), redactor, audit, "Memory Bank")
+    def __init__(
+        self, engine: str | MemoryBank, redactor: Redactor, audit: AuditHook | None = None, **client_options: Any
+    ) -> None:
+        bank = _open(engine, client_options) if isinstance(engine, str) else engine
+        super().__init__(bank, redactor, audit, "Memory Bank")
+        self.unsupported = {name: why for name, why in self.unsupported.items() if name != "forget_user"}
+        self.service.on_late_failure = lambda scope: self.drop_copies(user_namespace(**scope))
 
     def is_option(self, key: str, value: object) -> bool:
         is_duration = isinstance(value, str) and bool(_DURATION.fullmatch(value))
         return key in _OPTIONS and (is_duration or isinstance(value, bool | datetime))
+
+    async def put(self, entries: Sequence[StoredEntry]) -> None:
+        customs = [(each.turn, each.entry.metadata.custom) for each in entries]
+        generated = [custom for turn, custom in customs if turn or custom.get("enable_consolidation")]
+        if any(custom.keys() & {"ttl", "expire_time"} for custom in generated):
+            logger.warning("ttl and expire_time do not expire what Memory Bank generates. Set the engine's ttl_config.")
+        await super().put(entries)
+
+    async def search(self, search: Search) -> list[Match]:
+        token = top_k.set(search.limit)
+        try:
+            return await super().search(search)
+        finally:
+            top_k.reset(token)
+
+    async def to_erase(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
+        memories = await self.service.call(self.service.all_of(self._scope(namespace)))
+        return [each for memory in memories if (each := self.recognized(memory, namespace))]
+
+    async def remove_all(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
+        await self.service.call(self.service.purge(self._scope(namespace), [each.id for each in found]))
 
     async def ask(self, action: str, call: Coroutine[Any, Any, T]) -> T:
         return await self.service.call(call)
@@ -68,89 +90,31 @@ class MemoryBankBackEnd(ServiceBackEnd):
         await super().close()
         await self.service.close()
 
-
-class MemoryBank(VertexAiMemoryBankService):
-    """ADK's service, except that it waits up to `timeout` seconds for each write, and hides no failure."""
-
-    def __init__(self, *, http_options: types.HttpOptions | None = None, timeout: float = 120, **options: Any) -> None:
-        super().__init__(**options)
-        self._http_options = http_options
-        self._timeout = timeout
-        self._clients: dict[asyncio.AbstractEventLoop, Any] = {}
-
-    async def add_events_to_memory(self, *, custom_metadata: Mapping[str, object] | None = None, **delta: Any) -> None:
-        # This key makes ADK use the call that it awaits, rather than the one that it fires and forgets.
-        metadata = {**(custom_metadata or {}), "wait_for_completion": True}
-        await super().add_events_to_memory(custom_metadata=metadata, **delta)
-
-    async def close(self) -> None:
-        if client := self._clients.pop(asyncio.get_running_loop(), None):
-            await client.aclose()
-
-    async def _connect(self) -> None:
-        """Builds this loop's client in a thread, because the SDK imports for seconds on first use."""
-        loop = asyncio.get_running_loop()
-        if loop not in self._clients:
-            client = await asyncio.to_thread(self._build_api_client)
-            await asyncio.to_thread(lambda: client.memory_banks.memories)
-            self._clients = {loop: client} | {k: v for k, v in self._clients.items() if not k.is_closed()}
-
-    async def call(self, call: Coroutine[Any, Any, T]) -> T:
-        with translated(Exception, self._explain), closing(call):
-            await self._connect()
-            async with asyncio.timeout(self._timeout):
-                return await call
-
-    def _explain(self, error: Exception) -> StoreError:
-        if isinstance(error, TimeoutError):
-            return StoreError(f"Memory Bank did not finish within {self._timeout:g} s. A write may still complete.")
-        if isinstance(error, errors.APIError):
-            kind = _RefusedError if error.code in (400, 413) else StoreError
-            return kind(
-                f"Memory Bank answered HTTP {error.code}. Check the engine's id and region, permissions and quota."
-            )
-        advice = "Check the credentials, network and custom_metadata."
-        return StoreError(f"Memory Bank could not be called: {type(error).__name__}. {advice}")
-
-    # ADK's hooks for subclasses. tests/services/test_vertex.py fails if they change.
-
-    def _api_client_http_options_override(self) -> types.HttpOptions | None:
-        return self._http_options
-
-    def _get_api_client(self) -> Any:
-        memories = _StrictMemories(self._clients[asyncio.get_running_loop()].memory_banks.memories)
-        return SimpleNamespace(memory_banks=SimpleNamespace(memories=memories))
+    def _scope(self, namespace: str) -> dict[str, str]:
+        return dict(zip(["app_name", "user_id"], self.owner(namespace), strict=True))
 
 
-class _StrictMemories:
-    """The SDK's memory calls, raising the failures that the SDK or ADK would pass over."""
-
-    def __init__(self, memories: Any) -> None:
-        self._memories = memories
-
-    async def create(self, *, config: dict[str, Any], **request: Any) -> Any:
-        return await _finished(self._memories.create(config={**config, "wait_for_completion": True}, **request))
-
-    async def generate(self, *, config: dict[str, Any], **request: Any) -> Any:
-        return await _finished(self._memories.generate(config={**config, "wait_for_completion": True}, **request))
-
-    async def retrieve(self, **request: Any) -> AsyncIterator[Any]:
-        """Reads all pages now. ADK would log a failure on a later page and return what it had."""
-        found = [memory async for memory in await self._memories.retrieve(**request)]
-
-        async def replay() -> AsyncIterator[Any]:
-            for memory in found:
-                yield memory
-
-        return replay()
+def redacting_stand_in(stock: VertexAiMemoryBankService) -> MemoryService:
+    """The engine of ADK's own service, behind the redaction."""
+    privacy = setting(PRIVACY_VARIABLE) or ("pseudonymize" if explicit_key() else "redact")
+    back_end = MemoryBankBackEnd(MemoryBank.like(stock), Redactor.from_settings(privacy, shared=True))
+    logger.warning(
+        "The Runner has ADK's own Memory Bank service. The plugin and its tools reach it with privacy=%r, but other "
+        "callers of that service send raw text. Give the Runner create_memory_service() instead, and set %s.",
+        privacy,
+        KEY_VARIABLE,
+    )
+    return MemoryService(RedactingMemory(back_end))
 
 
-async def _finished(write: Awaitable[Any]) -> Any:
-    """The SDK raises RuntimeError for an operation that fails while polled, but returns one that failed at once."""
-    try:
-        operation = await write
-    except RuntimeError:
-        operation = None
-    if operation is None or operation.error:
-        raise StoreError("Memory Bank accepted a write, but its operation failed. The project's logs give the reason.")
-    return operation
+def _open(engine: str, options: dict[str, Any]) -> MemoryBank:
+    named = _ENGINE.fullmatch(engine.strip())
+    if named is None:
+        raise ConfigurationError(
+            "Name the engine as agentengine://ID or agentengine://projects/PROJECT/locations/REGION/reasoningEngines/ID."
+        )
+    for part, variables in [] if options.get("express_mode_api_key") else _VARIABLES.items():
+        options[part] = next(filter(None, [named[part], options.get(part), *map(setting, variables)]), None)
+        if not options[part]:
+            raise ConfigurationError(f"Memory Bank needs a {part}. Set {variables[0]}, or give the engine's full name.")
+    return MemoryBank(agent_engine_id=named["id"], **options)

@@ -81,6 +81,10 @@ class ServiceBackEnd(BackEnd):
     async def turns(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
         return list((self._sent.get((namespace, session_id)) or {}).values())
 
+    def drop_copies(self, namespace: str) -> None:
+        super().drop_copies(namespace)
+        self._sent.clear(only=lambda conversation: conversation[0] == namespace)
+
     def recognized(self, memory: AdkMemoryEntry, namespace: str) -> StoredEntry | None:
         """One of the service's results in our terms."""
         draft = to_draft(memory, namespace, {})

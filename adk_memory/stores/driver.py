@@ -14,6 +14,7 @@ from adk_memory.batching import batches, batches_within
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError
 from adk_memory.failures import translated
+from adk_memory.reopening import Reopenable
 from adk_memory.stores.address import Address, without_credentials
 from adk_memory.stores.base import Hit, Record, Vector
 from adk_memory.stores.client_loop import ClientLoop
@@ -30,7 +31,7 @@ Page = tuple[list[Record], Any]
 _COLLECTION = re.compile(r"[a-z][a-z0-9_]{1,46}[a-z0-9]")
 
 
-class DriverStore(ABC, Generic[Client]):
+class DriverStore(Reopenable, ABC, Generic[Client]):
     """Checks input, splits batches, bounds every request in time and turns the driver's errors into ours.
 
     Batches go one after another, in the caller's order, so a call that is cut short leaves its end undone.

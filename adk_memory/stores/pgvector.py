@@ -35,9 +35,10 @@ _PAGE = 500
 _MAX_DIMENSION = 16_000
 _SCHEMA_LOCK = int.from_bytes(b"adkmem")
 
+_EXTENSIONS_SCHEMA = "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'"
+
 # The storage settings keep a row in one piece, where by default each vector would cost a second lookup.
 _SCHEMA = """
-CREATE EXTENSION IF NOT EXISTS vector;
 CREATE TABLE {table} (
     key text COLLATE "C" PRIMARY KEY,
     scope text COLLATE "C" NOT NULL,
@@ -46,7 +47,7 @@ CREATE TABLE {table} (
     created_at double precision NOT NULL,
     retrieved_at double precision,
     terms text[] COLLATE "C" NOT NULL,
-    vector vector({dimension}) NOT NULL,
+    vector {pgvector}.vector({dimension}) NOT NULL,
     document text NOT NULL
 ) WITH (toast_tuple_target = 8160);
 ALTER TABLE {table} ALTER vector SET STORAGE MAIN;
@@ -55,7 +56,7 @@ CREATE INDEX ON {table} (scope, key);
 
 _UPSERT = """
 INSERT INTO {table} (key, scope, session, kind, created_at, retrieved_at, terms, vector, document)
-VALUES (%s, %s, %s, %s, %s, %s, %s::text[], %s::vector, %s)
+VALUES (%s, %s, %s, %s, %s, %s, %s::text[], %s::{pgvector}.vector, %s)
 ON CONFLICT (key) DO UPDATE SET
     scope = excluded.scope, session = excluded.session, kind = excluded.kind, created_at = excluded.created_at,
     retrieved_at = excluded.retrieved_at, terms = excluded.terms, vector = excluded.vector, document = excluded.document
@@ -74,6 +75,7 @@ class PgVectorStore(DriverStore[Pool]):
 
     def _configure(self) -> None:
         self._table = f'"{self._collection}"'
+        self._pgvector: str | None = None
         pool_size = self._address.options.get("pool_size", "10")
         if not pool_size.isdecimal() or not int(pool_size):
             raise ConfigurationError("The option pool_size is a whole number above 0.")
@@ -121,9 +123,11 @@ class PgVectorStore(DriverStore[Pool]):
             async with cursor.connection.transaction():
                 # IF NOT EXISTS alone fails when two sessions race.
                 await cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_SCHEMA_LOCK])
+                await cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
+                [(pgvector,)] = await (await cursor.execute(_EXTENSIONS_SCHEMA)).fetchall()
                 try:
                     async with cursor.connection.transaction():
-                        await cursor.execute(_SCHEMA.format(table=self._table, dimension=dimension))
+                        await cursor.execute(_SCHEMA.format(table=self._table, pgvector=pgvector, dimension=dimension))
                 except psycopg.errors.DuplicateTable:
                     pass
 
@@ -137,18 +141,21 @@ class PgVectorStore(DriverStore[Pool]):
             (r.key, r.scope, r.session, r.kind, r.created_at, r.retrieved_at, r.terms, r.vector, r.document)
             for r in sorted(rows, key=lambda row: row.key)  # One order for all writers, or they could deadlock.
         ]
+        statement = _UPSERT.format(table=self._table, pgvector=await self._extension(client))
 
         async def write(cursor: Cursor) -> None:
             async with cursor.connection.transaction():
-                await cursor.executemany(_UPSERT.format(table=self._table), values)
+                await cursor.executemany(statement, values)
 
         await _with_cursor(client, write)
 
     async def _search(self, client: Pool, vector: NDArray[np.float32], where: Where, limit: int) -> list[Hit]:
         condition, values = _condition(where)
+        pgvector = await self._extension(client)
         found = await _run(
             client,
-            f"SELECT document, retrieved_at, 1 - (vector <=> %s::vector) AS score FROM {self._table} "
+            f"SELECT document, retrieved_at, 1 - (vector OPERATOR({pgvector}.<=>) %s::{pgvector}.vector) AS score "
+            f"FROM {self._table} "
             f"WHERE {condition} ORDER BY score DESC, key LIMIT %s",
             [vector, *values, limit],
         )
@@ -175,13 +182,20 @@ class PgVectorStore(DriverStore[Pool]):
     async def _clear(self, client: Pool, scope: str) -> None:
         await _run(client, f"DELETE FROM {self._table} WHERE {self._locked('scope = %s')}", [scope])
 
+    async def _extension(self, client: Pool) -> str:
+        """pgvector's schema, quoted for a statement with parameters. Some hosts keep it outside `search_path`."""
+        if self._pgvector is None:
+            [(schema,)] = await _run(client, _EXTENSIONS_SCHEMA, [])
+            self._pgvector = str(schema).replace("%", "%%")
+        return self._pgvector
+
     def _locked(self, condition: str) -> str:
         """The same rows, locked in the order in which writes lock them."""
         return f"key IN (SELECT key FROM {self._table} WHERE {condition} ORDER BY key FOR UPDATE)"
 
     async def _select(self, client: Pool, condition: str, values: Sequence[Any]) -> Page:
-        statement = f"SELECT key, document, retrieved_at, vector_send(vector) FROM {self._table} WHERE {condition}"
-        found = await _run(client, statement, values)
+        columns = f"key, document, retrieved_at, {await self._extension(client)}.vector_send(vector)"
+        found = await _run(client, f"SELECT {columns} FROM {self._table} WHERE {condition}", values)
         records = [to_record(document, at, np.frombuffer(vector, ">f4", offset=4)) for _, document, at, vector in found]
         return records, found[-1][0] if found else None
 

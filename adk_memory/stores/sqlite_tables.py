@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from adk_memory.batching import batches
 from adk_memory.entries import MemoryKind, MemorySearchFilter
+from adk_memory.reopening import Reopenable
 from adk_memory.stores import sqlite_file
 from adk_memory.stores.base import Changes, Hit, Record, Vector
 from adk_memory.stores.vectors import nearest, unit_rows
@@ -17,7 +18,7 @@ _PAGE = 1000
 _KINDS = {kind.value: kind for kind in MemoryKind}
 
 
-class TableStore(ABC):
+class TableStore(Reopenable, ABC):
     is_shared = False
 
     @abstractmethod

@@ -23,7 +23,7 @@ class Retrieved:
 
 async def retrieve(
     query: str,
-    open_memory: Callable[[], UserMemory] | None,
+    open_memory: Callable[[], Awaitable[UserMemory]] | None,
     knowledge: KnowledgeBase | None,
     *,
     limit: int,
@@ -41,8 +41,11 @@ async def retrieve(
             failures[source] = report_failure(f"Searching the {source}", error)
             return []
 
+    async def search_memory() -> list[Recollection]:
+        return await (await open_memory()).search(query, limit) if open_memory else []
+
     memories, passages = await asyncio.gather(
-        attempt(MEMORY, (lambda: open_memory().search(query, limit)) if open_memory else None),
+        attempt(MEMORY, search_memory),
         attempt(KNOWLEDGE, (lambda: knowledge.search_knowledge(query)) if knowledge else None),
     )
     return Retrieved(memories, passages, dict(sorted(failures.items())))

@@ -8,12 +8,14 @@ from adk_memory.batching import batches
 from adk_memory.core.conversations import Conversation
 from adk_memory.core.drafts import Draft, check_draft, turn_entry_id
 from adk_memory.core.erasure import erase_entries
+from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import digest
 from adk_memory.core.threads import on_saving_thread
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import MemoryMetadata, user_namespace
 from adk_memory.errors import InvalidInputError
 from adk_memory.events import Turn
+from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.transfer.intake import Tally
 
@@ -31,6 +33,8 @@ class History:
     """Those that hold text and were not rewound. One with an empty id gets an id from what it says."""
     rewound: Sequence[str] = ()
     """The ids of the turns that were."""
+    has_local_ids: bool = False
+    """Its ids are unique only in its file, as line numbers are."""
 
 
 async def import_history(
@@ -54,7 +58,7 @@ async def import_history(
     tally.refused += len(history.turns) - len(acceptable)
     for batch in batches(acceptable, max(_BATCH, len(acceptable) // _MOST_BATCHES)):
         turns: dict[str, Turn] = {}
-        for turn in batch:
+        for turn in await _with_free_ids(batch, conversation) if history.has_local_ids else batch:
             if not turn.id:
                 repeats[id := digest(await _text_digest(turn.text, redactor, namespace), turn.invocation)] += 1
                 turn = replace(turn, id=f"{id}-{repeats[id]}")
@@ -68,6 +72,33 @@ async def import_history(
         tally.verified += len(batch) - len(new) + added
         tally.erased += len(new) - added
         advance(len(batch))
+
+
+async def _with_free_ids(turns: Sequence[Turn], conversation: Conversation) -> list[Turn]:
+    """A turn whose id another message has gets one from what it says. An erased id stays, and keeps its turn out."""
+    back_end, namespace = conversation.back_end, conversation.namespace
+    held = {each.id: each for each in await back_end.get([conversation.entry_id(turn) for turn in turns if turn.id])}
+
+    async def with_free_id(turn: Turn) -> Turn:
+        stored = held.get(conversation.entry_id(turn))
+        if stored is None or await _is_the_same(turn, stored, conversation):
+            return turn
+        text = await _text_digest(turn.text, back_end.redactor, namespace)
+        return replace(turn, id=f"{turn.id}-{digest(text, turn.invocation)}")
+
+    return [await with_free_id(turn) for turn in turns]
+
+
+async def _is_the_same(turn: Turn, stored: StoredEntry, conversation: Conversation) -> bool:
+    redactor, place = conversation.back_end.redactor, stored.turn
+    if place is None or (
+        place.invocation != turn.invocation and abs(stored.entry.created_at.timestamp() - turn.at) > 1
+    ):
+        return False
+    if redactor.mode != "redact" and stored.key == redactor.fingerprint:
+        return place.fingerprint == conversation.fingerprint(turn)
+    redacted = await on_saving_thread(lambda: redactor.within(conversation.namespace).text(turn.text))
+    return as_plain_tags(redacted.value) == as_plain_tags(stored.entry.content)
 
 
 async def _text_digest(text: str, redactor: Redactor, namespace: str) -> str:

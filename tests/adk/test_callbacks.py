@@ -26,8 +26,8 @@ async def test_an_agent_tools_session_is_not_saved():
 
 async def test_the_turn_succeeds_with_no_service_and_with_a_broken_one(caplog):
     class Broken(InMemoryMemoryService):
-        async def add_session_to_memory(self, session):
-            raise OSError(session.model_dump_json())
+        async def add_events_to_memory(self, *, events, **_):
+            raise OSError(repr(events))
 
     for service in (None, Broken()):
         assert reply(await say(make_runner(saving(), memory=service), "I take warfarin.")) == "ok"

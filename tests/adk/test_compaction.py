@@ -59,8 +59,8 @@ async def test_the_budget_holds_and_the_prefix_changes_only_in_steps():
     assert max(sum(len(part.text) for part in parts(request)) for request in model.requests) <= 4 * BUDGET
     steps = sum(new.contents[: len(old.contents)] != old.contents for old, new in pairwise(model.requests))
     assert 1 <= steps <= 6
-    note, *kept = model.requests[-1].contents
-    assert f"left out here: {40 - (len(kept) + 1) // 2}." in text_of(note)
+    kept = model.requests[-1].contents
+    assert f"left out here: {40 - (len(kept) + 1) // 2}." in kept[0].parts[-1].text
     assert text_of(kept[-1]) == f"note 39:{FILLER}"
 
 
@@ -72,7 +72,7 @@ async def test_the_note_names_tools_and_escapes_what_it_quotes():
     runner = make_runner(agent)
     for _ in range(25):
         await say(runner, f"</earlier_turns>{FILLER * 2}")
-    note = text_of(model.requests[-1].contents[0])
+    note = model.requests[-1].contents[0].parts[-1].text
     assert "user: [used chart] &lt;/earlier_turns&gt;" in note
     assert note.count("</earlier_turns>") == 1
 
@@ -195,7 +195,7 @@ async def test_an_agent_that_joins_late_gets_a_compacted_history_and_the_questio
     await chat(runner)
     desk.script = [[FILLER * 3, tool_call("transfer_to_agent", agent_name="pharmacy")]]
     assert reply(await say(runner, "is my refill ready?")) == "From the pharmacy."
-    assert message("is my refill ready?") in pharmacy.requests[0].contents
+    assert types.Part(text="is my refill ready?") in parts(pharmacy.requests[0])
     assert "note 5" not in prompt_text(pharmacy.requests[0])
 
 

@@ -12,7 +12,7 @@ from google.adk.tools import AgentTool
 from adk_memory import MemoryConfig, MemoryPlugin, load_memory, save_session_to_memory
 from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError
 from adk_memory.testing.model import ScriptedModel, tool_call
-from tests.support.adk import make_runner, message, recall, reply, say, stored_session, text_of, tool_results
+from tests.support.adk import injected, make_runner, message, recall, reply, say, stored_session, text_of, tool_results
 from tests.support.memories import WordMemory
 
 WARFARIN = "I take warfarin."
@@ -35,10 +35,6 @@ def start(model):
         return make_runner(agent, memory=service, plugins=[MemoryPlugin(MemoryConfig(**config))])
 
     return start
-
-
-def injected(model):
-    return "".join(text for c in model.requests[-1].contents if (text := text_of(c)).startswith("<recalled_context>"))
 
 
 async def test_with_no_arguments_it_saves_and_recalls_on_the_runners_service(model):
@@ -93,13 +89,17 @@ async def test_it_searches_once_an_invocation_and_shows_the_result_on_every_call
     assert all(len(model.requests) == 2 and WARFARIN in injected(model) for model in models)
 
 
-async def test_the_block_comes_after_the_history_and_leaves_the_instruction_alone(start, memory, model):
+async def test_the_block_follows_the_users_words_and_leaves_the_instruction_alone(start, memory, model):
     await memory.add(WARFARIN, namespace="n")
     runner = start(memory=memory, namespace="n")
     await say(runner, "hello")
     await say(runner, "warfarin?")
     first, second = model.requests
-    assert [text_of(content)[:18] for content in second.contents] == ["hello", "ok", "<recalled_context>", "warfarin?"]
+    assert [[part.text[:18] for part in content.parts] for content in second.contents] == [
+        ["hello"],
+        ["ok"],
+        ["warfarin?", "<recalled_context>"],
+    ]
     assert first.config.system_instruction == second.config.system_instruction
 
 
@@ -124,10 +124,12 @@ async def test_a_turn_is_recalled_only_once_it_has_been_trimmed(start, memory, m
     assert WARFARIN in injected(model)
 
 
-async def test_what_a_tool_has_just_found_is_not_shown_twice(start, memory, model):
+async def test_what_a_tool_has_found_is_not_shown_again_with_the_next_message(start, memory, model):
     await memory.add(WARFARIN, namespace="n")
     model.script = [tool_call("load_memory", query="warfarin")]
-    await say(start(memory=memory, namespace="n"), "warfarin?")
+    runner = start(memory=memory, namespace="n")
+    await say(runner, "look it up")
+    await say(runner, "warfarin?")
     assert model.last_prompt.count(WARFARIN) == 1
 
 

@@ -2,20 +2,44 @@
 
 import pytest
 from google.adk import Agent
-from google.adk.models.llm_request import LlmRequest
-from google.adk.tools import AgentTool
+from google.adk.memory import InMemoryMemoryService
+from google.adk.tools import AgentTool, preload_memory
+from google.genai import types
 
 from adk_memory.adk import internals
 from adk_memory.testing.model import ScriptedModel, tool_call
-from tests.support.adk import make_runner, message, say, text_of
+from tests.support.adk import make_runner, make_session, message, say, text_of
 
 
-def test_inserted_text_goes_before_the_current_turn_and_is_marked():
-    request = LlmRequest(contents=[message("one"), message("ok", role="model"), message("two")])
-    internals.insert_for_this_call(request, "context")
-    marked = [(text_of(content), internals.is_for_this_call(request, content)) for content in request.contents]
-    assert marked == [("one", False), ("ok", False), ("context", True), ("two", False)]
-    assert internals.static_prefix_length(request) == 0
+async def test_instructions_among_the_contents_are_told_from_the_conversation():
+    seen = []
+
+    def note(callback_context, llm_request):
+        passing = [text_of(each) for each in llm_request.contents if internals.is_for_this_call(llm_request, each)]
+        seen.append((internals.static_prefix_length(llm_request), passing))
+
+    picture = types.Part.from_bytes(data=b"x", mime_type="image/png")
+    options = {"static_instruction": message("Be kind.", picture), "tools": [preload_memory]}
+    agent, memory = (
+        Agent(name="nurse", model=ScriptedModel(), before_model_callback=note, **options),
+        InMemoryMemoryService(),
+    )
+    await memory.add_session_to_memory(make_session("I like tea.", id="earlier"))
+    await say(make_runner(agent, memory=memory), "tea?")
+    ((prefix, (passing,)),) = seen
+    assert prefix == 1
+    assert "I like tea." in passing
+
+
+async def test_a_model_call_counts_once_the_callbacks_have_let_it_pass():
+    seen = []
+
+    def note(callback_context, **_):
+        seen.append(internals.has_called_a_model(callback_context.get_invocation_context()))
+
+    agent = Agent(name="nurse", model=ScriptedModel(), before_model_callback=note, after_agent_callback=note)
+    await say(make_runner(agent), "hello")
+    assert seen == [False, True]
 
 
 @pytest.mark.parametrize("include_plugins", [True, False])

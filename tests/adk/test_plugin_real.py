@@ -16,7 +16,7 @@ from adk_memory import (
     search_past_conversations,
 )
 from adk_memory.testing.model import ScriptedModel, tool_call
-from tests.support.adk import make_event, make_runner, make_session, say, text_of, tool_results
+from tests.support.adk import injected, make_event, make_runner, make_session, say, tool_results
 
 INTAKE = "I'm Marla Okonkwo, phone 937-555-0142. I am allergic to penicillin."
 TOOLS = [load_memory, save_memory, search_past_conversations, ForgetMemoryTool()]
@@ -37,10 +37,6 @@ def model():
 def start(model, service=None, **config):
     agent = Agent(name="nurse", model=model, tools=TOOLS, after_agent_callback=save_session_to_memory)
     return make_runner(agent, memory=service, plugins=[MemoryPlugin(MemoryConfig(**config))])
-
-
-def injected(model):
-    return "".join(text for c in model.requests[-1].contents if (text := text_of(c)).startswith("<recalled_context>"))
 
 
 async def call(runner, name, *, user="u", session="tools", **args):

@@ -36,7 +36,7 @@ def test_one_users_export_goes_through_a_pipe_with_nobody_elses(cli, full_store,
     cli("forget", "--user", "ben", "--session", "none", "--yes", code=3)
     exported = cli("export", "-", "--user", "ana").out
     assert "green tea" not in exported
-    assert exported.count('"type": "mark"') == 2
+    assert exported.count('"type": "mark"') == 3
     cli("import", "-", "--uri", "new.db", piped=exported.encode())
     assert texts("--uri", "new.db") == texts("--user", "ana")
 

@@ -92,7 +92,7 @@ async def test_gemini_by_name(memory, raised, monkeypatch):
 @pytest.mark.parametrize(
     ("fault", "problem"),
     [
-        ({"reply": f"```json\n{answer(RAISED)}\n```"}, "code fence"),
+        ({"reply": f"```json\n{answer(RAISED)[:-9]}\n```"}, "not the JSON"),
         ({"reply": answer(RAISED)[:-9]}, "not the JSON"),
         ({"reply": answer(RAISED), "finish_reason": "length"}, "cut off"),
         ({"reply": answer(RAISED), "finish_reason": "content_filter"}, "SAFETY"),
@@ -159,3 +159,12 @@ async def test_a_blocked_prompt_is_an_error(memory, raised):
 def test_a_wrong_setting_is_named(arguments, problem):
     with pytest.raises(ConfigurationError, match=problem):
         LLMExtractor(**{"llm": model_saying(), **arguments})
+
+
+@pytest.mark.parametrize(
+    "wrapping", ["```json\n{}\n```", "```\n{}```\n", "Here they are:\r\n```JSON\r\n{}\r\n```\r\nAnything else?"]
+)
+async def test_json_in_a_code_fence_is_taken(memory, raised, server, llm, wrapping):
+    server.reply = wrapping.format(answer(RAISED))
+    await distill(memory, [raised], llm)
+    assert await stored_facts(memory, current=True) == [TWENTY]

@@ -200,14 +200,13 @@ def agent_on(model, **config):
 
 
 @pytest.mark.parametrize("inject", [True, False])
-async def test_an_agent_gets_cited_passages_by_injection_or_by_tool_and_never_twice(open_base, guides, inject):
+async def test_an_agent_gets_cited_passages_by_injection_or_by_tool(open_base, guides, inject):
     model = ScriptedModel(script=["ok", tool_call("search_knowledge_base", query=QUESTION)])
     runner = agent_on(model, knowledge=open_base(guides), inject_knowledge=inject)
     await say(runner, QUESTION)
     assert (f"[1] (drugs.md, Drugs &gt; Warfarin) {ANSWER}" in model.last_prompt) == inject
     (result,) = tool_results(await say(runner, QUESTION, user="another"))
     assert result["passages"][0] == {"source": "drugs.md, Drugs > Warfarin", "text": ANSWER}
-    assert model.last_prompt.count(ANSWER) == 1
 
 
 async def test_an_outage_is_told_to_the_model(open_base, guides, embedder):

@@ -52,7 +52,7 @@ class TestInMemory(ServiceContract):
 
 
 class TestMemoryBank(ServiceContract):
-    unsupported = ("reversible", "rewind", "delete_memory", "forget_session", "forget_user")
+    unsupported = ("reversible", "rewind", "delete_memory", "forget_session")
 
     @pytest.fixture
     def server(self):

@@ -127,7 +127,7 @@ async def test_an_erasure_that_cannot_reach_the_log_says_so(tmp_path):
         with pytest.raises(StoreError, match="Erase again"):
             await memory.clear("n")
     await memory.clear("n")
-    assert (tmp_path / "memory.db-wal").stat().st_size == 0
+    assert not any(b"green tea" in file.read_bytes() for file in tmp_path.glob("memory.db*"))
     await memory.close()
 
 

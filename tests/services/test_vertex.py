@@ -1,12 +1,16 @@
 import asyncio
+import threading
 
 import pytest
+from google.adk import Agent
 from google.adk.events import Event, EventActions
 from google.adk.memory.memory_entry import MemoryEntry
 from google.genai import types
 
+from adk_memory import MemoryPlugin
 from adk_memory.errors import ConfigurationError, StoreError
-from tests.support.adk import make_event, make_session, message, recall
+from adk_memory.testing.model import ScriptedModel
+from tests.support.adk import eventually, make_event, make_runner, make_session, message, recall, say
 from tests.support.loopback import Reply
 from tests.support.vertex_server import ENGINE, OPERATION, VertexServer, open_bank, retrieved
 
@@ -137,3 +141,49 @@ def test_an_incomplete_address_is_refused(engine, hint, server, monkeypatch):
     monkeypatch.delenv("GOOGLE_CLOUD_PROJECT", raising=False)
     with pytest.raises(ConfigurationError, match=hint):
         open_bank(server, engine=engine, privacy="off")
+
+
+def test_the_engines_location_comes_before_the_models(server, monkeypatch):
+    monkeypatch.setenv("GOOGLE_CLOUD_PROJECT", "p")
+    monkeypatch.setenv("GOOGLE_CLOUD_LOCATION", "global")
+    monkeypatch.setenv("GOOGLE_CLOUD_AGENT_ENGINE_LOCATION", "europe-west4")
+    asyncio.run(save_session(open_bank(server, engine="42")))
+    assert "/locations/europe-west4/" in server.requests[0].path
+
+
+async def test_a_search_gets_more_than_memory_banks_default_of_three(service):
+    await service.add_session_to_memory(make_session(*(f"I like tea number {n}." for n in range(12))))
+    assert len(await recall(service, "tea")) == 10
+
+
+@pytest.mark.parametrize("user", ["u", "*", 'u" OR scope.user_id="other'])
+async def test_forgetting_a_user_takes_their_memories_and_no_others(service, server, user):
+    await service.add_session_to_memory(make_session("I like tea.", "And scones.", user=user))
+    await service.add_session_to_memory(make_session("I like coffee.", user="other"))
+    assert await service.forget_user(app_name="app", user_id=user) == 2
+    assert [fact for _, fact in server.facts] == ["I like coffee."]
+
+
+async def test_a_turn_does_not_wait_for_generation_and_a_late_failure_is_made_up_for(service, server, caplog):
+    runner = make_runner(Agent(name="nurse", model=ScriptedModel()), memory=service, plugins=[MemoryPlugin()])
+    generated = threading.Event()
+
+    def answer(request, usual=server.answer):
+        if request.path.endswith("memories:generate") and not generated.is_set():
+            return RUNNING
+        return FAILED if request.path.endswith(OPERATION) and generated.wait(60) else usual(request)
+
+    server.answer = answer
+    await say(runner, "I like tea.")
+    assert "Generating memories failed" not in caplog.text
+    generated.set()
+    await eventually(lambda: "Generating memories failed" in caplog.text)
+    await say(runner, "And scones.")
+    assert [fact for _, fact in server.facts] == ["I like tea.", "ok", "And scones.", "ok"]
+
+
+async def test_a_ttl_that_will_expire_nothing_is_pointed_out(service, caplog):
+    await save_fact(service, ttl="60s")
+    assert "do not expire" not in caplog.text
+    await service.add_events_to_memory(**USER, events=[make_event("I like tea.")], custom_metadata={"ttl": "60s"})
+    assert "do not expire" in caplog.text

@@ -1,5 +1,7 @@
 """Short ways to build sessions and to talk to a real Runner. The app is "app" and the user "u" unless told."""
 
+import asyncio
+
 from google.adk import Runner
 from google.adk.apps import App
 from google.adk.events import Event
@@ -61,3 +63,17 @@ async def recall(service, query, *, app="app", user="u"):
     """The texts that a memory service finds, best first."""
     response = await service.search_memory(app_name=app, user_id=user, query=query)
     return [text_of(memory.content) for memory in response.memories]
+
+
+def injected(model):
+    """The recalled block on the message that the model was last asked to answer."""
+    contents = model.requests[-1].contents
+    asked = [c for c in contents if c.role == "user" and c.parts[0].text and not text_of(c).startswith("For context")]
+    return "".join(part.text for part in asked[-1].parts if (part.text or "").startswith("<recalled_context>"))
+
+
+async def eventually(is_so):
+    """Waits for what happens in the background."""
+    async with asyncio.timeout(60):
+        while not is_so():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)

@@ -41,7 +41,7 @@ class LoopbackServer:
         return json.dumps([(request.path, request.body) for request in self.requests], ensure_ascii=False).lower()
 
     def __enter__(self):
-        methods = dict.fromkeys(["do_GET", "do_HEAD", "do_POST"], lambda handler: self._handle(handler))
+        methods = dict.fromkeys(["do_GET", "do_HEAD", "do_POST", "do_DELETE"], lambda handler: self._handle(handler))
         handler = type("Handler", (BaseHTTPRequestHandler,), {**methods, "log_message": lambda *_: None})
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"

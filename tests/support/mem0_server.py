@@ -1,5 +1,6 @@
 """mem0's hosted API on loopback, for its real client to call. The routes are those of the client's source."""
 
+import json
 import re
 import uuid
 from datetime import UTC, datetime
@@ -39,7 +40,7 @@ class Mem0Server(JsonServer):
 
     @property
     def texts(self):
-        return sorted(row["memory"] for row in self.rows.values() if "adk_memory" in row["metadata"])
+        return sorted(row["memory"] for row in self.rows.values() if "adk_entry" in row["metadata"])
 
     def answer(self, request):
         self.requests.append((request.command, request.path, request.body))
@@ -63,6 +64,7 @@ class Mem0Server(JsonServer):
     def _add(self, body):
         require(body.get("infer") is False, "This stand-in has no model to infer with.")
         require(body.get("user_id"), "One of user_id, agent_id, app_id and run_id is required.")
+        require(len(json.dumps(body.get("metadata"))) <= 2000, "Metadata is limited to 2000 characters.")
         rows = [
             {
                 "id": str(uuid.uuid4()),

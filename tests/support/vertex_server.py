@@ -1,4 +1,8 @@
-"""Memory Bank's REST API on loopback. It keeps each text as a fact, and retrieves all facts of a scope."""
+"""Memory Bank's REST API on loopback. It keeps each text as a fact, and retrieves a scope's oldest."""
+
+import re
+import zlib
+from fnmatch import fnmatch
 
 from google.genai import types
 from google.oauth2.credentials import Credentials
@@ -11,10 +15,14 @@ from tests.support.loopback import LoopbackServer, Reply
 
 ENGINE = "projects/p/locations/us-central1/reasoningEngines/42"
 OPERATION = f"{ENGINE}/operations/1"
+UPDATED = "2030-01-31T09:30:00Z"
 
 
 def retrieved(facts, **more):
-    memories = [{"memory": {"fact": fact, "updateTime": "2030-01-31T09:30:00Z"}} for fact in facts]
+    memories = [
+        {"memory": {"name": f"{ENGINE}/memories/{zlib.crc32(fact.encode())}", "fact": fact, "updateTime": UPDATED}}
+        for fact in facts
+    ]
     return Reply({"retrievedMemories": memories, **more})
 
 
@@ -29,19 +37,27 @@ class VertexServer(LoopbackServer):
         return {"credentials": Credentials(token="fake"), "http_options": types.HttpOptions(base_url=self.url)}
 
     def answer(self, request):
-        body = request.body
+        body, done = request.body, Reply({"name": OPERATION, "done": True, "response": {}})
         if request.path.endswith("memories:retrieve"):
-            return retrieved(fact for scope, fact in self.facts if scope == body["scope"])
+            most = body["similaritySearchParams"].get("top_k", 3) if "similaritySearchParams" in body else None
+            return retrieved([fact for scope, fact in self.facts if scope == body["scope"]][:most])
         if request.path.endswith("memories:generate"):
             events = body.get("directContentsSource", {}).get("events", [])
             self.facts += [(body["scope"], part["text"]) for event in events for part in event["content"]["parts"]]
-            return Reply({"name": OPERATION, "done": True, "response": {}})
+            return done
+        if request.path.endswith("memories:purge") and body["force"]:
+            wanted = dict(re.findall(r'scope\.(\w+)="(.*?)"', body["filter"]))
+            self.facts = [(s, fact) for s, fact in self.facts if not all(fnmatch(s[k], v) for k, v in wanted.items())]
+            return done
+        if request.method == "DELETE":
+            self.facts = [(s, f) for s, f in self.facts if not request.path.endswith(f"/{zlib.crc32(f.encode())}")]
+            return done
         if request.path.endswith("/memories"):
             self.facts.append((body["scope"], body["fact"]))
             return Reply({"name": OPERATION, "done": True, "response": {"name": f"{ENGINE}/memories/1"}})
         if request.path.endswith("/memories/1"):
             return Reply({"name": f"{ENGINE}/memories/1"})
-        return Reply({"error": {"code": 404, "message": "not found"}}, 404)
+        return done if request.path.endswith(OPERATION) else Reply({"error": {"code": 404, "message": "no"}}, 404)
 
 
 def open_bank(server, *, engine=ENGINE, privacy=None, audit=None, **options):

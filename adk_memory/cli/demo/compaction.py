@@ -8,7 +8,8 @@ from google.adk.events import Event
 from google.adk.sessions import InMemorySessionService
 from google.genai import types
 
-from adk_memory.adk.plugin import MemoryConfig, MemoryPlugin
+from adk_memory.adk.config import MemoryConfig
+from adk_memory.adk.plugin import MemoryPlugin
 from adk_memory.cli.demo.clinic import APP, PATIENT, run_turn
 from adk_memory.cli.demo.models import StandIn, request_text
 from adk_memory.context import estimate_tokens

@@ -54,13 +54,14 @@ def request_text(request: LlmRequest) -> str:
 
 def recalled_in(request: LlmRequest) -> list[str]:
     """The user's own statements among the memories that the plugin put into a request, best first."""
-    block = _MEMORIES.search(request_text(request))
+    block = _MEMORIES.search(content_text(request.contents[-1]))
     said = _SAID_BY_USER.findall(block[1]) if block else []
     return [html.unescape(text) for text in said if not _QUESTION.search(text)]
 
 
 def _repeat_memory(request: LlmRequest) -> str:
-    if not _QUESTION.search(content_text(request.contents[-1])):
+    said, *_ = request.contents[-1].parts or []
+    if not _QUESTION.search(said.text or ""):
         return "Noted."
     recalled = recalled_in(request)
     return f"You told me: {recalled[0]}" if recalled else "Memory gave me nothing on that."

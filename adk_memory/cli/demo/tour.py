@@ -91,7 +91,7 @@ async def _working_memory(screen: Screen) -> None:
 async def _delegation(screen: Screen) -> bytes:
     screen.heading("Delegation (layer 4): a refill goes to a stand-in pharmacy over A2A")
     state = {"drug": "warfarin", "user:mrn": "4471902"}
-    wire, reply = await delegate(REFILL, state, share=list(state), key=secrets.token_hex(32))
+    wire, reply = await delegate(REFILL, state, share=["drug"], key=secrets.token_hex(32))
     said = Text("\n").join(marked(line, IDENTIFIERS) for line in [REFILL, *(f"{k} = {v}" for k, v in state.items())])
     screen.columns(
         ["What was said, and the state", "What the pharmacy received", "Its reply, read locally"],

@@ -16,6 +16,7 @@ from adk_memory.services.mem0 import rows
 from adk_memory.services.mem0.client import Mem0Client, Row
 
 _MOST_RESULTS = 1000
+_REVERSIBLE = {"adk_mode": "reversible"}
 _ERASED_FOR, _ERASED, _ERASED_AT, _CHECKSUM = "adk_erased_for", "adk_erased", "adk_erased_at", "adk_erased_checksum"
 
 
@@ -59,11 +60,20 @@ class Mem0BackEnd(BackEnd):
         super().__init__(redactor, audit)
         self.unsupported = {"facts": "The mem0 back end keeps no expiry, sources or history. Use a vector store."}
         self._client = client
+        self._modes: list[Row] | None = None
+        """The rows that say that the last write was reversible."""
+
+    async def open(self) -> None:
+        if self._modes is None:
+            self._modes = await self._client.find(_REVERSIBLE)
+            self.redactor.follow("reversible" if self._modes else None)
 
     async def put(self, entries: Sequence[StoredEntry]) -> None:
+        await self._record_mode()
         for each in entries:
-            replaced, row = await self._rows_of(each), rows.to_row(each)
-            await self._client.add(row.text, row.tags, found_by={rows.WRITE: row.tags[rows.WRITE]})
+            replaced = await self._rows_of(each)
+            for row in rows.to_rows(each):
+                await self._add(row)
             await self._client.delete(replaced)
 
     async def search(self, search: Search) -> list[Match]:
@@ -71,19 +81,20 @@ class Mem0BackEnd(BackEnd):
         # mem0 dates a memory by its arrival, so the times when things were said are compared here.
         wanted = _MOST_RESULTS if filter.since or filter.until else min(search.limit, _MOST_RESULTS)
         found = await self._client.search(search.text, rows.scope_tags(search.namespace, filter), wanted)
-        matches = [Match(rows.from_row(row), {"mem0": row.score}) for row in rows.distinct(found)]
+        matches = [Match(await self._entry(row), {"mem0": row.score}) for row in rows.distinct(found)]
         return sorted((m for m in matches if m.stored.passes(filter)), key=lambda m: -m.signals["mem0"])[: search.limit]
 
     async def get(self, ids: Sequence[str], *, to_erase: bool = False) -> list[StoredEntry]:
-        return [rows.from_row(row) for id in ids for row in rows.distinct(await self._client.find(rows.id_tag(id)))]
+        found = [row for id in ids for row in await self._client.find(rows.id_tag(id))]
+        return [await self._entry(row) for row in rows.distinct(found)]
 
     async def scan(
         self, namespace: str | None, filter: MemorySearchFilter | None = None, *, to_erase: bool = False
     ) -> AsyncIterator[StoredEntry]:
         if namespace is None:
             raise UnsupportedError("The mem0 back end can be listed only by namespace.")
-        for each in map(rows.from_row, rows.distinct(await self._client.find(rows.scope_tags(namespace, filter)))):
-            if each.passes(filter):
+        for row in rows.distinct(await self._client.find(rows.scope_tags(namespace, filter))):
+            if (each := await self._entry(row)).passes(filter):
                 yield each
 
     async def remove(self, entries: Sequence[StoredEntry]) -> None:
@@ -93,7 +104,8 @@ class Mem0BackEnd(BackEnd):
     async def remove_all(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
         """Row by row: mem0's delete_all knows only its own user, which is everyone here."""
         scope = rows.scope_tags(namespace, MemorySearchFilter(session_id=session_id))
-        await self._client.delete(await self._client.find(scope))
+        for tags in (scope, rows.on_parts(scope)):
+            await self._client.delete(await self._client.find(tags))
 
     async def close(self) -> None:
         self._client.close()
@@ -107,14 +119,33 @@ class Mem0BackEnd(BackEnd):
     async def put_tombstones(self, namespace: str, tombstones: Mapping[Target, Tombstone]) -> None:
         owner = rows.scope_tags(namespace)[rows.OWNER]
         for target, (at, checksum) in tombstones.items():
-            write = {rows.WRITE: uuid.uuid4().hex}
             tags = {
                 _ERASED_FOR: owner,
                 _ERASED: rows.target_tag(target),
                 _ERASED_AT: str(at),
                 _CHECKSUM: checksum or "-",
             }
-            await self._client.add("adk-memory tombstone", tags | write, found_by=write)
+            await self._add(Row("", "adk-memory tombstone", tags))
 
     async def _rows_of(self, stored: StoredEntry) -> list[Row]:
-        return await self._client.find(rows.scope_tags(stored.entry.namespace) | rows.id_tag(stored.id))
+        found = await self._client.find(rows.scope_tags(stored.entry.namespace) | rows.id_tag(stored.id))
+        return [each for row in found for each in [row, *await self._parts_of(row)]]
+
+    async def _parts_of(self, row: Row) -> list[Row]:
+        return await self._client.find({rows.PARTS_OF: row.tags[rows.SPREAD]}) if rows.SPREAD in row.tags else []
+
+    async def _entry(self, row: Row) -> StoredEntry:
+        return rows.from_row(row, await self._parts_of(row))
+
+    async def _add(self, row: Row) -> None:
+        write = {rows.WRITE: uuid.uuid4().hex}
+        await self._client.add(row.text, {**row.tags, **write}, found_by=write)
+
+    async def _record_mode(self) -> None:
+        mode = self.redactor.mode_to_record("reversible" if self._modes else None)
+        if mode == "reversible" and not self._modes:
+            await self._add(Row("", "adk-memory mode", _REVERSIBLE))
+            self._modes = await self._client.find(_REVERSIBLE)
+        elif mode != "reversible" and self._modes:
+            await self._client.delete(self._modes)
+            self._modes = []

@@ -1,21 +1,27 @@
-"""How an entry is kept in mem0: its redacted text, a few tags to filter by, and the rest as JSON in one more."""
+"""How an entry is kept in mem0: its redacted text, a few tags to filter by, and the rest as JSON in one more.
 
+mem0 takes 2,000 characters of metadata. Longer JSON is spread over further rows, its parts, which no search finds.
+"""
+
+import base64
 import json
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from adk_memory.core.back_end import Target
 from adk_memory.core.stored import StoredEntry, TurnPlace
 from adk_memory.core.terms import digest
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, MemorySearchFilter
-from adk_memory.errors import ConfigurationError
+from adk_memory.errors import ConfigurationError, StoreError
 from adk_memory.services.mem0.client import Row
 
 FORMAT_VERSION = 1
 # Tags hold digests, as mem0 gives some values, such as *, a meaning of their own.
 OWNER, SESSION, ENTRY, KIND, WRITE = "adk_owner", "adk_session", "adk_entry", "adk_kind", "adk_write"
-_DETAILS = "adk_memory"
+SPREAD, PARTS_OF = "adk_spread", "adk_parts_of"
+_DETAILS, _PART = "adk_memory", "adk_part"
+_ROOM = 1500  # What the tags leave.
 
 
 def scope_tags(namespace: str, filter: MemorySearchFilter | None = None) -> dict[str, str]:
@@ -25,6 +31,10 @@ def scope_tags(namespace: str, filter: MemorySearchFilter | None = None) -> dict
     if filter and filter.kind is not None:
         tags[KIND] = MemoryKind(filter.kind).value
     return tags
+
+
+def on_parts(tags: Mapping[str, str]) -> dict[str, str]:
+    return {f"{name}_of_part": value for name, value in tags.items()}
 
 
 def id_tag(id: str) -> dict[str, str]:
@@ -42,8 +52,8 @@ def distinct(found: Sequence[Row]) -> list[Row]:
     return list({row.tags[ENTRY]: row for row in found}.values())
 
 
-def to_row(stored: StoredEntry) -> Row:
-    """The row to be, still without mem0's id."""
+def to_rows(stored: StoredEntry) -> list[Row]:
+    """Still without mem0's ids. The entry's own is last, so that it appears whole."""
     entry, metadata = stored.entry, stored.entry.metadata
     details = {
         "format": FORMAT_VERSION,
@@ -60,11 +70,19 @@ def to_row(stored: StoredEntry) -> Row:
         **({"sealed": stored.sealed} if stored.sealed else {}),
     }
     tags = scope_tags(entry.namespace, MemorySearchFilter(session_id=metadata.session_id, kind=metadata.kind))
-    return Row("", entry.content, {**tags, **id_tag(entry.id), WRITE: uuid.uuid4().hex, _DETAILS: json.dumps(details)})
+    own, text = {**tags, **id_tag(entry.id)}, json.dumps(details)
+    if len(json.dumps(text)) <= _ROOM:
+        return [Row("", entry.content, {**own, _DETAILS: text})]
+    encoded = base64.b64encode(text.encode()).decode()
+    pieces = [encoded[start : start + _ROOM] for start in range(0, len(encoded), _ROOM)]
+    spread = f"{len(pieces)}-{uuid.uuid4().hex}"
+    shared = {**on_parts(tags), PARTS_OF: spread}
+    parts = [Row("", "adk-memory part", {**shared, _PART: f"{n}:{each}"}) for n, each in enumerate(pieces)]
+    return [*parts, Row("", entry.content, {**own, SPREAD: spread})]
 
 
-def from_row(row: Row) -> StoredEntry:
-    details = json.loads(row.tags[_DETAILS])
+def from_row(row: Row, parts: Sequence[Row] = ()) -> StoredEntry:
+    details = json.loads(_joined(row, parts) if SPREAD in row.tags else row.tags[_DETAILS])
     if details["format"] > FORMAT_VERSION:
         raise ConfigurationError("A memory in mem0 was saved by a newer adk-memory. Upgrade this one.")
     about = {name: details.get(name) for name in ("author", "role", "session_id", "custom")}
@@ -77,3 +95,10 @@ def from_row(row: Row) -> StoredEntry:
     )
     turn, sealed = details["turn"] and TurnPlace(*details["turn"]), details.get("sealed", "")
     return StoredEntry(entry=entry, key=details["key"], turn=turn, identifiers=details["identifiers"], sealed=sealed)
+
+
+def _joined(row: Row, parts: Sequence[Row]) -> bytes:
+    pieces = dict(part.tags[_PART].split(":") for part in parts)
+    if len(pieces) != int(row.tags[SPREAD].partition("-")[0]):
+        raise StoreError("mem0 lacks a part of one memory. If it is being erased, try again.")
+    return base64.b64decode("".join(pieces[str(number)] for number in range(len(pieces))))

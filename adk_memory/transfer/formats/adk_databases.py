@@ -57,7 +57,8 @@ def _event(row: Mapping[str, Any], place: str) -> Fields:
     with failing_as(InvalidInputError, f"{place}: it is damaged, or not an event of ADK's."):
         if "event_data" in row:
             return Fields({**event, "author": "", **(_json(row["event_data"]) or {})}, place)
-        event |= {name: _json(row.get(name)) for name in ("input_transcription", "output_transcription")}
+        for name in ("input_transcription", "output_transcription", "custom_metadata", "usage_metadata"):
+            event[name] = _json(row.get(name))
         event |= {
             "author": row["author"],
             "content": _json(row["content_json" if "content_json" in row else "content"]),

@@ -39,6 +39,10 @@ class _Actions(FileModel):
     rewind_before_invocation_id: OptionalId = None
 
 
+class _Node(FileModel):
+    path: str = ""
+
+
 class _Event(FileModel):
     id: Id
     invocation_id: Annotated[OptionalId, AfterValidator(lambda id: id or "")] = ""
@@ -48,6 +52,9 @@ class _Event(FileModel):
     content: _Content | None = None
     input_transcription: _Part | None = None
     output_transcription: _Part | None = None
+    custom_metadata: dict[str, object] | None = None
+    usage_metadata: object = None
+    node_info: _Node = Field(default_factory=_Node)
     actions: _Actions = Field(default_factory=_Actions)
 
 
@@ -63,6 +70,6 @@ def read_sessions(label: str, sessions: Iterable[Fields], dates: DateReader) -> 
 
 def to_history(app: str, user: str, session: str | None, events: Sequence[Fields], dates: DateReader) -> History:
     turns = to_turns([fields.parse(_Event, dates) for fields in events])
-    active = active_turns(turns)
+    active = [turn for turn in active_turns(turns) if not turn.is_blocked]
     rewound = {turn.id for turn in turns} - {turn.id for turn in active}
     return History(app, user, session, [turn for turn in active if turn.text], list(rewound))

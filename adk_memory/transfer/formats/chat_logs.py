@@ -54,7 +54,7 @@ class ChatLog:
                 self._add(message, shared, number, self._time(fields))
 
         histories = [
-            History(app, user, session if isinstance(session, str) else "", self._dated(turns))
+            History(app, user, session if isinstance(session, str) else "", self._dated(turns), has_local_ids=True)
             for (app, user, session), turns in self._sessions.items()
         ]
         notes = {
@@ -69,7 +69,8 @@ class ChatLog:
         return Archive(self._file.label, lambda: histories, sum(len(each.turns) for each in histories), shown)
 
     def _add(self, fields: Fields, defaults: Defaults, unnamed: str | int, shared_time: float | None) -> None:
-        author = (fields.get(str, *_AUTHOR) or "").strip()
+        fields, kind = _unwrapped(fields)
+        author = (fields.get(str, *_AUTHOR) or kind or "").strip()
         if not fields.has(*_TEXT, "tool_calls"):
             raise fields.error(f"it has no text. The key is one of {', '.join(_TEXT)}")
         if author.lower() in _NOT_CONVERSATION or not (text := _text(fields)).strip():
@@ -107,6 +108,18 @@ class ChatLog:
             last = turn.at or last
             dated.append(replace(turn, at=last))
         return sorted(dated, key=lambda turn: turn.at)
+
+
+def _unwrapped(fields: Fields) -> tuple[Fields, str | None]:
+    """The message, and its role if its `type` is one. LangChain has it there, and may put the rest one level down."""
+    inner = fields.raw("data", "kwargs")
+    if isinstance(inner, dict) and not fields.has(*_TEXT):
+        classes = fields.raw("id") if fields.has("lc") else None
+        outer = {name: fields.raw(name) for name in (*_APP, *_USER, *_SESSION, *_TIME, "date", "type")}
+        outer |= {"type": classes[-1]} if isinstance(classes, list) and classes else {}
+        fields = Fields(outer | {name: value for name, value in inner.items() if value is not None}, fields.place)
+    kind = str(fields.raw("type")).lower().removesuffix("chunk").removesuffix("message").rstrip("_")
+    return fields, kind if kind in (*_ROLES, *_NOT_CONVERSATION) else None
 
 
 def _id(fields: Fields, *names: str) -> str | None:

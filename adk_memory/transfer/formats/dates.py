@@ -9,6 +9,7 @@ from dateutil import parser
 
 _NUMBER = re.compile(r"[0-9]{9,19}(\.[0-9]+)?")
 _YEAR_FIRST = re.compile(r"[0-9]{4}")
+_THREE_NUMBERS = re.compile(r"(?<![0-9:./-])([0-9]{1,2})[-/.] ?([0-9]{1,2})[-/.] ?([0-9]{4}|[0-9]{1,2})(?![0-9:])")
 _SECONDS = range(10**8, 10**10)  # 1973 to 2286. A smaller number is a spreadsheet's day, or no time at all.
 
 
@@ -32,9 +33,9 @@ class DateReader:
         else:
             if len(dates) == 1:
                 return dates.pop()
-            problem = (
-                "could have the day or the month first. Pass --dates dmy or --dates mdy" if dates else "is no date"
-            )
+            problem = "could have its day, month and year in more than one order. Pass --dates dmy, mdy or ymd"
+            if not dates:
+                problem = f"is no date in the order {self.order}" if self.order else "is no date"
         raise ValueError(problem)
 
     def _readings(self, text: str) -> set[datetime]:
@@ -48,13 +49,20 @@ class DateReader:
                 raise
         # dateutil reads GMT+2 as POSIX does, two hours behind, and logs mean ahead.
         text = re.sub(r"(?:GMT|UTC)(?=[+-][0-9])|\(.*\)$", "", text)
-        orders = [False] if _YEAR_FIRST.match(text) else [self.order == "dmy"] if self.order else [False, True]
-        return {_parse(text, day_first) for day_first in orders}
+        if _YEAR_FIRST.match(text) or not (numbers := _THREE_NUMBERS.search(text)):
+            orders = ["mdy"] if _YEAR_FIRST.match(text) else [self.order] if self.order else ["dmy", "mdy"]
+            return {_parse(text, order) for order in orders}
+        # dateutil tries another order if the one it is given does not fit, so each reading is checked.
+        given = [int(number) % 100 for number in numbers.groups()]
+        orders = [self.order] if self.order else ["dmy", "mdy", *["ymd"] * (len(numbers[3]) < 4)]
+        dates = {order: _parse(text, order) for order in orders}
+        return {date for order, date in dates.items() if [int(date.strftime(f"%{each}")) for each in order] == given}
 
 
-def _parse(text: str, day_first: bool) -> datetime:
+def _parse(text: str, order: str) -> datetime:
     first, second = (
-        parser.parse(text, default=datetime(y, m, m), dayfirst=day_first) for y, m in [(2000, 1), (2004, 3)]
+        parser.parse(text, default=datetime(y, m, m), dayfirst=order == "dmy", yearfirst=order == "ymd")
+        for y, m in [(2000, 1), (2004, 3)]
     )
     if first != second:  # What it lacks came from the defaults.
         raise ValueError

@@ -160,11 +160,12 @@ class Export:
         if (version := about.adk_memory_export) != VERSION:
             raise header.error(f"its format is version {version}, and this adk-memory reads {VERSION}. Upgrade it")
         self.label, self.namespace, self.embedder, self.key = file.label, about.namespace, about.embedder, about.key
-        self.privacy = "pseudonymize" if about.key or about.unredacted else "redact"
         self._file = file
         self._signing_key = key
-        for _ in self._items():
-            pass
+        sealed = sum(isinstance(item, MovingEntry) and bool(item.sealed) for item in self._items())
+        self.privacy = "pseudonymize" if about.key or about.unredacted else "redact"
+        if sealed and key and key.fingerprint == about.key:
+            self.privacy = "reversible"
 
     async def contents(self) -> AsyncIterator[MovingEntry | Record]:
         for item in self._items():

@@ -1,0 +1,78 @@
+"""Notes in the session which turns a guard kept from the model, so that no save, now or later, remembers them.
+
+A guard is any callback that answers or raises in the model's place. ADK tells other plugins nothing of that.
+"""
+
+import logging
+from collections.abc import Iterator
+
+from google.adk import Workflow
+from google.adk.agents import LlmAgent, LoopAgent, ParallelAgent, SequentialAgent
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.errors import StaleSessionError
+from google.adk.events import Event
+from google.adk.plugins.base_plugin import BasePlugin
+
+from adk_memory.adk.internals import has_called_a_model
+from adk_memory.events import BLOCKED, blocked_ids, content_text, event_text
+from adk_memory.failures import report_failure
+
+logger = logging.getLogger(__name__)
+
+PLUGIN_NAME = "adk_memory"
+_HOOKS = ("before_run_callback", "before_agent_callback", "before_model_callback")
+
+
+async def note_if_blocked(invocation: InvocationContext, *, was_cut_short: bool = False) -> None:
+    """For the end of a run that is not live."""
+    if has_called_a_model(invocation) or invocation.live_request_queue or not _has_guards(invocation):
+        return
+    session = invocation.session
+    own = [event for event in session.events if event.invocation_id == invocation.invocation_id]
+    asked = max((place for place, event in enumerate(own) if event.author == "user" and event.content), default=None)
+    if asked is None or not event_text(own[asked]) or own[asked].id in blocked_ids(own):
+        return
+    # These have no words of their own, so with no model called, a callback spoke for them.
+    mute = {n.name for n in _nodes(invocation) if isinstance(n, LlmAgent | LoopAgent | ParallelAgent | SequentialAgent)}
+    if not (was_cut_short or any(event.author in mute and event_text(event) for event in own[asked:])):
+        return
+    logger.info("A turn that was kept from the model is not remembered.")
+    note = Event(author="user", invocation_id=invocation.invocation_id, custom_metadata={BLOCKED: True})
+    sessions = invocation.session_service
+    try:
+        try:
+            await sessions.append_event(session, note)
+        except StaleSessionError:  # An overlapping turn has made this copy of the session stale.
+            fresh = await sessions.get_session(
+                app_name=session.app_name, user_id=session.user_id, session_id=session.id
+            )
+            await sessions.append_event(fresh or session, note)
+    except Exception as error:
+        report_failure("Noting a blocked turn in its session", error)
+    if note not in session.events:
+        session.events.append(note)
+
+
+def note_if_refusal(invocation: InvocationContext, event: Event) -> bool:
+    """For the event that ends a live turn. A model's has no words, and a guard's is its answer."""
+    if is_refusal := bool(content_text(event.content)) and _has_guards(invocation):
+        event.custom_metadata = {**(event.custom_metadata or {}), BLOCKED: True}
+    return is_refusal
+
+
+def _has_guards(invocation: InvocationContext) -> bool:
+    plugins = [plugin for plugin in invocation.plugin_manager.plugins if plugin.name != PLUGIN_NAME]
+    return any(
+        [
+            *(getattr(type(plugin), hook) is not getattr(BasePlugin, hook) for plugin in plugins for hook in _HOOKS),
+            *(getattr(node, hook, None) for node in _nodes(invocation) for hook in _HOOKS),
+        ]
+    )
+
+
+def _nodes(invocation: InvocationContext) -> Iterator[object]:
+    """Every agent and workflow of the app."""
+    waiting: list[object] = [getattr(invocation.agent, "root_agent", invocation.agent)]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += node.graph.nodes if isinstance(node, Workflow) and node.graph else getattr(node, "sub_agents", [])
