@@ -1,5 +1,6 @@
 """Layer 3: the selector, and the one place where the parts of long-term memory are put together."""
 
+import logging
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -34,6 +35,12 @@ if TYPE_CHECKING:  # ADK takes seconds to import, and asking which back end is i
 
 SERVICE_SCHEMES = ("memory", "agentengine", "mem0")
 """Back ends that embed and rank for themselves."""
+
+
+logger = logging.getLogger(__name__)
+
+_UNASKED = "the default"
+_CLOUD_RUN_VARIABLE = "K_SERVICE"
 
 
 def create_memory_service(
@@ -83,6 +90,8 @@ def _open_service(
             embedder = embedder or choice.embedder
         choose_embedder(embedder)
         store = open_store(choice.uri)
+        if choice.origin == _UNASKED and setting(_CLOUD_RUN_VARIABLE):
+            logger.warning("On Cloud Run the default SQLite file is lost with its instance. Set %s.", URI_VARIABLE)
         memory = VectorMemory(
             store=store, embedder=embedder, privacy=privacy, key=key, policy=policy, ttl=ttl, audit=audit
         )
@@ -115,7 +124,7 @@ def resolve_back_end(uri: str | None = None) -> BackEndChoice:
     elif engine := setting(ENGINE_VARIABLE):
         back_end = BackEndChoice(uri=f"agentengine://{engine}", origin=ENGINE_VARIABLE)
     else:
-        back_end = BackEndChoice(uri=DEFAULT_URI, origin="the default")
+        back_end = BackEndChoice(uri=DEFAULT_URI, origin=_UNASKED)
     _check_uri(back_end)
     return replace(back_end, uri=back_end.uri.strip(), embedder=setting(EMBEDDER_VARIABLE) or back_end.embedder)
 

@@ -1,6 +1,5 @@
 """Which memory an invocation uses, so that the plugin, the callback and the tools all agree."""
 
-import asyncio
 import logging
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
@@ -10,9 +9,9 @@ from google.adk.events import Event
 from google.adk.memory import BaseMemoryService
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
 from google.adk.sessions import Session
-from google.adk.sessions.base_session_service import GetSessionConfig
 
 from adk_memory.adk.internals import is_inside_agent_tool
+from adk_memory.adk.rewinds import Rewinds
 from adk_memory.adk.saving import CoreSaver, MemorySaver, Saver, ServiceSaver
 from adk_memory.caching import Recent
 from adk_memory.core.base import Memory
@@ -29,7 +28,6 @@ from adk_memory.tools.user_memory import UserMemory, memory_behind, open_user_me
 logger = logging.getLogger(__name__)
 
 _TRACKED_SESSIONS = 10_000
-_OTHER_SESSIONS = 3
 
 
 class MemorySource:
@@ -45,8 +43,7 @@ class MemorySource:
         self._memory = memory
         self._namespace = namespace
         self._saved_events: Recent[tuple[int, str, str], dict[str, str | None]] = Recent(_TRACKED_SESSIONS)
-        self._last_seen: Recent[str, tuple[str, list[str]]] = Recent(_TRACKED_SESSIONS)
-        """For each user, their latest session and its rewinds."""
+        self._rewinds = Rewinds()
         self._foreign: Recent[int, tuple[BaseMemoryService, BaseMemoryService]] = Recent(64)
         """Each service that is not ours, with the one that is used for it."""
 
@@ -103,15 +100,8 @@ class MemorySource:
         return ServiceSaver(back_end, session, self._saved_events.setdefault(key, {}), is_whole)
 
     async def _apply_rewinds(self, invocation: InvocationContext) -> None:
-        """ADK tells no plugin of a rewind, so the turn after it has to look."""
-        session, owner = invocation.session, user_namespace(invocation.app_name, invocation.user_id)
-        last, now = self._last_seen.get(owner), (session.id, _rewinds(session))
-        if last == now or is_inside_agent_tool(invocation):
-            return
-        left = [] if last and last[0] == session.id else await _left_after_a_rewind(invocation)
-        for each in filter(_rewinds, [session, *left]):
-            await self._saver(invocation, each).withdraw()
-        self._last_seen.put(owner, now)
+        if not is_inside_agent_tool(invocation):
+            await self._rewinds.apply(invocation, lambda session: self._saver(invocation, session).withdraw())
 
 
 def _vetted(service: BaseMemoryService) -> BaseMemoryService:
@@ -124,29 +114,6 @@ def _vetted(service: BaseMemoryService) -> BaseMemoryService:
         type(service).__name__,
     )
     return service
-
-
-def _rewinds(session: Session) -> list[str]:
-    return [event.id for event in session.events if event.actions.rewind_before_invocation_id]
-
-
-async def _left_after_a_rewind(invocation: InvocationContext) -> list[Session]:
-    """Those of the user's latest other sessions that end in a rewind."""
-    sessions, app, user = invocation.session_service, invocation.app_name, invocation.user_id
-
-    async def if_rewound(id: str) -> Session | None:
-        config = GetSessionConfig(num_recent_events=1)
-        end = await sessions.get_session(app_name=app, user_id=user, session_id=id, config=config)
-        return await sessions.get_session(app_name=app, user_id=user, session_id=id) if end and _rewinds(end) else None
-
-    try:
-        listed = (await sessions.list_sessions(app_name=app, user_id=user)).sessions
-        ids = [each.id for each in sorted(listed, key=lambda each: -each.last_update_time)]
-        others = [id for id in ids if id != invocation.session.id][:_OTHER_SESSIONS]
-        return list(filter(None, await asyncio.gather(*map(if_rewound, others))))
-    except Exception as error:
-        report_failure("Looking for rewinds in the user's other sessions", error)
-        return []
 
 
 def _dated_after(invocation: InvocationContext, erased_at: float) -> Sequence[Event]:

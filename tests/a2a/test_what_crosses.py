@@ -295,3 +295,14 @@ async def test_an_answer_that_was_never_sent_does_not_replace_the_next_request(s
 
     assert peer.texts() == ["Never mind."]
     assert peer.saw(["canary"]) == []
+
+
+async def test_state_that_was_to_be_shared_and_is_withheld_is_reported_by_name(serve, connect, caplog):
+    state = {"topic": "refills", "user:mrn": "canary", "visit": {"password": "canary"}}
+    runner = make_runner(connect(await serve(), share_state=list(state)))
+    await say(runner, "Go.", state_delta={**state, "user:unnamed": "canary"})
+    [warning] = [text for text in caplog.messages if "were not sent" in text]
+    assert [word for word in ["user:mrn", "password", "topic", "unnamed", "canary"] if word in warning] == [
+        "user:mrn",
+        "password",
+    ]

@@ -1,15 +1,12 @@
-import socket
-import subprocess
-import sys
-import time
+from functools import partial
 
-import httpx
 import pytest
 from google.adk.cli import service_registry
 
 from adk_memory.adk.registration import register
 from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.errors import ConfigurationError
+from tests.support.servers import adk_server, say_over_http
 
 AGENT = """
 from google.adk import Agent
@@ -65,34 +62,16 @@ def api_server(tmp_path, monkeypatch):
     (tmp_path / ".env").write_text(f"ADK_MEMORY_KEY={'k3y-' * 10}\n")
     monkeypatch.delenv("ADK_MEMORY_KEY")
     monkeypatch.setenv("ADK_MEMORY_PRIVACY", "reversible")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "google.adk.cli", "api_server", "--host=127.0.0.1", f"--port={port}"]
     uris = [
         "--memory_service_uri=adk-memory+sqlite:///memory.db",
         "--session_service_uri=redacted+sqlite:///new/talk.db",
     ]
-    log = tmp_path / "log"
-    with log.open("w") as output, subprocess.Popen([*command, *uris, "."], cwd=tmp_path, stderr=output) as server:
-        try:
-            deadline = time.monotonic() + 180
-            while "Uvicorn running" not in log.read_text():
-                assert server.poll() is None, log.read_text()
-                assert time.monotonic() < deadline, log.read_text()
-                time.sleep(0.2)
-            with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False) as client:
-                yield client
-        finally:
-            server.kill()
+    with adk_server(["api_server", *uris, "."], tmp_path) as client:
+        yield client
 
 
 def test_adk_api_server_remembers_and_stores_no_identifier(api_server, tmp_path):
-    def say(session, text):
-        api_server.post("/apps/nurse/users/u/sessions", json={"session_id": session}).raise_for_status()
-        message = {"role": "user", "parts": [{"text": text}]}
-        turn = {"app_name": "nurse", "user_id": "u", "session_id": session, "new_message": message}
-        return api_server.post("/run", json=turn).raise_for_status().text
-
+    say = partial(say_over_http, api_server, "nurse")
     say("first", "I'm Marla Okonkwo, SSN 536-90-4399. I am allergic to penicillin.")
     assert "penicillin" in say("second", "What am I allergic to?")
     for name in ["memory.db", "new/talk.db"]:

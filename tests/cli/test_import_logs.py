@@ -2,6 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
+from langchain_core.load import dumpd
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage, message_to_dict
 
 from tests.support.cli import DEFAULT_STORE, DOSE, SISTER, WITH_WORDS, WORDS, exposed, write_log
 
@@ -58,6 +60,8 @@ def test_options_settle_what_a_time_leaves_open(cli, order, day):
         (LINE.replace('"7"', '"7", "UserID": "8"'), "user_id is given twice"),
         (LINE.replace('"7"', '["Café"]'), "user_id must be"),
         (at("01/02/2024"), "--dates dmy"),
+        (at("26-03-25"), "more than one order"),
+        (at("26.03.25 09:30"), "more than one order"),
         (at("March 25"), "no whole date"),
         (at(45376), "no whole date"),
         (at("Café at noon"), "no whole date"),
@@ -153,3 +157,33 @@ def test_a_log_saved_on_windows_is_read_and_the_guess_is_shown(cli, texts):
     Path("log.jsonl").write_bytes('{"user": "ana", "text": "I take 5 µg – daily."}'.encode("cp1252"))
     assert "Windows-1252" in cli("import", "log.jsonl", "--app", "clinic").err
     assert texts() == ["I take 5 µg – daily."]
+
+
+@pytest.mark.parametrize(("order", "day"), [("dmy", "2025-03-26"), ("ymd", "2026-03-25")])
+def test_an_option_settles_which_number_is_the_year(cli, order, day):
+    assert imported(cli, at("26-03-25 09:30Z"), "--dates", order)[0][-1] == f"{day}T09:30:00+00:00"
+
+
+def test_a_date_that_does_not_fit_the_given_order_is_refused(cli):
+    Path("log.jsonl").write_text(at("26-03-25"))
+    assert "no date in the order mdy" in cli("import", "log.jsonl", "--dates", "mdy", code=2).err
+
+
+@pytest.mark.parametrize("privacy", ["pseudonymize", "redact", "off"])
+def test_files_that_number_their_messages_alike_lose_none_and_double_none(cli, texts, privacy):
+    said = [{"text": "Yes."}, {"text": SISTER}, {"text": "Yes.", "timestamp": 1_700_090_000}]
+    files = [write_log(f"{number}.jsonl", {"id": 1, **each}) for number, each in enumerate(said)]
+    options = ("--privacy", privacy, "--json", *WITH_WORDS)
+    assert cli("import", *files, *options).json["added"] == 3
+    assert cli("import", *reversed(files), *options).json["present"] == 3
+    assert len(texts()) == 3
+
+    cli("forget", "--user", "ana", "--yes")
+    assert cli("import", *files, *options).json["erased"] == 3
+
+
+@pytest.mark.parametrize("dump", [lambda each: each.model_dump(), message_to_dict, dumpd])
+def test_langchains_messages_keep_their_roles(cli, dump):
+    messages = [SystemMessage("Be kind."), HumanMessage("Hello."), AIMessage("Hi."), ToolMessage("2", tool_call_id="1")]
+    found = imported(cli, json.dumps(list(map(dump, messages))), "--app", "clinic", "--user", "7")
+    assert sorted((author, text) for _, author, text, _ in found) == [("assistant", "Hi."), ("user", "Hello.")]

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, VectorMemory, redact_phi
+from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, SQLiteVectorStore, VectorMemory, redact_phi
 from adk_memory.errors import ConfigurationError, RedactionError
 from adk_memory.privacy.keys import Key, local_key_path
 from adk_memory.privacy.placeholders import PLACEHOLDER, as_plain_tags
@@ -218,3 +218,36 @@ async def test_an_async_audit_hook_is_run(open_memory):
     events = asyncio.Queue()
     await open_memory(privacy="off", audit=events.put).add("Hello.", namespace="n")
     assert (await asyncio.wait_for(events.get(), 5)).action == "write"
+
+
+@pytest.mark.parametrize("privacy", ["reversible", "redact"])
+async def test_a_store_opened_with_no_mode_goes_on_in_its_own(open_memory, privacy):
+    early = open_memory()
+    await open_memory(privacy=privacy).add("My son is called Tobias Lindqvist.", namespace="n")
+    added = [
+        await memory.add("My daughter is called Ingrid Lindqvist.", namespace="n") for memory in (early, open_memory())
+    ]
+    name = "Ingrid Lindqvist" if privacy == "reversible" else "[PERSON]"
+    texts = [(await open_memory(privacy=privacy).get(entry.id)).content for entry in added]
+    assert texts.count(f"My daughter is called {name}.") == 2
+
+
+async def test_a_reversible_store_that_does_not_state_its_mode_is_known_by_its_originals(open_memory, tmp_path):
+    await open_memory(privacy="reversible").add(INTAKE, namespace="n")
+    store = SQLiteVectorStore(tmp_path / "memory.db")
+    [identity] = await store.get(["~identity"])
+    await store.upsert([replace(identity, metadata={k: v for k, v in identity.metadata.items() if k != "mode"})])
+    await open_memory(store=store).add("My daughter is called Ingrid Lindqvist.", namespace="n")
+    assert "Ingrid" in (await found(open_memory(privacy="reversible"), "daughter"))[0]
+
+
+async def test_another_mode_is_taken_when_chosen_and_pointed_out(open_memory, caplog):
+    await open_memory(privacy="reversible").add("I like tea.", namespace="n")
+    entry = await open_memory(privacy="pseudonymize").add(INTAKE, namespace="n")
+    assert "Okonkwo" not in (await open_memory(privacy="reversible").get(entry.id)).content
+    assert "last written with privacy='reversible'" in caplog.text
+
+
+async def test_no_store_turns_redaction_off(open_memory):
+    await open_memory(privacy="off").add("I like tea.", namespace="n")
+    assert "Okonkwo" not in (await open_memory().add(INTAKE, namespace="n")).content

@@ -370,3 +370,26 @@ async def test_telemetry_that_the_app_left_on_is_turned_off(server, monkeypatch)
     await memory.close()
 
     assert captured == []
+
+
+async def test_a_memory_with_more_metadata_than_mem0_takes_comes_back_whole_and_leaves_whole(open_service, server):
+    memory, text = open_service(privacy="reversible").memory, f"{SAID} " + 'She says "später" a lot. ' * 150
+    metadata = MemoryMetadata(custom={"notes": ["a long note"] * 200})
+    first, _ = [await memory.add(text, namespace="n", metadata=metadata) for _ in range(2)]
+    found = await memory.search("asthma", namespace="n")
+    assert [(each.entry.content, each.entry.metadata.custom) for each in found] == [(text, metadata.custom)] * 2
+
+    def parts():
+        return sum("adk_part" in row["metadata"] for row in server.rows.values())
+
+    both = parts()
+    await memory.delete(first.id)
+    assert 0 < parts() == both / 2
+    await memory.clear("n")
+    assert parts() == 0
+
+
+async def test_a_replica_with_no_mode_keeps_the_originals_too(open_service):
+    await open_service(privacy="reversible").memory.add("I like tea.", namespace="n")
+    entry = await open_service().memory.add(SAID, namespace="n")
+    assert (await open_service(privacy="reversible").memory.get(entry.id)).content == SAID

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import subprocess
 import sys
 import uuid
@@ -217,3 +218,14 @@ async def test_a_crash_gives_errors_then_recovery_and_loses_nothing_acknowledged
     assert ids(await idle.get(acknowledged)) == sorted(acknowledged)
     assert uri.partition("@")[0].rpartition(":")[2] not in str(errors)
     await asyncio.gather(store.close(), idle.close())
+
+
+async def test_pgvector_may_be_installed_outside_the_search_path(new_database):
+    uri = new_database()
+    with psycopg.connect(re.sub(r"collection=\w+&", "", uri), autocommit=True) as connection:
+        connection.execute('CREATE SCHEMA "Add-ons"; CREATE EXTENSION vector SCHEMA "Add-ons"')
+    store = open_store(uri)
+    await store.upsert([written := record("a")])
+    [hit] = await store.query(EAST, namespace=written.namespace, limit=5)
+    assert [hit.record.id, *(each.id for each in await store.get(["a"]))] == ["a", "a"]
+    await store.close()

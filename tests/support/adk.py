@@ -77,3 +77,9 @@ async def eventually(is_so):
     async with asyncio.timeout(60):
         while not is_so():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
+
+
+async def remembered(service, **filter):
+    """The texts that one of our services holds, oldest first."""
+    entries = [entry async for entry in service.memory.entries(**filter)]
+    return [entry.content for entry in sorted(entries, key=lambda entry: entry.created_at)]
