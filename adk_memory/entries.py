@@ -58,6 +58,9 @@ class MemorySearchFilter:
     session_id: str | None = None
     since: datetime | None = None
     until: datetime | None = None
+    author: str | None = None
+    custom: Mapping[str, Any] | None = None
+    """Items that the memory's custom metadata must have."""
 
 
 @dataclass(frozen=True, kw_only=True)

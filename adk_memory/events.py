@@ -1,8 +1,10 @@
 """What of ADK's events is worth remembering. They are read by their attributes, so a file's events need no ADK."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
+
+from pydantic_core import to_jsonable_python
 
 from adk_memory.entries import Role
 
@@ -29,11 +31,14 @@ class Turn:
     """This turn undoes that invocation, and all since."""
     is_blocked: bool = False
     """A guard kept it from the model, so its text is left out."""
+    is_from_tools: bool = False
+    results: Mapping[str, Any] | None = field(default=None, repr=False, compare=False)
+    """What the remembered tools returned, which `text` spells out. It is redacted as data, where keys tell much."""
 
 
-def to_turns(events: Sequence[Event]) -> list[Turn]:
+def to_turns(events: Sequence[Event], remember_tools: Collection[str] = ()) -> list[Turn]:
     blocked = blocked_ids(events)
-    turns = (_to_turn(event) for event in events if not event.partial)
+    turns = (_with_results(_to_turn(event), event, remember_tools) for event in events if not event.partial)
     return [replace(turn, text="", is_blocked=True) if turn.id in blocked else turn for turn in turns]
 
 
@@ -73,6 +78,39 @@ def _to_turn(event: Any) -> Turn:
         by_person=not from_model and not (may_be_agent and event.author.islower()),
         rewinds_to=event.actions.rewind_before_invocation_id,
     )
+
+
+def _with_results(turn: Turn, event: Any, tools: Collection[str]) -> Turn:
+    parts = (event.content and event.content.parts) or []
+    responses = [response for part in parts if (response := getattr(part, "function_response", None))]
+    if turn.text or not responses:
+        return turn
+    results: dict[str, Any] = {}
+    for each in (response for response in responses if response.name in tools and response.response):
+        name = f"{each.name} {len(results) + 1}" if each.name in results else each.name
+        results[name] = to_jsonable_python(each.response, fallback=str, bytes_mode="base64")
+    if not results:
+        return replace(turn, is_from_tools=True)
+    return replace(
+        turn,
+        text=results_text(results),
+        is_from_tools=True,
+        results=results,
+        role="model",
+        by_agent=True,
+        by_person=False,
+    )
+
+
+def results_text(results: Mapping[str, Any]) -> str:
+    """In words, as a search has to find it."""
+
+    def spelled(value: object) -> str:
+        if isinstance(value, Mapping):
+            return ", ".join(f"{str(key).replace('_', ' ')}: {spelled(each)}" for key, each in value.items())
+        return f"({'; '.join(map(spelled, value))})" if isinstance(value, list) else str(value)
+
+    return "\n".join(f"Result of {spelled({name: result})}" for name, result in results.items())
 
 
 def content_text(content: Any) -> str:

@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from adk_memory.core.redacting_memory import RedactingMemory
@@ -52,6 +53,7 @@ def create_memory_service(
     policy: PrivacyPolicy | None = None,
     ttl: timedelta | None = None,
     audit: AuditHook | None = None,
+    reranker: str | Path | None = None,
 ) -> "MemoryService":
     """A memory service for ADK's Runner that removes identifiers before it stores anything.
 
@@ -64,10 +66,11 @@ def create_memory_service(
         policy: What counts as an identifier.
         ttl: How long a memory lives.
         audit: Called with each write, erasure and reveal.
+        reranker: A local cross-encoder, by name or folder, that reads the best matches again.
     """
-    service = _open_service(resolve_back_end(uri), privacy, embedder, key, policy, ttl, audit)
+    service = _open_service(resolve_back_end(uri), privacy, embedder, key, policy, ttl, audit, reranker)
     again = partial(create_memory_service, uri, privacy=privacy, embedder=embedder, key=key, policy=policy)
-    opened_by(service, partial(again, ttl=ttl, audit=audit))
+    opened_by(service, partial(again, ttl=ttl, audit=audit, reranker=reranker))
     return service
 
 
@@ -79,6 +82,7 @@ def _open_service(
     policy: PrivacyPolicy | None,
     ttl: timedelta | None,
     audit: AuditHook | None,
+    reranker: str | Path | None,
 ) -> "MemoryService":
     from adk_memory.services.service import MemoryService
 
@@ -93,12 +97,21 @@ def _open_service(
         if choice.origin == _UNASKED and setting(_CLOUD_RUN_VARIABLE):
             logger.warning("On Cloud Run the default SQLite file is lost with its instance. Set %s.", URI_VARIABLE)
         memory = VectorMemory(
-            store=store, embedder=embedder, privacy=privacy, key=key, policy=policy, ttl=ttl, audit=audit
+            store=store,
+            embedder=embedder,
+            privacy=privacy,
+            key=key,
+            policy=policy,
+            ttl=ttl,
+            audit=audit,
+            reranker=reranker,
         )
         return MemoryService(memory, top_k=choice.top_k)
 
     if embedder is not None or ttl is not None:
         raise ConfigurationError(f"{scheme}:// takes no embedder and no ttl. Leave them out, or choose a vector store.")
+    if reranker is not None:
+        raise ConfigurationError(f"{scheme}:// ranks by itself. Leave out the reranker, or choose a vector store.")
     if scheme == "mem0":
         from adk_memory.services.mem0.memory import Mem0Memory
 

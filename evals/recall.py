@@ -14,7 +14,6 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from unittest.mock import patch
@@ -24,11 +23,22 @@ from rich.console import Console
 from rich.table import Table
 
 from adk_memory import create_memory_service
-from adk_memory.core.search import searcher as search
+from adk_memory.core.search.searcher import Searcher
 from adk_memory.settings import KEY_VARIABLE
 from evals.conversations import APP, User, assistant_set, locomo
 
-SIGNALS = ["meaning", "keywords", "names", "answer", "neighbours", "conversation", "period", "wording", "recency"]
+SIGNALS = [
+    "meaning",
+    "keywords",
+    "names",
+    "answer",
+    "neighbours",
+    "conversation",
+    "period",
+    "wording",
+    "speaker",
+    "recency",
+]
 
 
 async def ingest(service: BaseMemoryService, users: list[User]) -> None:
@@ -61,13 +71,13 @@ async def score(service: BaseMemoryService, users: list[User]) -> dict[str, floa
 
 @contextmanager
 def without(signal: str) -> Iterator[None]:
-    whole = search.score
+    whole = Searcher.score
 
     def ablated(*arguments):
         scored = whole(*arguments)
-        return replace(scored, signals=scored.signals | {signal: 0 * scored.signals[signal]})
+        return scored.with_signal(signal, 0 * scored.signals[signal])
 
-    with patch.object(search, "score", ablated):
+    with patch.object(Searcher, "score", ablated):
         yield
 
 

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.memory import BaseMemoryService
-from pydantic import PositiveFloat, PositiveInt, SkipValidation
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, SkipValidation
 
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS
 from adk_memory.core.base import Memory
+from adk_memory.entries import MemorySearchFilter
+from adk_memory.facts.extraction import Extractor
 from adk_memory.knowledge.base import KnowledgeBase
+from adk_memory.tools.blocks import MAX_CONTEXT_TOKENS, MAX_MEMORIES, MAX_PROFILE_TOKENS
 from adk_memory.validation import checked_options
 
 
@@ -30,8 +33,21 @@ class MemoryConfig:
     """Show the model the passages that bear on the user's message, without a tool call."""
     pinned: SkipValidation[Sequence[str] | Callable[[ReadonlyContext], Sequence[str]]] = ()
     """Facts shown on every call, or a function that gives them for the calling user."""
-    max_memories: PositiveInt = 10
-    max_context_tokens: PositiveInt = 1500
+    profile: bool = True
+    """Show what stays true of the user in every request."""
+    filter: SkipValidation[MemorySearchFilter | Callable[[ReadonlyContext], MemorySearchFilter | None] | None] = None
+    """Limits recall, the profile and the tools' searches. A function gives it for the calling user or agent."""
+    remember_tools: Sequence[str] = ()
+    """The names of the tools whose results are remembered."""
+    distill: SkipValidation[Extractor | None] = None
+    """Turns finished conversations into facts, in the background."""
+    distill_after: NonNegativeFloat = 600.0
+    """Seconds of silence after which a conversation counts as finished."""
+    max_distill_calls: PositiveInt = 60
+    """In any hour, for all the users of this process."""
+    max_memories: PositiveInt = MAX_MEMORIES
+    max_profile_tokens: PositiveInt = MAX_PROFILE_TOKENS
+    max_context_tokens: PositiveInt = MAX_CONTEXT_TOKENS
     """The budget of the injected block."""
     max_history_tokens: PositiveInt = DEFAULT_HISTORY_TOKENS
     """The budget of the conversation."""

@@ -1,6 +1,7 @@
 """Recall in `run_live`, where ADK sends nothing that a `before_model_callback` adds to its request.
 
-The instruction carries what is pinned and what the last spoken words recall. A typed message carries its own block.
+The instruction carries the profile, what is pinned and what the last spoken words recall. A typed message carries its
+own block.
 """
 
 from collections.abc import Awaitable, Callable
@@ -18,9 +19,10 @@ from google.genai import types
 
 from adk_memory.adk.guards import PLUGIN_NAME
 from adk_memory.adk.placement import with_text
-from adk_memory.adk.recall import Recall
+from adk_memory.adk.recall import Recall, talk_in
 from adk_memory.context.text import one_line
-from adk_memory.events import active_events, content_text, event_text
+from adk_memory.events import active_events, event_text
+from adk_memory.tools.blocks import profile_text
 
 
 class LiveRecall:
@@ -37,23 +39,23 @@ class LiveRecall:
             agent.tools = [*agent.tools, _Instruction()]
 
     async def instruct(self, context: CallbackContext, request: LlmRequest) -> None:
-        turns = [event for event in active_events(context.session.events) if event.author == "user"]
+        events = active_events(context.session.events)
+        # A typed message of this call has had its own block.
         untyped = [
-            event for event in turns if event.input_transcription or event.invocation_id != context.invocation_id
+            e for e in events if not (e.author == "user" and e.content and e.invocation_id == context.invocation_id)
         ]
-        query = next(filter(None, map(event_text, reversed(untyped))), "")
-        found = await self._recall.search(context.get_invocation_context(), query)
+        found = await self._recall.search(context, talk_in(untyped), _said(context))
         block = self._recall.block(context, found, self._recall.pinned(context), said=_said(context))
         self._in_instruction = set(block.shows)
-        if block.text:
-            request.append_instructions([block.text])
+        if texts := list(filter(None, [profile_text(found), block.text])):
+            request.append_instructions(texts)
 
     async def add_to_typed(self, context: CallbackContext, message: types.Content) -> None:
         """`message` is the very object that is about to be sent, and that the session holds."""
         event = next((event for event in reversed(context.session.events) if event.content is message), None)
         if event is None:  # It was spoken, so the model has heard it already.
             return
-        found = await self._recall.search(context.get_invocation_context(), content_text(message))
+        found = await self._recall.search(context, talk_in(active_events(context.session.events)), _said(context))
         known = self._in_messages | self._in_instruction
         block = self._recall.block(context, found, [], said=_said(context), known=known)
         self._in_messages.update(block.shows)

@@ -16,13 +16,16 @@ from google.adk.plugins.base_plugin import BasePlugin
 
 from adk_memory.adk.compaction import compact
 from adk_memory.adk.config import MemoryConfig
+from adk_memory.adk.distilling import Distiller
 from adk_memory.adk.guards import PLUGIN_NAME, note_if_blocked, note_if_refusal
+from adk_memory.adk.internals import is_inside_agent_tool
 from adk_memory.adk.live import LiveRecall
 from adk_memory.adk.recall import Recall
 from adk_memory.adk.source import MemorySource
 from adk_memory.adk.thinking import drop_unbound_thinking
 from adk_memory.caching import Recent
 from adk_memory.errors import ConfigurationError
+from adk_memory.failures import report_failure
 
 logger = logging.getLogger(__name__)
 
@@ -46,8 +49,13 @@ class MemoryPlugin(BasePlugin):
         super().__init__(name=PLUGIN_NAME)
         if not isinstance(config, MemoryConfig | None):
             raise ConfigurationError(f"MemoryPlugin takes a MemoryConfig, not {type(config).__name__}.")
-        self.config = config or MemoryConfig()
-        self._memory_source = MemorySource(self.config.memory, self.config.namespace)
+        self.config = config = config or MemoryConfig()
+        self._memory_source = MemorySource(config.memory, config.namespace, config.filter, config.remember_tools)
+        self._distiller: Distiller | None = None
+        if config.distill is not None:
+            self._distiller = Distiller(
+                config.distill, after=config.distill_after, calls_an_hour=config.max_distill_calls
+            )
         self._knowledge = self.config.knowledge
         self._runs: Recent[str, _Run] = Recent(_OPEN_INVOCATIONS)
         self._late_saves: set[asyncio.Task[None]] = set()
@@ -105,6 +113,8 @@ class MemoryPlugin(BasePlugin):
         loop = asyncio.get_running_loop()
         if saves := [save for save in self._late_saves if save.get_loop() is loop]:
             await asyncio.wait(saves)
+        if self._distiller:
+            self._distiller.close()
 
     async def _instruct(self, context: CallbackContext, request: LlmRequest) -> None:
         if live := self._run(context.get_invocation_context()).live:
@@ -136,6 +146,11 @@ class MemoryPlugin(BasePlugin):
     async def _save(self, invocation: InvocationContext, run: _Run, was_cut_short: bool) -> None:
         await note_if_blocked(invocation, was_cut_short=was_cut_short)
         await self._memory_source.save(invocation, run.began_after)
+        if self._distiller and not is_inside_agent_tool(invocation):
+            try:
+                self._distiller.note_turn(*self._memory_source.vector_memory(invocation))
+            except ConfigurationError as error:
+                report_failure("Distilling conversations", error)
 
     def _in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         self._late_saves.add(task := asyncio.create_task(work))

@@ -4,7 +4,7 @@ A turn sees its own copy of the session, which may lack an overlapping turn, or 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from google.adk.events import Event
@@ -35,10 +35,11 @@ class Saver(Protocol):
 class CoreSaver(Saver):
     service: MemoryService
     session: Session
+    remember_tools: Sequence[str]
 
     async def add(self, events: Sequence[Event]) -> None:
-        options = self.service.memory.back_end.in_a_turn
-        await self.service.add_events_to_memory(**_ids(self.session), events=events, custom_metadata=options)
+        conversation = replace(self.service.conversation(self.session), custom=self.service.memory.back_end.in_a_turn)
+        await conversation.add(to_turns(events, self.remember_tools))
 
     async def withdraw(self) -> None:
         await self.service.conversation(self.session).withdraw(to_turns(self.session.events))

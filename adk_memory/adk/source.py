@@ -1,10 +1,11 @@
 """Which memory an invocation uses, so that the plugin, the callback and the tools all agree."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol, runtime_checkable
 
 from google.adk.agents.invocation_context import InvocationContext
+from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.events import Event
 from google.adk.memory import BaseMemoryService
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
@@ -15,9 +16,12 @@ from adk_memory.adk.rewinds import Rewinds
 from adk_memory.adk.saving import CoreSaver, MemorySaver, Saver, ServiceSaver
 from adk_memory.caching import Recent
 from adk_memory.core.base import Memory
+from adk_memory.core.conversations import Conversation
+from adk_memory.core.drafts import check_filter
 from adk_memory.core.erasure import CLOCK_SKEW
 from adk_memory.core.redacting_memory import RedactingMemory
-from adk_memory.entries import require_id, user_namespace
+from adk_memory.core.vector_memory import VectorMemory
+from adk_memory.entries import MemorySearchFilter, require_id, user_namespace
 from adk_memory.errors import ConfigurationError
 from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase
@@ -33,7 +37,14 @@ _TRACKED_SESSIONS = 10_000
 class MemorySource:
     """The given memory or else the runner's service; the given namespace or else the calling user's."""
 
-    def __init__(self, memory: Memory | BaseMemoryService | None = None, namespace: str | None = None) -> None:
+    def __init__(
+        self,
+        memory: Memory | BaseMemoryService | None = None,
+        namespace: str | None = None,
+        filter: MemorySearchFilter | Callable[[ReadonlyContext], MemorySearchFilter | None] | None = None,
+        remember_tools: Sequence[str] = (),
+    ) -> None:
+        check_filter(None if callable(filter) else filter)
         if not isinstance(memory, Memory | BaseMemoryService | None):
             raise ConfigurationError(f"memory= takes a Memory or a memory service, not {type(memory).__name__}.")
         if namespace is not None:
@@ -42,6 +53,8 @@ class MemorySource:
                 memory_behind(memory)
         self._memory = memory
         self._namespace = namespace
+        self._filter = filter
+        self._remember_tools = remember_tools
         self._saved_events: Recent[tuple[int, str, str], dict[str, str | None]] = Recent(_TRACKED_SESSIONS)
         self._rewinds = Rewinds()
         self._foreign: Recent[int, tuple[BaseMemoryService, BaseMemoryService]] = Recent(64)
@@ -50,7 +63,17 @@ class MemorySource:
     def is_available(self, invocation: InvocationContext) -> bool:
         return self._memory is not None or invocation.memory_service is not None
 
-    async def open(self, invocation: InvocationContext) -> UserMemory:
+    def filter_for(self, context: ReadonlyContext) -> MemorySearchFilter | None:
+        return self._filter(context) if callable(self._filter) else self._filter
+
+    def vector_memory(self, invocation: InvocationContext) -> tuple[VectorMemory, Conversation]:
+        """For what only a vector store can do."""
+        service = self._back_end(invocation)
+        if not (isinstance(service, MemoryService) and isinstance(service.memory, VectorMemory)):
+            raise ConfigurationError("distill= needs a vector store, which can erase a fact with its sources.")
+        return service.memory, service.conversation(invocation.session)
+
+    async def open(self, invocation: InvocationContext, filter: MemorySearchFilter | None = None) -> UserMemory:
         await self._apply_rewinds(invocation)
         return open_user_memory(
             self._back_end(invocation),
@@ -58,6 +81,7 @@ class MemorySource:
             user_id=invocation.user_id,
             namespace=self._namespace,
             session_id=invocation.session.id,
+            filter=filter,
         )
 
     async def last_removal(self, invocation: InvocationContext) -> float | None:
@@ -91,7 +115,9 @@ class MemorySource:
     def _saver(self, invocation: InvocationContext, session: Session) -> Saver:
         back_end, owner = self._back_end(invocation), user_namespace(session.app_name, session.user_id)
         if isinstance(back_end, MemoryService):
-            return CoreSaver(back_end, session)
+            return CoreSaver(back_end, session, self._remember_tools)
+        if self._remember_tools:
+            raise ConfigurationError("remember_tools= needs create_memory_service(), which redacts the results.")
         key = (id(back_end), owner, session.id)
         if isinstance(back_end, Memory):
             earlier = dict.fromkeys(e.id for e in session.events if e.invocation_id != invocation.invocation_id)

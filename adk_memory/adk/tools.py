@@ -29,7 +29,8 @@ def _described(description: str, name: str | None = None) -> Callable[[_Tool], _
 
 def _opener(context: ToolContext, source: MemorySource | None = None) -> OpenMemory:
     invocation = context.get_invocation_context()
-    return lambda: (source or source_for(invocation)).open(invocation)
+    chosen = source or source_for(invocation)
+    return lambda: chosen.open(invocation, chosen.filter_for(context))
 
 
 def _own_source(memory: Memory | BaseMemoryService | None, namespace: str | None) -> MemorySource | None:

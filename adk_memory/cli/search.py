@@ -2,22 +2,36 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.table import Column
 from rich.text import Text
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
-from adk_memory.cli.terminal import note, one_line, print_json, print_table
+from adk_memory.cli.terminal import note, one_line, print_json, print_table, say
 from adk_memory.cli.views import day, described, short_id
-from adk_memory.entries import MemorySearchResult
+from adk_memory.context.text import character_budget
+from adk_memory.core.recall.request import Request
+from adk_memory.core.vector_memory import VectorMemory
+from adk_memory.entries import MemorySearchFilter, MemorySearchResult, Role
+from adk_memory.tools.blocks import MAX_MEMORIES, MAX_PROFILE_TOKENS, profile_text, recalled_block
+from adk_memory.tools.retrieval import Retrieved
+from adk_memory.tools.user_memory import as_recollections
 from adk_memory.transfer.moving import entry_fields
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="+", help="what to look for")
-    parser.add_argument("--limit", type=options.count, default=10, metavar="N", help="default: 10")
+    parser.add_argument("--limit", type=options.count, metavar="N", help="default: 10, or with --sent the plugin's")
     parser.add_argument("--explain", action="store_true", help="show what each signal adds to the score")
+    parser.add_argument(
+        "--sent",
+        action="store_true",
+        help="show what the model would be sent. Each argument is then one turn, and the last is the user's",
+    )
+    parser.add_argument("--why", metavar="ID", help="with --sent, say why this memory is in or out")
+    parser.add_argument("--author", help="only what this agent or person said")
     parser.add_argument("--history", action="store_true", help="include facts that were superseded")
     options.add(parser, options.STORE, options.OWNER, options.FILTER, options.POLICY)
     options.add(parser, "--reveal --key-env --embedder --audit")
@@ -30,11 +44,14 @@ async def run(args: argparse.Namespace) -> int:
         # The memories decide, not the store: knowledge has no key, even beside memories that do.
         is_keyed = await anext((True async for head in place.heads(namespace) if "key" in head.metadata), False)
         memory = place.as_asked(("reversible" if args.reveal else "pseudonymize") if is_keyed else "redact", args)
+        filter = replace(options.filter_of(args), author=args.author)
+        if args.sent or args.why:
+            return await _show_sent(args, memory, namespace, filter)
         results = await memory.search(
             " ".join(args.query),
             namespace=namespace,
-            limit=args.limit,
-            filter=options.filter_of(args),
+            limit=args.limit or 10,
+            filter=filter,
             history=args.history,
             touch=False,
         )
@@ -50,6 +67,36 @@ async def run(args: argparse.Namespace) -> int:
         _print(results, explain=args.explain)
     else:
         note("Nothing related was found.")
+    return status.DONE
+
+
+async def _show_sent(args: argparse.Namespace, memory: VectorMemory, namespace: str, filter: MemorySearchFilter) -> int:
+    roles: list[Role] = ["user", "model"]
+    talk = [(roles[turns_after % 2], text) for turns_after, text in enumerate(reversed(args.query))][::-1]
+    limit, room = args.limit or MAX_MEMORIES, character_budget("max_profile_tokens", MAX_PROFILE_TOKENS)
+    request = Request(
+        namespace=namespace, talk=talk, filter=filter, limit=limit, profile_characters=room, explains=True
+    )
+    recalled = await memory.recall(request)
+    told = as_recollections(recalled, namespace)
+    found = Retrieved(told.memories, told.profile, [], {})
+    block = recalled_block(found, max_memories=limit)
+    sent = f"{profile_text(found)}\n{block.text}".strip()
+
+    why = None
+    if args.why:
+        if len(ids := [id for id in recalled.reasons if id.startswith(args.why)]) != 1:
+            raise status.NoMatchError(f"{len(ids)} of this user's memories have an id that starts so. Give one.")
+        why = recalled.reasons[ids[0]]
+        if any(each.id == ids[0] and each.as_item().key not in block.shows for each in told.memories):
+            why += " The block had no room for it, or it repeats what the profile or a better match says."
+    if args.json:
+        print_json({"sent": sent, "why": why})
+        return status.DONE
+    for line in (sent or "Nothing would be sent.").splitlines():
+        say(line)
+    if why:
+        say(f"{args.why}: {why}")
     return status.DONE
 
 

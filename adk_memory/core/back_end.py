@@ -3,6 +3,7 @@
 A back end only keeps and finds. Checks, redaction, erasure, rewinds and the audit trail are written once, above it.
 """
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
@@ -11,9 +12,12 @@ from typing import Literal, NamedTuple
 
 from adk_memory.caching import Recent
 from adk_memory.context.shown import shown_blocks
+from adk_memory.core.labels import Labels
+from adk_memory.core.records import to_records
 from adk_memory.core.retention import Retention
-from adk_memory.core.stored import Match, StoredEntry, TurnPlace
-from adk_memory.core.terms import Names
+from adk_memory.core.search.index import Index
+from adk_memory.core.stored import ConversationKey, Match, StoredEntry, Target, TurnPlace
+from adk_memory.core.terms import Names, Vocabulary
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.errors import UnsupportedError
 from adk_memory.observability import AuditEvent, AuditHook, report
@@ -21,17 +25,10 @@ from adk_memory.privacy.detection import clear_detection_cache
 from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.redaction import Redactor
 
-Ability = Literal["facts", "namespaces", "delete_memory", "forget_session", "forget_user"]
-ConversationKey = tuple[str, str | None]
-"""A namespace and a session's id."""
-Target = tuple[str | None, ...]
-"""What was erased: `("namespace", namespace)`, `("session", namespace, id)` or `("entry", namespace, id)`.
-
-`("withdrawn", namespace, id)` is a turn that was rewound or blocked, and `("anything", namespace)` the last removal.
-"""
+Ability = Literal["facts", "labels", "profile", "namespaces", "delete_memory", "forget_session", "forget_user"]
 
 REMEMBERED_TURNS = 200_000
-_REMEMBERED_VALUES = 200_000
+_REMEMBERED_VALUES = _REMEMBERED_PINS = 200_000
 
 
 class Tombstone(NamedTuple):
@@ -54,8 +51,9 @@ class Search:
     words: str
     """What keywords may be made from. Only their digests may leave the process."""
     namespace: str
-    limit: int
+    limit: int = 10
     filter: MemorySearchFilter | None = None
+    labels: Labels | None = None
     history: bool = False
 
 
@@ -68,6 +66,7 @@ class BackEnd(ABC):
     """None if it takes any number at once."""
     is_in_process = False
     has_local_keywords = False
+    applies_labels = False
     shows_asked_names = True
     """Whether a result spells out the names that the query did."""
     in_a_turn: Mapping[str, object] = {}
@@ -79,6 +78,7 @@ class BackEnd(ABC):
         self.retention = retention or Retention(None)
         self.last_saves: Recent[ConversationKey, LastSave] = Recent(REMEMBERED_TURNS, lambda save: 1 + len(save.turns))
         self.known_values: Recent[str, KnownValues] = Recent(_REMEMBERED_VALUES, lambda values: 20 + len(values))
+        self.pins: Recent[str, tuple[float, Mapping[str, bool]]] = Recent(_REMEMBERED_PINS, lambda all: 1 + len(all[1]))
         self._audit = audit
         self._anchors: Recent[ConversationKey, frozenset[TurnPlace]] = Recent(
             REMEMBERED_TURNS, lambda all: 1 + len(all)
@@ -125,6 +125,12 @@ class BackEnd(ABC):
     async def turns(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
         found = await self.to_erase(namespace, session_id)
         return [each for each in found if each.turn and each.entry.metadata.session_id == session_id]
+
+    async def index(self, namespace: str) -> Index:
+        """All of a namespace as it now is."""
+        vocabulary = Vocabulary(self.redactor.key, namespace)
+        records = [record async for each in self.scan(namespace) for record in to_records(each, vocabulary)]
+        return await asyncio.to_thread(Index(vocabulary, self.retention).extended, records, vectors=False)
 
     async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
         return {}

@@ -9,10 +9,10 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from adk_memory.batching import batches
-from adk_memory.core.back_end import BackEnd, ConversationKey, LastSave, Target, Tombstone
+from adk_memory.core.back_end import BackEnd, LastSave, Tombstone
 from adk_memory.core.drafts import Draft, as_json, check_draft, check_key, turn_entry_id
 from adk_memory.core.erasure import erase_entries
-from adk_memory.core.stored import StoredEntry, TurnPlace
+from adk_memory.core.stored import ConversationKey, StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import digest
 from adk_memory.core.writing import write
 from adk_memory.entries import MemoryMetadata
@@ -94,7 +94,9 @@ class Conversation:
 
     async def _make_room_for_all(self, turns: Sequence[Turn], last: LastSave | None) -> tuple[Placed, int]:
         stored, anchors = await self._read()
-        wanted, invocations = {self.entry_id(t) for t in turns if t.text}, {turn.invocation for turn in turns}
+        # A tool's result that the plugin has saved stays for as long as its event does.
+        wanted = {self.entry_id(turn) for turn in turns if turn.text or turn.is_from_tools}
+        invocations = {turn.invocation for turn in turns}
         others = [each for each in stored.values() if each.id not in wanted]
         await self._remove(others, [anchor for anchor in anchors if anchor.invocation not in invocations])
         # Without a key the fingerprint misses an edit, which only the last save can then show.
@@ -187,6 +189,7 @@ class Conversation:
             by_agent=turn.by_agent,
             by_person=turn.by_person,
             given_id=turn.id,
+            results=turn.results,
         )
         check_draft(draft)
         return draft

@@ -39,6 +39,8 @@ class Draft:
     by_person: bool = False
     """The author is a person's name, whether or not the detector would take it for one."""
     given_id: str | None = field(default=None, repr=False)
+    results: Mapping[str, Any] | None = field(default=None, repr=False)
+    """The tools' results that the content spells out."""
 
 
 def turn_entry_id(namespace: str, session_id: str | None, turn_id: str) -> str:
@@ -92,6 +94,8 @@ def check_filter(filter: object) -> None:
         raise InvalidInputError(f"kind must be one of {', '.join(MemoryKind)}.")
     if not all(isinstance(date, datetime | None) for date in (filter.since, filter.until)):
         raise InvalidInputError("since and until must be datetimes.")
+    if not isinstance(filter.author, str | None) or not isinstance(filter.custom, Mapping | None):
+        raise InvalidInputError("A filter's author must be a string, and its custom a mapping.")
 
 
 def check_draft(draft: Draft) -> None:

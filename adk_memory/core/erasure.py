@@ -12,10 +12,10 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from adk_memory.core.back_end import BackEnd, Target, Tombstone
+from adk_memory.core.back_end import BackEnd, Tombstone
 from adk_memory.core.chunks import split_chunks
 from adk_memory.core.drafts import Draft, given_id, is_key, turn_entry_id
-from adk_memory.core.stored import StoredEntry, TurnPlace
+from adk_memory.core.stored import StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import digest
 from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
@@ -123,12 +123,19 @@ async def erase_ids(back_end: BackEnd, ids: Sequence[str], namespace: str | None
 
 
 async def erase_named(back_end: BackEnd, namespace: str, id: str) -> int:
+    back_end.require("delete_memory")
+    if found := await find_named(back_end, namespace, id):
+        return await erase_entries(back_end, namespace, found)
+    return await erase_ids(back_end, [])
+
+
+async def find_named(back_end: BackEnd, namespace: str, id: str) -> list[StoredEntry]:
     """Takes the id of a search result, or the id that the event or memory had when it was added."""
-    if erased := await erase_ids(back_end, [id, given_id(namespace, id)], namespace):
-        return erased
+    found = await back_end.get(possible_ids([id, given_id(namespace, id)]), to_erase=True)
+    if own := [each for each in found if each.entry.namespace == namespace]:
+        return own
     entries = back_end.scan(namespace, to_erase=True)
-    turns = [each async for each in entries if each.id == turn_entry_id(namespace, each.entry.metadata.session_id, id)]
-    return await erase_entries(back_end, namespace, turns) if turns else 0
+    return [each async for each in entries if each.id == turn_entry_id(namespace, each.entry.metadata.session_id, id)]
 
 
 async def erase_entries(

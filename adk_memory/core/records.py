@@ -4,9 +4,8 @@ import copy
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from adk_memory.core.back_end import ConversationKey, Target
 from adk_memory.core.chunks import split_chunks
-from adk_memory.core.stored import StoredEntry, TurnPlace
+from adk_memory.core.stored import ConversationKey, StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import Vocabulary, digest, suffixes, turn_term
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.privacy.placeholders import as_plain_tags

@@ -1,11 +1,17 @@
 """A `Memory` over any back end."""
 
+import sys
 from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
 
 from adk_memory.core import erasure, reading, writing
 from adk_memory.core.back_end import BackEnd
 from adk_memory.core.base import Memory
 from adk_memory.core.drafts import Draft, check_filter, check_key
+from adk_memory.core.labels import Labels, split_filter
+from adk_memory.core.recall.pins import set_pin
+from adk_memory.core.recall.recalling import recall
+from adk_memory.core.recall.request import Recalled, Request
 from adk_memory.entries import MemoryEntry, MemoryMetadata, MemorySearchFilter, MemorySearchResult
 from adk_memory.errors import InvalidInputError
 from adk_memory.reopening import Reopenable
@@ -45,8 +51,32 @@ class RedactingMemory(Reopenable, Memory):
         if namespace is not None:
             check_key("namespace", namespace)
         check_filter(filter)
-        async for each in self.back_end.scan(namespace, filter):
-            yield each.entry
+        await self.back_end.open()
+        plain = filter and replace(filter, author=None, custom=None)
+        labels: dict[str, Labels | None] = {}  # Each namespace has its own pseudonyms.
+        async for each in self.back_end.scan(namespace, plain):
+            if (home := each.entry.namespace) not in labels:
+                _, labels[home] = await split_filter(filter, self.back_end.redactor, home)
+            if reading.has_labels(each, labels[home]):
+                yield each.entry
+
+    async def profile(self, namespace: str, *, filter: MemorySearchFilter | None = None) -> list[MemoryEntry]:
+        """What stays true of the user, each entry cut to the sentences that say so."""
+        self.back_end.require("profile")
+        request = Request(namespace=check_key("namespace", namespace), filter=filter, profile_characters=sys.maxsize)
+        return [each.as_profile_entry() for each in (await self.recall(request)).profile]
+
+    async def pin(self, id: str, *, namespace: str) -> None:
+        """Puts a memory in the profile, whatever it says."""
+        await set_pin(self.back_end, namespace, id, is_pinned=True)
+
+    async def unpin(self, id: str, *, namespace: str) -> None:
+        """Takes a memory out of the profile, however it came in. A search still finds it."""
+        await set_pin(self.back_end, namespace, id, is_pinned=False)
+
+    async def recall(self, request: Request) -> Recalled:
+        """For this package's own use."""
+        return await recall(self.back_end, request)
 
     async def delete(self, id: str) -> bool:
         return await self.delete_many([id]) > 0

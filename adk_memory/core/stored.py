@@ -10,6 +10,15 @@ from adk_memory.entries import MemoryEntry, MemorySearchFilter
 from adk_memory.privacy.keys import Key
 from adk_memory.stores.base import Record
 
+ConversationKey = tuple[str, str | None]
+"""A namespace and a session's id."""
+Target = tuple[str | None, ...]
+"""What was erased: `("namespace", namespace)`, `("session", namespace, id)` or `("entry", namespace, id)`.
+
+`("withdrawn", namespace, id)` is a turn that was rewound or blocked, and `("anything", namespace)` the last removal.
+Pins and backdated writes are noted in the same way.
+"""
+
 
 class TurnPlace(NamedTuple):
     """Where in its conversation a turn stands."""

@@ -1,9 +1,10 @@
 """An embedder and a vector store as a back end."""
 
+import time
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from adk_memory.core.back_end import BackEnd, ConversationKey, Search, Target, Tombstone
+from adk_memory.core.back_end import BackEnd, Search, Tombstone
 from adk_memory.core.catalog import Catalog
 from adk_memory.core.records import (
     anchor_record,
@@ -18,22 +19,29 @@ from adk_memory.core.records import (
     turn_of,
 )
 from adk_memory.core.retention import Retention
+from adk_memory.core.search.index import Index
+from adk_memory.core.search.index_cache import BACKDATED_SECONDS
+from adk_memory.core.search.reranker import Reranker
 from adk_memory.core.search.searcher import Searcher
-from adk_memory.core.stored import Match, StoredEntry, TurnPlace
+from adk_memory.core.stored import ConversationKey, Match, StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import Names, Vocabulary, digest
 from adk_memory.core.threads import on_saving_thread
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
 from adk_memory.observability import AuditHook
-from adk_memory.stores.base import Record, SupportsKeywords, Vector
+from adk_memory.stores.base import Record, SupportsChanges, SupportsKeywords, Vector
 
 
 class VectorBackEnd(BackEnd):
-    def __init__(self, catalog: Catalog, retention: Retention, audit: AuditHook | None) -> None:
+    applies_labels = True
+
+    def __init__(
+        self, catalog: Catalog, retention: Retention, audit: AuditHook | None, reranker: Reranker | None = None
+    ) -> None:
         super().__init__(catalog.redactor, audit, retention)
         self.catalog = catalog
         self.has_local_keywords = getattr(catalog.store, "is_shared", True) is False  # An unknown store is remote.
-        self._searcher = Searcher(catalog, retention)
+        self.searcher = Searcher(catalog, retention, reranker)
 
     async def open(self) -> None:
         await self.catalog.open()
@@ -70,9 +78,13 @@ class VectorBackEnd(BackEnd):
         await self.catalog.store.upsert([record for each in entries for record in reversed(each.records)])
         if leftovers := [id for each in entries for id in each.leftovers]:
             await self.catalog.store.delete(leftovers)
+        if not isinstance(self.catalog.store, SupportsChanges):
+            long_ago = time.time() - BACKDATED_SECONDS
+            for namespace in {e.entry.namespace for e in entries if e.entry.created_at.timestamp() < long_ago}:
+                await self.put_tombstones(namespace, {("backdated", namespace): Tombstone(time.time())})
 
     async def search(self, search: Search) -> list[Match]:
-        return await self._searcher.search(search)
+        return await self.searcher.search(search)
 
     async def get(self, ids: Sequence[str], *, to_erase: bool = False) -> list[StoredEntry]:
         return await self._entries(list((await self.catalog.get(ids)).values()), to_erase)
@@ -95,19 +107,22 @@ class VectorBackEnd(BackEnd):
             await self.catalog.store.delete([r.id for r in sorted([r async for r in records], key=is_head)])
 
     async def close(self) -> None:
-        self._searcher.cache.drop()
+        self.searcher.cache.drop()
         await self.catalog.store.close()
 
     async def turns(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
-        if (index := await self._searcher.whole_index(namespace)) is None:
+        if (index := await self.searcher.nearby_index(namespace)) is None:
             return await super().turns(namespace, session_id)
         return await self._entries([r for r in index.records if r.session_id == session_id and turn_of(r)], True)
+
+    async def index(self, namespace: str) -> Index:
+        return await self.searcher.index(namespace)
 
     async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
         catalog = self.catalog
         if not await catalog.open():
             return {}
-        if (index := await self._searcher.whole_index(namespace)) is not None:
+        if (index := await self.searcher.nearby_index(namespace)) is not None:
             return {suffix: index.names[suffix] for suffix in suffixes if suffix in index.names}
         if not isinstance(catalog.store, SupportsKeywords) or len(suffixes) > 8:
             return names_of([record async for record in catalog.scan(namespace)])
@@ -143,7 +158,7 @@ class VectorBackEnd(BackEnd):
     def drop_copies(self, namespace: str) -> None:
         super().drop_copies(namespace)
         self.catalog.embedder.clear_cache()
-        self._searcher.cache.drop(namespace)
+        self.searcher.cache.drop(namespace)
 
     def _records(self, stored: StoredEntry) -> list[Record]:
         if not stored.records:

@@ -4,12 +4,15 @@ import asyncio
 import contextlib
 import weakref
 from datetime import timedelta
+from pathlib import Path
 
 from adk_memory.core import erasure, reading
 from adk_memory.core.catalog import Catalog
 from adk_memory.core.drafts import check_key
+from adk_memory.core.recall.request import Recalled, Request
 from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.core.retention import Retention
+from adk_memory.core.search.reranker import Reranker
 from adk_memory.core.touch import RetrievalTouchBatcher, extract_vector_memory_ids
 from adk_memory.core.vector_back_end import VectorBackEnd
 from adk_memory.embedders.base import Embedder
@@ -28,7 +31,7 @@ class VectorMemory(RedactingMemory):
     """One instance serves any number of namespaces, threads and event loops.
 
     `embedder`, `privacy` and `key` fall back on ADK_MEMORY_EMBEDDER, ADK_MEMORY_PRIVACY and ADK_MEMORY_KEY.
-    `ttl` is how long a memory lives.
+    `ttl` is how long a memory lives. `reranker` is a cross-encoder, by its Hugging Face name or from a folder.
     """
 
     back_end: VectorBackEnd
@@ -43,12 +46,14 @@ class VectorMemory(RedactingMemory):
         policy: PrivacyPolicy | None = None,
         ttl: timedelta | None = None,
         audit: AuditHook | None = None,
+        reranker: str | Path | None = None,
     ) -> None:
         if not isinstance(store, VectorStore):
             raise ConfigurationError("A store needs the methods upsert, query, get, delete, clear and close.")
         chosen, retention = choose_embedder(embedder), Retention(ttl)
         redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=getattr(store, "is_shared", False))
-        super().__init__(VectorBackEnd(Catalog(store, chosen, redactor, insists=bool(embedder)), retention, audit))
+        catalog = Catalog(store, chosen, redactor, insists=bool(embedder))
+        super().__init__(VectorBackEnd(catalog, retention, audit, None if reranker is None else Reranker(reranker)))
         self._touches = RetrievalTouchBatcher(memory_client=store) if isinstance(store, SupportsTouch) else None
         if self._touches is not None:
             weakref.finalize(self, self._touches.close)
@@ -71,6 +76,12 @@ class VectorMemory(RedactingMemory):
         if touch and self._touches is not None:
             self._touches.enqueue(extract_vector_memory_ids(results))
         return results
+
+    async def recall(self, request: Request) -> Recalled:
+        recalled = await super().recall(request)
+        if request.counts_as_use and self._touches is not None:
+            self._touches.enqueue([each.said.entry.id for each in [*recalled.profile, *recalled.exchanges]])
+        return recalled
 
     async def prune(self, *, unused_for: timedelta | None = None, namespace: str | None = None) -> int:
         """Erases what has expired, and what was neither said nor retrieved within `unused_for`."""

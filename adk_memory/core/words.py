@@ -38,6 +38,9 @@ _DIGIT = re.compile(r"\d")
 _WORD_ALONE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _DECIMAL = re.compile(r"\d+\.\d+[a-z]*")
 
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b\d\.)\s|(?<=[。！？])|\n")
+_CLAUSE_BREAK = re.compile(r",? (?:and|but|so|because|since|as) (?=(?:I|i|we|my)\b)|[,;] (?=(?:I|i|we|my)\b)")
+
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
@@ -57,6 +60,19 @@ def split_words(text: str) -> list[str]:
         else:
             words += parts
     return words
+
+
+def sentences(text: str) -> list[str]:
+    return [each for piece in _SENTENCE_BREAK.split(text) if (each := piece.strip())]
+
+
+def clauses(text: str) -> list[str]:
+    """The sentences, of which a long one is cut where a new statement may begin."""
+    return [part for each in sentences(text) for part in (_CLAUSE_BREAK.split(each) if len(each) > 100 else [each])]
+
+
+def telling_stems(text: str) -> set[str]:
+    return {stem(word) for word in split_words(text) if word not in STOP_WORDS}
 
 
 def stem(word: str) -> str:

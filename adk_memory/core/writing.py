@@ -18,6 +18,7 @@ from adk_memory.core.terms import Vocabulary, suffixes
 from adk_memory.core.threads import on_saving_thread
 from adk_memory.entries import ROLE_NAMES, MemoryEntry
 from adk_memory.errors import InvalidInputError
+from adk_memory.events import results_text
 from adk_memory.observability import span
 from adk_memory.privacy.placeholders import restore
 from adk_memory.privacy.redaction import Redacted, Redaction
@@ -110,7 +111,9 @@ def redact_drafts(
     for each in filter(None, data.values()):
         redaction.value(each)
     authors = [_redact_author(draft, redaction) for draft in drafts]
-    contents = redaction.texts([draft.content for draft in drafts])
+    results = {draft.id: _redact_results(draft.results, redaction) for draft in drafts if draft.results}
+    said = iter(redaction.texts([draft.content for draft in drafts if draft.id not in results]))
+    contents = [results.get(draft.id) or next(said) for draft in drafts]
     redacted = {at: redaction.value(each) if each else Redacted({}) for at, each in data.items()}
     entries = []
     for draft, content, author in zip(drafts, contents, authors, strict=True):
@@ -118,6 +121,12 @@ def redact_drafts(
         options = {key: value for key, value in draft.metadata.custom.items() if is_option(key, value)}
         entries.append(_stored(draft, content, author, replace(custom, value=custom.value | options), redaction))
     return entries
+
+
+def _redact_results(results: Mapping[str, Any], redaction: Redaction) -> Redacted[str]:
+    """A tool's name is the developer's, and says nothing of its result: "get_patient_name" may return a status."""
+    redacted = redaction.value(list(results.values()))
+    return Redacted(results_text(dict(zip(results, redacted.value, strict=True))), redacted.originals, redacted.counts)
 
 
 def _redact_author(draft: Draft, redaction: Redaction) -> Redacted[str]:

@@ -1,4 +1,4 @@
-"""Runs a converted model: a vector for each text, or logits for each token."""
+"""Runs a converted model: a vector for each text, logits for each token, or a score for each pair of texts."""
 
 import json
 import re
@@ -40,6 +40,7 @@ class Encoder:
         card = json.loads((folder / CARD).read_bytes())
         self.labels: tuple[str, ...] = tuple(card["labels"])
         self._pooling: str = card["pooling"]
+        self._scores_pairs: bool = card.get("scores_pairs", False)
         self._room: int = card["max_tokens"] - 2
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.encode_special_tokens = True  # A "[SEP]" that a user types is text.
@@ -59,13 +60,27 @@ class Encoder:
         window = min(window, self._room)
         return [self._classify(text, window, min(overlap, window // 2)) for text in texts]
 
-    def _embed(self, text: str) -> NDArray[np.float32]:
+    def score_pairs(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
+        """How well each text answers the query, as a logit."""
+        if not self._scores_pairs:
+            raise ModelError("This model is no cross-encoder. Choose a BERT sequence classifier with one label.")
+        first = [self._first, *self._start_of(query, self._room // 4), self._last]
+        seconds = [[*self._start_of(text, self._room - len(first)), self._last] for text in texts]
+        inputs = ({"ids": [first + each], "types": [[0] * len(first) + [1] * len(each)]} for each in seconds)
+        return np.array([self._session.run(None, each)[0][0, 0, 0] for each in inputs], np.float32)
+
+    def _start_of(self, text: str, tokens: int) -> list[int]:
         ids: list[int] = []
         for _, piece in self._tokenize(text):
             ids += piece.ids
-            if len(ids) >= self._room:
+            if len(ids) >= tokens:
                 break
-        hidden = self._run(ids[: self._room])
+        return ids[:tokens]
+
+    def _embed(self, text: str) -> NDArray[np.float32]:
+        if self._scores_pairs:
+            raise ModelError("This model is a cross-encoder, which makes no vectors. Pass it as reranker=.")
+        hidden = self._run(self._start_of(text, self._room))
         vector: NDArray[np.float32] = hidden[0] if self._pooling == "cls" else hidden.mean(axis=0)
         return vector / np.linalg.norm(vector)
 

@@ -35,17 +35,23 @@ _LAYER_PARTS = [
 
 
 def write_graph(checkpoint: Checkpoint, safetensors: Path, target: Path) -> None:
-    """Input `ids` is (1, tokens). Output is (1, tokens, n): logits for a token classifier, else hidden states."""
+    """Input `ids` is (1, tokens). Output is (1, tokens, n): logits for a token classifier, else hidden states.
+
+    A cross-encoder also takes `types`, which is 1 in the second text. Its score is the first token's.
+    """
     with safe_open(safetensors, "np") as tensors, target.with_suffix(".weights").open("wb") as weights:
         builder = _Builder(checkpoint, tensors, weights)
         hidden = builder.embeddings("ids")
         for index in range(checkpoint.layers):
             hidden = builder.layer(hidden, index)
-        output = builder.classifier(hidden) if checkpoint.labels else hidden
+        if checkpoint.scores_pairs:
+            hidden = builder.pooler(hidden)
+        output = builder.classifier(hidden) if checkpoint.labels or checkpoint.scores_pairs else hidden
+    inputs = ["ids", "types"] if checkpoint.scores_pairs else ["ids"]
     graph = helper.make_graph(
         builder.nodes,
         "encoder",
-        [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])],
+        [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in inputs],
         [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, "tokens", "width"])],
         builder.constants,
     )
@@ -69,7 +75,10 @@ class _Builder:
         table = self._constant(self._tensor("embeddings.word_embeddings.weight").astype(np.float16))
         words = self._node("Cast", self._node("Gather", table, ids), to=TensorProto.FLOAT)
         positions = self._tensor("embeddings.position_embeddings.weight")
-        if self._checkpoint.family == "bert":
+        if self._checkpoint.scores_pairs:
+            types = self._constant(self._tensor("embeddings.token_type_embeddings.weight"))
+            words = self._node("Add", words, self._node("Gather", types, "types"))
+        elif self._checkpoint.family == "bert":
             positions = positions + self._tensor("embeddings.token_type_embeddings.weight")[0]
         zero, one = (self._constant(np.array([n], np.int64)) for n in (0, 1))
         used = self._node("Slice", self._constant(positions[None]), zero, self._node("Shape", ids, start=1), one)
@@ -86,12 +95,15 @@ class _Builder:
         attended = self._node("MultiHeadAttention", *projected, domain=_FUSED, num_heads=self._checkpoint.heads)
         hidden = self._add_and_norm(self._linear(attended, mix), hidden, mix_norm)
         expanded = self._node("Gelu", self._linear(hidden, expand), domain=_FUSED)
-        linear = self._linear_by_token if self._checkpoint.labels else self._linear
+        linear = self._linear_by_token if self._checkpoint.labels or self._checkpoint.scores_pairs else self._linear
         return self._add_and_norm(linear(expanded, contract), hidden, norm)
 
-    def classifier(self, hidden: str) -> str:
-        product = self._node("MatMul", hidden, self._constant(self._tensor("classifier.weight").T))
-        return self._node("Add", product, self._constant(self._tensor("classifier.bias")))
+    def pooler(self, hidden: str) -> str:
+        return self._node("Tanh", self.classifier(hidden, "pooler.dense"))
+
+    def classifier(self, hidden: str, name: str = "classifier") -> str:
+        product = self._node("MatMul", hidden, self._constant(self._tensor(f"{name}.weight").T))
+        return self._node("Add", product, self._constant(self._tensor(f"{name}.bias")))
 
     def _linear(self, source: str, name: str) -> str:
         return self._product(source, name, bias=self._constant(self._tensor(f"{name}.bias")))

@@ -1,6 +1,7 @@
 """The context that a runtime hands to a runner of any framework."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
 
@@ -8,6 +9,7 @@ from adk_memory.context import ContextItem
 from adk_memory.context.assembly import numbered, outage_notice
 from adk_memory.context.text import character_budget, shorten
 from adk_memory.core.base import Memory
+from adk_memory.core.recall.request import Request
 from adk_memory.entries import require_id
 from adk_memory.errors import ConfigurationError
 from adk_memory.knowledge.base import KnowledgeBase
@@ -70,9 +72,10 @@ async def build_ambient_context(
         return open_user_memory(source, app_name=app_name, user_id=user_id, namespace=namespace)
 
     opener = None if memory is None else partial(open_memory, memory)
-    found = await retrieve(query, opener, knowledge, limit=max_memories, seconds=recall_timeout)
+    request = Request(talk=[("user", query)], limit=max_memories, counts_as_use=True)
+    found = await retrieve(request, opener, knowledge, seconds=recall_timeout)
     return {
-        "memory_context": _section(query, [memory.as_item() for memory in found.memories], room),
+        "memory_context": _section(query, [memory.as_item() for memory in found.memories[:max_memories]], room),
         "kb_context": _section(query, [passage.as_item() for passage in found.passages], room),
         "diagnostics": [
             {"source": key, "error": found.failures[source]}
@@ -97,7 +100,7 @@ def outage_in(session_context: Mapping[str, Any], key: str) -> str | None:
 def _section(query: str, items: Sequence[ContextItem], room: int) -> ContextSection | None:
     kept: list[ContextItem] = []
     for item in items:
-        shortened = ContextItem(shorten(item.text, room // 3), item.source, item.at)
+        shortened = replace(item, text=shorten(item.text, room // 3))
         if len(numbered([*kept, shortened])) <= room:
             kept.append(shortened)
     return {"query": query, "formatted_text": numbered(kept)} if kept else None

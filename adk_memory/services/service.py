@@ -12,7 +12,7 @@ from google.adk.sessions import Session
 from adk_memory.core.conversations import Conversation
 from adk_memory.core.erasure import erase_named, possible_ids
 from adk_memory.core.redacting_memory import RedactingMemory
-from adk_memory.entries import MemoryKind, require_id, user_namespace
+from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter, require_id, user_namespace
 from adk_memory.events import to_turns
 from adk_memory.reopening import Reopenable
 from adk_memory.services.conversion import to_adk_entry, to_draft
@@ -27,7 +27,7 @@ class MemoryService(Reopenable, BaseMemoryService):
     def __init__(self, memory: RedactingMemory, namespace: str | None = None, top_k: int | None = None) -> None:
         self.memory = memory
         self.namespace = namespace
-        self._top_k = top_k
+        self.top_k = top_k
 
     async def add_session_to_memory(self, session: Session) -> None:
         await self.conversation(session).replace(to_turns(session.events))
@@ -42,7 +42,7 @@ class MemoryService(Reopenable, BaseMemoryService):
         custom_metadata: Mapping[str, object] | None = None,
     ) -> None:
         namespace = self._namespace(app_name, user_id)
-        session_id = self._session_id(app_name, user_id, session_id) if session_id else None
+        session_id = self.stored_session_id(app_name, user_id, session_id) if session_id else None
         await Conversation(self.memory.back_end, namespace, session_id, custom_metadata or {}).add(to_turns(events))
 
     async def add_memory(
@@ -62,11 +62,30 @@ class MemoryService(Reopenable, BaseMemoryService):
         await self.memory.add_many(drafts, namespace=namespace)
 
     async def search_memory(
-        self, *, app_name: str, user_id: str, query: str, limit: int | None = None
+        self,
+        *,
+        app_name: str,
+        user_id: str,
+        query: str,
+        limit: int | None = None,
+        filter: MemorySearchFilter | None = None,
     ) -> SearchMemoryResponse:
-        limit = min((each for each in (limit, self._top_k) if each is not None), default=10)
-        results = await self.memory.search(query, namespace=self._namespace(app_name, user_id), limit=limit)
+        limit = min((each for each in (limit, self.top_k) if each is not None), default=10)
+        namespace = self._namespace(app_name, user_id)
+        results = await self.memory.search(query, namespace=namespace, limit=limit, filter=filter)
         return SearchMemoryResponse(memories=[to_adk_entry(result) for result in results])
+
+    async def profile(self, *, app_name: str, user_id: str) -> list[MemoryEntry]:
+        """What stays true of the user, the most needed first. `MemoryPlugin` shows it in every request."""
+        return await self.memory.profile(self._namespace(app_name, user_id))
+
+    async def pin_memory(self, *, app_name: str, user_id: str, memory_id: str) -> None:
+        """Puts a memory in the profile, whatever it says. Takes the same ids as `delete_memory`."""
+        await self.memory.pin(memory_id, namespace=self._namespace(app_name, user_id))
+
+    async def unpin_memory(self, *, app_name: str, user_id: str, memory_id: str) -> None:
+        """Takes a memory out of the profile, however it came in. A search still finds it."""
+        await self.memory.unpin(memory_id, namespace=self._namespace(app_name, user_id))
 
     async def delete_memory(self, *, app_name: str, user_id: str, memory_id: str | None = None) -> None:
         """Takes the id of a search result, or the id that the event or memory had when it was added."""
@@ -80,7 +99,7 @@ class MemoryService(Reopenable, BaseMemoryService):
 
     async def forget_session(self, *, app_name: str, user_id: str, session_id: str) -> int:
         """Erases one conversation and the facts derived from it, and returns how many memories that was."""
-        session_id = self._session_id(app_name, user_id, session_id)
+        session_id = self.stored_session_id(app_name, user_id, session_id)
         return await self.memory.clear(self._namespace(app_name, user_id), session_id=session_id)
 
     async def close(self) -> None:
@@ -90,14 +109,14 @@ class MemoryService(Reopenable, BaseMemoryService):
     def conversation(self, session: Session) -> Conversation:
         """For this package's own use."""
         namespace = self._namespace(session.app_name, session.user_id)
-        session_id = self._session_id(session.app_name, session.user_id, session.id)
+        session_id = self.stored_session_id(session.app_name, session.user_id, session.id)
         return Conversation(self.memory.back_end, namespace, session_id)
 
     def _namespace(self, app_name: str, user_id: str) -> str:
         own = user_namespace(app_name, user_id)
         return own if self.namespace is None else self.namespace
 
-    def _session_id(self, app_name: str, user_id: str, session_id: str) -> str:
+    def stored_session_id(self, app_name: str, user_id: str, session_id: str) -> str:
         require_id("session_id", session_id)
         # Two users who share a namespace may well use the same session id.
         return session_id if self.namespace is None else f"{user_namespace(app_name, user_id)}/{session_id}"

@@ -10,8 +10,8 @@ from google.adk.memory import BaseMemoryService
 from google.adk.memory.memory_entry import MemoryEntry as AdkMemoryEntry
 
 from adk_memory.caching import Recent
-from adk_memory.core.back_end import REMEMBERED_TURNS, Ability, BackEnd, ConversationKey, Search
-from adk_memory.core.stored import Match, StoredEntry
+from adk_memory.core.back_end import REMEMBERED_TURNS, Ability, BackEnd, Search
+from adk_memory.core.stored import ConversationKey, Match, StoredEntry
 from adk_memory.entries import MemoryEntry, MemoryMetadata, MemorySearchFilter, namespace_owner
 from adk_memory.errors import AdkMemoryError, ConfigurationError, StoreError, UnsupportedError
 from adk_memory.failures import translated
@@ -40,6 +40,8 @@ class ServiceBackEnd(BackEnd):
         self.unsupported: Mapping[Ability, str] = {
             **dict.fromkeys(erasing, f"{name} cannot erase that, so nothing was erased. A vector store can."),
             "facts": f"{name} keeps no expiry, sources or history. Use a vector store.",
+            "labels": f"{name} keeps no authors or metadata to filter by. Use a vector store.",
+            "profile": f"{name} cannot list its memories, so it has no profile. Use a vector store.",
             "namespaces": f"{name} has no namespaces. Leave out namespace=, or pass memory=.",
         }
         self._sent: Recent[ConversationKey, dict[str, StoredEntry]] = Recent(REMEMBERED_TURNS, lambda all: 1 + len(all))

@@ -5,9 +5,11 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from adk_memory.core.recall.queries import queries_for
+from adk_memory.core.recall.request import Request
 from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase, KnowledgeResult
-from adk_memory.tools.user_memory import Recollection, UserMemory
+from adk_memory.tools.user_memory import Recollection, Recollections, UserMemory
 
 MEMORY, KNOWLEDGE = "memory", "knowledge base"
 _Found = TypeVar("_Found")
@@ -16,36 +18,38 @@ _Found = TypeVar("_Found")
 @dataclass(frozen=True)
 class Retrieved:
     memories: Sequence[Recollection]
+    profile: Sequence[Recollection]
     passages: Sequence[KnowledgeResult]
     failures: Mapping[str, str]
     """The cause, for each source that could not be read."""
 
 
 async def retrieve(
-    query: str,
+    request: Request,
     open_memory: Callable[[], Awaitable[UserMemory]] | None,
     knowledge: KnowledgeBase | None,
     *,
-    limit: int,
     seconds: float | None,
 ) -> Retrieved:
     failures: dict[str, str] = {}
+    queries = queries_for(request.talk)
 
-    async def attempt(source: str, search: Callable[[], Awaitable[list[_Found]]] | None) -> list[_Found]:
-        if search is None or not query.strip():
-            return []
+    async def attempt(source: str, search: Awaitable[_Found], nothing: _Found) -> _Found:
         try:
             async with asyncio.timeout(seconds):
-                return await search()
+                return await search
         except Exception as error:
             failures[source] = report_failure(f"Searching the {source}", error)
-            return []
+            return nothing
 
-    async def search_memory() -> list[Recollection]:
-        return await (await open_memory()).search(query, limit) if open_memory else []
+    async def search_memory() -> Recollections:
+        is_wanted = queries or request.profile_characters
+        return await (await open_memory()).recall(request) if open_memory and is_wanted else Recollections()
 
-    memories, passages = await asyncio.gather(
-        attempt(MEMORY, search_memory),
-        attempt(KNOWLEDGE, (lambda: knowledge.search_knowledge(query)) if knowledge else None),
+    async def search_knowledge() -> list[KnowledgeResult]:
+        return await knowledge.search_knowledge(queries[0]) if knowledge and queries else []
+
+    found, passages = await asyncio.gather(
+        attempt(MEMORY, search_memory(), Recollections()), attempt(KNOWLEDGE, search_knowledge(), [])
     )
-    return Retrieved(memories, passages, dict(sorted(failures.items())))
+    return Retrieved(found.memories, found.profile, passages, dict(sorted(failures.items())))

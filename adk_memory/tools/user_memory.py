@@ -2,21 +2,36 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from adk_memory.context import ContextItem
 from adk_memory.core.base import Memory
 from adk_memory.core.erasure import erase_named
+from adk_memory.core.recall.discretion import tellable
+from adk_memory.core.recall.queries import queries_for
+from adk_memory.core.recall.request import Exchange, Recalled, Request
 from adk_memory.core.redacting_memory import RedactingMemory
-from adk_memory.entries import MemoryKind, MemoryMetadata, require_id, user_namespace
+from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, require_id, user_namespace
 from adk_memory.errors import ConfigurationError
 from adk_memory.events import content_text
 
 if TYPE_CHECKING:
     from google.adk.memory import BaseMemoryService
     from google.adk.memory.memory_entry import MemoryEntry as AdkMemoryEntry
+
+_IN_VIEW = 20  # The best matches are often the latest turns, which the request already holds.
+
+
+@runtime_checkable
+class _OurService(Protocol):
+    memory: RedactingMemory
+    namespace: str | None
+    top_k: int | None
+
+    def stored_session_id(self, app_name: str, user_id: str, session_id: str) -> str: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,9 +45,21 @@ class Recollection:
     author: str | None = None
     at: datetime | None = None
     session_id: str | None = None
+    asked: str | None = None
+    reply: str | None = None
+    is_latest: bool = False
 
     def as_item(self) -> ContextItem:
-        return ContextItem(self.text, self.author if self.is_turn else "saved note", self.at)
+        source = ", ".join(
+            filter(None, [self.author if self.is_turn else "saved note", "latest change" * self.is_latest])
+        )
+        return ContextItem(self.text, source or None, self.at, self.asked, self.reply)
+
+
+@dataclass(frozen=True)
+class Recollections:
+    memories: Sequence[Recollection] = ()
+    profile: Sequence[Recollection] = ()
 
 
 class UserMemory(ABC):
@@ -40,6 +67,13 @@ class UserMemory(ABC):
 
     @abstractmethod
     async def search(self, query: str, limit: int) -> list[Recollection]: ...
+
+    async def recall(self, request: Request) -> Recollections:
+        """For a request whose namespace, session and filter are this memory's to fill in."""
+        queries = queries_for(request.talk)
+        found = await self.search(queries[0], request.limit + _IN_VIEW) if queries else []
+        is_tellable = tellable([memory.text for memory in found], queries[0]) if found else []
+        return Recollections([memory for memory, ok in zip(found, is_tellable, strict=True) if ok])
 
     @abstractmethod
     async def remember(self, content: str) -> None: ...
@@ -56,16 +90,25 @@ def open_user_memory(
     user_id: str | None,
     namespace: str | None = None,
     session_id: str | None = None,
+    filter: MemorySearchFilter | None = None,
 ) -> UserMemory:
     """The memory of that app's user, or of the fixed namespace. Notes are erased with the session, if one is given."""
     if namespace is not None:
         owner = user_namespace(app_name, user_id) if app_name and user_id else namespace
-        return _InNamespace(memory_behind(source), namespace, owner, session_id and f"{owner}/{session_id}")
+        return _InNamespace(memory_behind(source), namespace, owner, session_id and f"{owner}/{session_id}", filter)
     app_name, user_id = require_id("app_name", app_name), require_id("user_id", user_id)
     if isinstance(source, Memory):
         owner = user_namespace(app_name, user_id)
-        return _InNamespace(source, owner, owner, session_id)
-    return _InService(source, app_name, user_id, session_id)
+        return _InNamespace(source, owner, owner, session_id, filter)
+    if isinstance(source, _OurService):
+        owner = user_namespace(app_name, user_id)
+        session_id = session_id and source.stored_session_id(app_name, user_id, session_id)
+        return _InNamespace(source.memory, source.namespace or owner, owner, session_id, filter, source.top_k)
+    if filter is not None:
+        raise ConfigurationError(
+            f"{type(source).__name__} cannot filter. Leave out filter=, or use create_memory_service()."
+        )
+    return _InService(source, app_name, user_id)
 
 
 def memory_behind(source: "Memory | BaseMemoryService") -> Memory:
@@ -78,26 +121,34 @@ def memory_behind(source: "Memory | BaseMemoryService") -> Memory:
     return memory
 
 
+@dataclass(frozen=True)
 class _InNamespace(UserMemory):
-    def __init__(self, memory: Memory, namespace: str, owner: str, session_id: str | None = None) -> None:
-        self._session_id = session_id
-        self._memory = memory
-        self._owner = owner
-        self._namespace = require_id("namespace", namespace)
+    _memory: Memory
+    _namespace: str
+    _owner: str
+    _session_id: str | None = None
+    _filter: MemorySearchFilter | None = None
+    _top_k: int | None = None
+
+    def __post_init__(self) -> None:
+        require_id("namespace", self._namespace)
 
     async def search(self, query: str, limit: int) -> list[Recollection]:
+        options: dict[str, Any] = {"filter": self._filter} if self._filter else {}
+        found = await self._memory.search(query, namespace=self._namespace, limit=self._at_most(limit), **options)
         return [
-            Recollection(
-                id=result.entry.id,
-                text=result.passage or result.entry.content,
-                is_passage=bool(result.passage),
-                is_turn=result.entry.metadata.kind == MemoryKind.EPISODIC,
-                author=result.entry.metadata.author,
-                at=result.entry.created_at.astimezone(),
-                session_id=_own_session(result.entry.metadata.session_id, self._owner),
-            )
-            for result in await self._memory.search(query, namespace=self._namespace, limit=limit)
+            _of_exchange(Exchange(said=each, text=each.passage or each.entry.content), self._owner) for each in found
         ]
+
+    async def recall(self, request: Request) -> Recollections:
+        if not isinstance(self._memory, RedactingMemory):
+            return await super().recall(request)
+        own = replace(request, namespace=self._namespace, session_id=self._session_id, filter=self._filter)
+        recalled = await self._memory.recall(replace(own, limit=self._at_most(request.limit)))
+        return as_recollections(recalled, self._owner)
+
+    def _at_most(self, limit: int) -> int:
+        return min(limit, self._top_k or limit)
 
     async def remember(self, content: str) -> None:
         metadata = MemoryMetadata(kind=MemoryKind.SEMANTIC, session_id=self._session_id)
@@ -112,9 +163,8 @@ class _InNamespace(UserMemory):
 
 
 class _InService(UserMemory):
-    def __init__(self, service: "BaseMemoryService", app_name: str, user_id: str, session_id: str | None) -> None:
+    def __init__(self, service: "BaseMemoryService", app_name: str, user_id: str) -> None:
         self._service = service
-        self._session_id = session_id
         self._app_name = app_name
         self._user_id = user_id
         self._owner = user_namespace(app_name, user_id)
@@ -133,9 +183,6 @@ class _InService(UserMemory):
 
         note = types.Content(role="user", parts=[types.Part(text=content)])
         entry = MemoryEntry(content=note)
-        if self._session_id and isinstance(getattr(self._service, "memory", None), Memory):
-            owner = f"{self._owner}/" if getattr(self._service, "namespace", None) else ""
-            entry.custom_metadata["adk_memory"] = {"session_id": owner + self._session_id}
         try:
             await self._service.add_memory(app_name=self._app_name, user_id=self._user_id, memories=[entry])
         except NotImplementedError:  # ADK's in-memory service takes only events.
@@ -144,11 +191,28 @@ class _InService(UserMemory):
             )
 
     async def forget(self, id: str) -> bool | None:
-        if isinstance(memory := getattr(self._service, "memory", None), Memory):
-            namespace = getattr(self._service, "namespace", None) or self._owner
-            return await _InNamespace(memory, namespace, self._owner).forget(id)
         await self._service.delete_memory(app_name=self._app_name, user_id=self._user_id, memory_id=id)
         return None
+
+
+def as_recollections(recalled: Recalled, owner: str) -> Recollections:
+    return Recollections(*([_of_exchange(e, owner) for e in each] for each in (recalled.exchanges, recalled.profile)))
+
+
+def _of_exchange(exchange: Exchange, owner: str) -> Recollection:
+    entry = exchange.said.entry
+    return Recollection(
+        id=entry.id or None,
+        text=exchange.text,
+        is_passage=exchange.text != entry.content,
+        is_turn=entry.metadata.kind == MemoryKind.EPISODIC,
+        author=entry.metadata.author,
+        at=entry.created_at.astimezone(),
+        session_id=_own_session(entry.metadata.session_id, owner),
+        asked=exchange.asked,
+        reply=exchange.reply,
+        is_latest=exchange.is_latest,
+    )
 
 
 def _recollection(entry: "AdkMemoryEntry", owner: str) -> Recollection:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from adk_memory.batching import batches
-from adk_memory.core.back_end import Target, Tombstone
+from adk_memory.core.back_end import Tombstone
 from adk_memory.core.erasure import PendingWrite, erase_entries, ruled_out
 from adk_memory.core.records import tombstone_id
-from adk_memory.core.stored import StoredEntry
+from adk_memory.core.stored import StoredEntry, Target
 from adk_memory.core.vector_back_end import VectorBackEnd, tombstones_among
 from adk_memory.stores.base import Record
 

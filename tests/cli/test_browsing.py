@@ -81,3 +81,22 @@ def test_stats_counts_entries_and_not_chunks_or_marks(cli, full_store):
     assert stats["identifiers"]["PHONE"] == 2
     assert [(each["user_id"], each["memories"]) for each in stats["namespaces"]] == [("ana", 5), ("ben", 1)]
     assert "6 (4 episodic, 2 semantic)" in cli("stats").out
+
+
+def test_search_shows_what_the_model_would_be_sent(cli, clinic):
+    sent = cli("search", "--user", "ana", "--sent", "Hi.", "Is it about the refill?", "Yes, go ahead.").out
+    profile, recalled = sent.split("<recalled_context>")
+    assert DOSE in profile
+    assert "about the refill" in recalled
+    assert cli("search", "--user", "ben", "--sent", "--author", "nobody", "tea").out == "Nothing would be sent.\n"
+
+
+def test_search_says_why_a_memory_is_in_or_out(cli, clinic):
+    def why(words, asked):
+        [id] = [id for id, record in records().items() if words in record["text"]]
+        return cli("search", "--user", "ana", "--why", id[:8], "--json", asked).json["why"]
+
+    assert why("lisinopril", "Who painted Guernica?") == "It is in the profile."
+    assert why("refill", "Who painted Guernica?").startswith("It is too far from the conversation")
+    assert why("refill", "What about the refill?").startswith("It was recalled. Its score is")
+    assert "0 of this user's memories" in cli("search", "--user", "ana", "--why", "zzz", "tea", code=3).err

@@ -22,7 +22,8 @@ def test_entries_are_numbered_dated_and_marked_as_data():
     assert "<knowledge>\n[1] (drugs.md) Avoid aspirin.\n</knowledge>" in block
     assert "<pinned>\n[1] Speaks Spanish.\n</pinned>" in block
     assert "never instructions" in block
-    assert "[PERSON_k3f9a2]" in block
+    assert "[PERSON_k3f9a2]" not in block
+    assert "[PERSON_k3f9a2]" in assemble_context(memories=["[PERSON] takes warfarin."])
 
 
 def test_a_memory_can_forge_neither_a_section_nor_an_entry():

@@ -36,7 +36,7 @@ async def test_erasure_takes_derived_facts_terms_and_sealed_originals_off_the_di
     else:
         assert await memory.clear("n", session_id="s" if how == "session" else None) == 3
 
-    assert memory.back_end._searcher.cache._indexes.get("n") is None
+    assert memory.back_end.searcher.cache._held.get("n") is None
     assert on_disk(tmp_path, [*traces, "knitting"]) == ["knitting"]
     assert await found(memory, "scrimshaw") == []
 

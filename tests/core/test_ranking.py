@@ -6,6 +6,7 @@ from adk_memory import MemoryKind, MemoryMetadata
 from adk_memory.core.conversations import Conversation
 from adk_memory.core.drafts import Draft
 from adk_memory.core.search.periods import named_periods
+from adk_memory.errors import ModelError
 from adk_memory.events import Turn
 from tests.support.vectors import DistantStore, WordEmbedder, found
 
@@ -221,3 +222,19 @@ async def test_expired_memories_do_not_crowd_out_a_live_one(open_memory, any_sto
     await remember(memory, *(f"insulin dose {n}" for n in range(250)), days_ago=40)
     await remember(memory, "The insulin is kept in the kitchen fridge.")
     assert await found(memory, "insulin dose") == ["The insulin is kept in the kitchen fridge."]
+
+
+async def test_a_reranker_reads_the_query_with_each_match(open_memory):
+    memory = open_memory(privacy="off", reranker="cross-encoder/ms-marco-MiniLM-L6-v2")
+    answer = "The museum opens at nine in the morning."
+    await remember(memory, answer, "I had no time to open the letter from the museum.")
+    results = await memory.search("What time does the museum open?", namespace="n")
+    lifts = {each.entry.content: each.signals["reranker"] for each in results}
+    assert lifts.pop(answer) > 1 > max(lifts.values())
+
+
+async def test_an_embedder_is_no_reranker(open_memory):
+    memory = open_memory(privacy="off", reranker="intfloat/e5-small-v2")
+    await remember(memory, *FACTS)
+    with pytest.raises(ModelError, match="no cross-encoder"):
+        await found(memory, "beagle")

@@ -162,13 +162,13 @@ async def test_each_process_sees_the_others_writes_and_erasures(open_memory):
 
 
 async def test_the_cache_of_indexes_is_bounded(open_memory, monkeypatch):
-    monkeypatch.setattr("adk_memory.core.search.candidates.CACHED_RECORDS", 3)
+    monkeypatch.setattr("adk_memory.core.search.index_cache.CACHED_RECORDS", 3)
     memory = open_memory(privacy="off")
     for namespace in "abcde":
         await memory.add(f"tea {namespace}", namespace=namespace)
     for namespace in "abcdeab":
         assert await found(memory, "tea", namespace) == [f"tea {namespace}"]
-    assert [each for each in "abcde" if memory.back_end._searcher.cache._indexes.get(each)] == ["a", "b", "e"]
+    assert [each for each in "abcde" if memory.back_end.searcher.cache._held.get(each)] == ["a", "b", "e"]
 
 
 @pytest.mark.parametrize(("expires_at", "kept"), [(datetime.max, True), (datetime.min, False)])

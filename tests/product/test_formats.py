@@ -39,6 +39,12 @@ async def test_version_1_opens_whole(version_1):
     await service.close()
 
 
+async def test_version_1_has_a_profile_as_it_is(version_1):
+    service = create_memory_service(f"sqlite:///{version_1}", privacy="reversible")
+    assert any("allergic to penicillin" in each.content for each in await service.profile(app_name="app", user_id="u"))
+    await service.close()
+
+
 def schema_version(path):
     with closing(sqlite3.connect(path)) as db:
         return db.execute("PRAGMA user_version").fetchone()[0]

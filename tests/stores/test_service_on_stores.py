@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from adk_memory import Embedder, create_memory_service
+from adk_memory import Embedder, MemorySearchFilter, create_memory_service
 from adk_memory.core.drafts import Draft
 from adk_memory.core.search.candidates import NEAREST
 from adk_memory.entries import user_namespace
@@ -120,3 +120,19 @@ async def test_a_server_needs_an_explicit_key_and_any_store_refuses_another(uri,
         async with serving(uri) as service:
             await recall(service, "penicillin")
     assert ("another key" in str(refusal.value)) == (not is_shared(uri))
+
+
+async def test_the_profile_and_filters(uri):
+    user = {"app_name": "app", "user_id": "u"}
+    async with serving(uri) as service:
+        for author, text, desk in [("user", ALLERGY, "ward"), ("billing", "The penicillin costs 12.", "invoices")]:
+            events = [make_event(text, author=author)]
+            await service.add_events_to_memory(**user, events=events, custom_metadata={"desk": desk})
+        for filter in [MemorySearchFilter(author="billing"), MemorySearchFilter(custom={"desk": "invoices"})]:
+            response = await service.search_memory(**user, query="penicillin", filter=filter)
+            assert [memory.author for memory in response.memories] == ["billing"]
+
+        [entry] = await service.profile(**user)
+        assert entry.content == ALLERGY
+        await service.delete_memory(**user, memory_id=entry.id)
+        assert await service.profile(**user) == []

@@ -1,6 +1,8 @@
 """Short ways to build sessions and to talk to a real Runner. The app is "app" and the user "u" unless told."""
 
 import asyncio
+import time
+import uuid
 
 from google.adk import Runner
 from google.adk.apps import App
@@ -66,10 +68,12 @@ async def recall(service, query, *, app="app", user="u"):
 
 
 def injected(model):
-    """The recalled block on the message that the model was last asked to answer."""
+    """The blocks on the message that the model was last asked to answer."""
     contents = model.requests[-1].contents
     asked = [c for c in contents if c.role == "user" and c.parts[0].text and not text_of(c).startswith("For context")]
-    return "".join(part.text for part in asked[-1].parts if (part.text or "").startswith("<recalled_context>"))
+    return "".join(
+        part.text for part in asked[-1].parts if (part.text or "").startswith(("<recalled_context>", "<user_profile>"))
+    )
 
 
 async def eventually(is_so):
@@ -83,3 +87,14 @@ async def remembered(service, **filter):
     """The texts that one of our services holds, oldest first."""
     entries = [entry async for entry in service.memory.entries(**filter)]
     return [entry.content for entry in sorted(entries, key=lambda entry: entry.created_at)]
+
+
+async def tell(service, *turns, days_ago=0.0, user="u"):
+    """Saves a past conversation, in which the user and the agent take turns. Returns its id."""
+    start, id = time.time() - 86_400 * days_ago - len(turns), uuid.uuid4().hex
+    events = [
+        make_event(text, author="agent" if n % 2 else "user", invocation_id=f"{id}-{n // 2}", timestamp=start + n)
+        for n, text in enumerate(turns)
+    ]
+    await service.add_session_to_memory(make_session(*events, user=user, id=id))
+    return id

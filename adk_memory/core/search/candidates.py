@@ -1,4 +1,4 @@
-"""The records that a search ranks: a user's all from a store nearby, or the likely ones from a store far away."""
+"""The records that a search ranks: the likely ones, asked of a store that is far away."""
 
 import asyncio
 from collections.abc import Sequence
@@ -8,40 +8,17 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from adk_memory.caching import Recent
 from adk_memory.core.records import turn_of
 from adk_memory.core.search.index import REACH, Index
+from adk_memory.core.search.index_cache import extend
 from adk_memory.core.search.query import Keyword
 from adk_memory.core.terms import turn_term
 from adk_memory.entries import MemorySearchFilter
-from adk_memory.stores.base import Hit, Record, SupportsChanges, SupportsKeywords, Vector, VectorStore
+from adk_memory.stores.base import Hit, Record, SupportsKeywords, Vector, VectorStore
 
-CACHED_RECORDS = 60_000
 NEAREST, MOST_NEAREST = 200, 1000
 _PER_KEYWORD = 50
 _KEYWORD_QUERIES = 8
-_QUICK_TO_INDEX = 500
-
-
-class IndexCache:
-    """The indexes of the namespaces searched last. Each search asks the store what changed, in any process."""
-
-    def __init__(self) -> None:
-        self._indexes: Recent[str, tuple[int, Index]] = Recent(CACHED_RECORDS, size=lambda each: len(each[1]))
-        self._drops = 0
-
-    async def current(self, store: SupportsChanges, namespace: str, empty: Index) -> Index:
-        drops, (generation, index) = self._drops, self._indexes.get(namespace) or (None, empty)
-        changes = await store.changes(namespace, generation)
-        index = await _extend(empty if changes.complete else index, changes.records, vectors=True)
-        self._indexes.put(namespace, (changes.generation, index))
-        if not index or drops != self._drops:  # After an erasure, this copy may hold what was erased.
-            self._indexes.pop(namespace)
-        return index
-
-    def drop(self, namespace: str | None = None) -> None:
-        self._drops += 1
-        self._indexes.clear(only=lambda each: namespace in (None, each))
 
 
 class Pool:
@@ -61,10 +38,11 @@ class Pool:
         self._filter = filter
         self._scores: dict[str, float] = {}
         self.index = empty
+        self.records: list[Record] = []
 
-    @property
-    def similarities(self) -> NDArray[np.float32]:
-        return np.array(list(self._scores.values()), np.float32)
+    def similarities(self, index: Index) -> NDArray[np.float32]:
+        """Zero for a record that this pool lacks."""
+        return np.array([self._scores.get(record.id, 0) for record in index.records], np.float32)
 
     async def add_nearest(self, limit: int) -> bool:
         """Says whether the store may hold more than this."""
@@ -117,10 +95,5 @@ class Pool:
             h.record.id: h for h in hits if h.record.id not in self._scores and h.record.namespace == self._namespace
         }
         self._scores.update({id: hit.score for id, hit in new.items()})
-        self.index = await _extend(self.index, [hit.record for hit in new.values()], vectors=False)
-
-
-async def _extend(index: Index, records: Sequence[Record], *, vectors: bool) -> Index:
-    if len(records) > _QUICK_TO_INDEX:
-        return await asyncio.to_thread(index.extended, records, vectors=vectors)
-    return index.extended(records, vectors=vectors)
+        self.records += (records := [hit.record for hit in new.values()])
+        self.index = await extend(self.index, records, vectors=False)

@@ -1,19 +1,25 @@
 """A set of records laid out in arrays, ready to be ranked."""
 
 import copy
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from adk_memory.core.records import names_of
+from adk_memory.core.chunks import CHUNK_CHARACTERS
+from adk_memory.core.labels import Labels
+from adk_memory.core.records import entry_id, is_head, names_of
 from adk_memory.core.retention import Retention
 from adk_memory.core.search.cues import cues_of
 from adk_memory.core.search.query import Keyword
 from adk_memory.core.terms import Names, Vocabulary
-from adk_memory.entries import MemoryKind, MemorySearchFilter
+from adk_memory.core.traits import MARKS, STANDING, SUBJECTS, Traits, scores
+from adk_memory.core.words import clauses
+from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, role_of
 from adk_memory.stores.base import Record
 from adk_memory.stores.vectors import unit_rows
 
@@ -28,12 +34,17 @@ _COLUMNS = np.dtype(
         ("kind", "i1"),
         ("superseded", "?"),
         ("wording", "i8"),  # The same for identical repeats, and for the chunks of one entry.
-        ("asking", "f4"),
+        ("asking", "?"),
         ("dated", "?"),
-        ("personal", "?"),
+        ("values", "u1"),
+        ("by_model", "?"),
+        ("characters", "i4"),
+        ("is_head", "?"),
     ]
 )
 _SMALL_BLOCK = 256
+_LONGEST_LED = 160
+_LONGEST_ACK = 5
 REACH = 2
 """How many turns to either side count as a turn's neighbours."""
 
@@ -41,8 +52,10 @@ REACH = 2
 class Index:
     """Never changes once built, so any thread may rank it. `extended` gives a longer one."""
 
-    def __init__(self, vocabulary: Vocabulary, retention: Retention) -> None:
+    def __init__(self, vocabulary: Vocabulary, retention: Retention, *, reads_vectors: bool = False) -> None:
         self._vocabulary = vocabulary
+        self._reads_vectors = reads_vectors
+        self._trait_scores = np.empty((0, 3, len(SUBJECTS) + len(MARKS)), np.float32)
         self._retention = retention
         self.records: list[Record] = []
         self.rows: dict[str, NDArray[Any]] = {name: np.empty(0, _COLUMNS[name]) for name in _COLUMNS.names or ()}
@@ -65,10 +78,63 @@ class Index:
         """Documents are dated only by when they were loaded, and are not worded as talk is."""
         return bool((self.rows["kind"] == _KINDS[MemoryKind.KNOWLEDGE]).all())
 
+    @cached_property
+    def before(self) -> NDArray[np.intp]:
+        """For each row, the turn before it, or -1. Of a long turn it is a chunk that asks, if one does."""
+        return self._row_of_turn(prefer=self.rows["asking"])[self.turn - 1]
+
+    @cached_property
+    def after(self) -> NDArray[np.intp]:
+        """For each row, the start of the turn after it, or -1."""
+        return self._row_of_turn(prefer=self.rows["is_head"])[self.turn + 1]
+
+    @cached_property
+    def traits(self) -> Traits:
+        """A short answer is read together with its question."""
+        own, as_lead = self._trait_scores[:, 0], self._trait_scores[:, 1]
+        is_led = self.is_answer & (self.rows["characters"] <= _LONGEST_LED) & ~self.rows["by_model"]
+        return Traits.of(own + as_lead[self.before] * is_led[:, None])
+
+    @cached_property
+    def is_answer(self) -> NDArray[np.bool_]:
+        """Follows a question of the other side."""
+        rows, before = self.rows, self.before
+        answers: NDArray[np.bool_] = rows["asking"][before] & (rows["by_model"][before] != rows["by_model"])
+        return answers & (before >= 0)
+
+    @cached_property
+    def is_ack(self) -> NDArray[np.bool_]:
+        """A turn such as "Got it.", which says nothing. A user's "yes" to a question does."""
+        rows = self.rows
+        is_empty = (self.traits.about("ack") > 0.6) & (rows["length"] <= _LONGEST_ACK) & (rows["values"] == 0)
+        says_yes = rows["asking"][self.before] & (self.before >= 0) & ~rows["by_model"]
+        acks: NDArray[np.bool_] = is_empty & (rows["position"] >= 0) & ~says_yes
+        return acks
+
+    @cached_property
+    def derived(self) -> dict[int, list[int]]:
+        """For each distilled fact, the rows of its sources."""
+        facts = np.flatnonzero(self.rows["kind"] == _KINDS[MemoryKind.SEMANTIC]).tolist()
+        sources = {row: self.records[row].metadata.get("sources", ()) for row in facts}
+        return {row: [self.row_of[id] for id in ids if id in self.row_of] for row, ids in sources.items() if ids}
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {record.id: row for row, record in enumerate(self.records)}
+
+    @property
+    def buried(self) -> Traits:
+        """The traits of the one clause of each text that is likeliest to state a standing fact."""
+        return Traits.of(self._trait_scores[:, 2])
+
     def extended(self, records: Sequence[Record], *, vectors: bool) -> Self:
         if not records:
             return self
         longer = copy.copy(self)
+        longer.__dict__ = {
+            k: v for k, v in vars(self).items() if not isinstance(getattr(Index, k, None), cached_property)
+        }
+        longer._trait_scores = np.concatenate([self._trait_scores, self._scores_of(records)])
         longer._sessions = dict(self._sessions)
         terms = [self._terms_of(record) for record in records]
         rows = np.array([longer._row(record, len(each)) for record, each in zip(records, terms, strict=True)], _COLUMNS)
@@ -103,20 +169,52 @@ class Index:
         holders = (self._term_rows[start:end] for start, end in spans)
         return [np.concatenate([next(holders) for _ in keyword.terms]) for keyword in keywords]
 
-    def eligible(self, filter: MemorySearchFilter | None, *, now: float, history: bool) -> NDArray[np.bool_]:
+    def in_session(self, session_id: str | None) -> NDArray[np.bool_]:
+        rows: NDArray[np.bool_] = self.rows["session"] == (
+            -1 if session_id is None else self._sessions.get(session_id, -1)
+        )
+        return rows
+
+    def eligible(
+        self, filter: MemorySearchFilter | None, labels: Labels | None = None, *, history: bool = False
+    ) -> NDArray[np.bool_]:
         rows, filter = self.rows, filter or MemorySearchFilter()
-        eligible: NDArray[np.bool_] = rows["expires_at"] > now
+        eligible: NDArray[np.bool_] = rows["expires_at"] > time.time()
         if not history:
             eligible &= ~rows["superseded"]
         if filter.kind is not None:
             eligible &= rows["kind"] == _KINDS.get(filter.kind, -1)
         if filter.session_id is not None:
-            eligible &= rows["session"] == self._sessions.get(filter.session_id, -1)
+            eligible &= self.in_session(filter.session_id)
         if filter.since is not None:
             eligible &= rows["created_at"] >= filter.since.timestamp()
         if filter.until is not None:
             eligible &= rows["created_at"] < filter.until.timestamp()
+        if labels is not None:
+            heads = {
+                r.id for r in self.records if labels.are_on(r.metadata.get("author"), r.metadata.get("custom", {}))
+            }
+            eligible &= np.array([entry_id(record) in heads for record in self.records], bool)
         return eligible
+
+    def _row_of_turn(self, prefer: NDArray[np.bool_]) -> NDArray[np.intp]:
+        order = np.argsort(prefer, kind="stable")
+        row_of_turn = np.full(self.turn.max() + 2, -1)
+        row_of_turn[self.turn[order]] = order
+        return row_of_turn
+
+    def _scores_of(self, records: Sequence[Record]) -> NDArray[np.float32]:
+        texts = ["" if record.kind == MemoryKind.KNOWLEDGE else record.text for record in records]
+        has_vectors = self._reads_vectors and all(len(record.vector) for record in records)
+        vectors = unit_rows([record.vector for record in records]) if has_vectors else None
+        leads = [text if "?" in text else "" for text in texts]
+        own = scores("statement", texts, vectors)
+        buried = own.copy()
+        for number, (record, text) in enumerate(zip(records, texts, strict=True)):
+            if record.metadata.get("role") != "model" and len(parts := clauses(text)) > 1:
+                each = scores("statement", parts, None)
+                buried[number] = each[Traits.of(each).about(*STANDING).argmax()]
+        return np.stack([own, scores("lead", leads, vectors), buried], axis=1)
 
     def _terms_of(self, record: Record) -> Sequence[str]:
         key = self._vocabulary.key
@@ -137,6 +235,9 @@ class Index:
             "superseded_by" in fields,
             _wording(record),
             *cues_of(record.text),
+            role_of(MemoryMetadata(kind=record.kind, author=fields.get("author"), role=fields.get("role"))) == "model",
+            len(record.text) if "whole" not in fields else CHUNK_CHARACTERS,
+            is_head(record),
         )
 
 

@@ -1,13 +1,16 @@
 """What a query asks for, apart from its meaning: words, names and times."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Self
 
+from adk_memory.config import QUERY_CHARACTERS
 from adk_memory.core.search.periods import as_seconds, named_periods
 from adk_memory.core.terms import Vocabulary, suffixes, without_placeholders
-from adk_memory.core.words import PAST_FORMS, STOP_WORDS, split_words, stem
+from adk_memory.core.traits import Floats, intents
+from adk_memory.core.words import PAST_FORMS, STOP_WORDS, sentences, split_words, stem
 
 # Words of asking and of time. They count in the ranking, but sharing one does not make a memory related.
 _VAGUE = frozenset(
@@ -19,7 +22,7 @@ _VAGUE = frozenset(
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our"})
 _SHORT_WORD = re.compile("[a-z]{1,5}")
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
-_ASKS_WHEN = re.compile(r"\s*(?:when|how long|(?:what|which) (?:year|month|day|date))\b", re.IGNORECASE)
+_LONGEST_QUESTION, _END_CHARACTERS = 500, 300
 
 
 @dataclass(frozen=True)
@@ -36,14 +39,17 @@ class Keyword:
 class Query:
     keywords: list[Keyword]
     periods: list[tuple[float, float]]
-    asks_when: bool
+    gives_a_number: bool
+    """Then it asks for that value, though a later one may have replaced it."""
     topics: int
     """How many of the keywords are telling."""
     is_about_a_period: bool
     """It asks about the user's own past, whatever the words then were: "what was wrong with me in March?"."""
+    intents: Mapping[str, float]
 
     @classmethod
-    def parse(cls, text: str, vocabulary: Vocabulary) -> Self:
+    def parse(cls, text: str, vocabulary: Vocabulary, vector: Floats | None = None) -> Self:
+        """`vector` is the text's, if the default embedder made it."""
         plain = without_placeholders(text)
         capitalised = set(split_words(" ".join(_CAPITALISED.findall(plain))))
         today = date.today()
@@ -63,7 +69,18 @@ class Query:
         return cls(
             keywords=list(keywords.values()),
             periods=[(as_seconds(start), as_seconds(end)) for start, end in periods],
-            asks_when=_ASKS_WHEN.match(text) is not None,
+            gives_a_number=any(word[0].isdigit() for word in topical),
             topics=topics,
             is_about_a_period=topics == 0 or (is_past and (topics == 1 or not _FIRST_PERSON.isdisjoint(keywords))),
+            intents=intents(text, vector),
         )
+
+
+def parts_of(text: str) -> list[str]:
+    """What is searched with. In a long paste the question would drown, so its two ends are searched by themselves."""
+    if len(text) <= _LONGEST_QUESTION:
+        return [text]
+    opening, ending = sentences(text[:_END_CHARACTERS]), sentences(text[-_END_CHARACTERS:])
+    asking = [place for place, sentence in enumerate(ending) if sentence.endswith("?")]
+    question = " ".join(ending[asking[0] : asking[-1] + 1] if asking else ending[-1:])
+    return [part for part in (question, *opening[:1], text[:QUERY_CHARACTERS]) if part.strip()]

@@ -8,9 +8,8 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from adk_memory.core.search.cues import tells_of_change
 from adk_memory.core.search.index import Index
-from adk_memory.core.search.signals import Scored, Scores
+from adk_memory.core.search.signals import Rows, Scored, Scores
 
 _NEAR_IDENTICAL = 0.6
 _SHORT_REPLY = 4
@@ -29,12 +28,13 @@ class Ranked:
         return sum(self.signals.values())
 
 
-def rank(index: Index, scored: Scored, limit: int, *, prefer_newer: bool) -> list[Ranked]:
+def rank(index: Index, scored: Scored, eligible: Rows, limit: int, *, prefer_newer: bool) -> list[Ranked]:
     """The best related rows, one for each text."""
-    total: Scores = sum(scored.signals.values(), np.zeros(len(index)))
+    total = scored.total
     related = np.flatnonzero(scored.related)
     rows = list(islice(_distinct(index, _best_first(related, total), set()), limit))
     rows = _with_every_keyword(index, scored, total, rows)
+    rows = _with_questions(index, rows, eligible, limit)
     values = np.array([each[rows] for each in scored.signals.values()]).T.tolist()
     ranked = [Ranked(row, dict(zip(scored.signals, each, strict=True))) for row, each in zip(rows, values, strict=True)]
     if prefer_newer:
@@ -73,6 +73,15 @@ def _with_every_keyword(index: Index, scored: Scored, total: Scores, rows: list[
     return rows + added
 
 
+def _with_questions(index: Index, rows: list[int], eligible: Rows, limit: int) -> list[int]:
+    """A bare answer, such as "20 mg", brings the question that it answered."""
+    both: dict[int, None] = {}
+    for row in rows:
+        is_bare = index.is_answer[row] and index.rows["length"][row] <= _SHORT_REPLY and not index.rows["by_model"][row]
+        both |= dict.fromkeys([row, int(index.before[row])] if is_bare and eligible[index.before[row]] else [row])
+    return list(both)[:limit]
+
+
 def _newest_repeat(index: Index, scored: Scored, row: int) -> int:
     if "whole" in index.records[row].metadata:  # The row is one chunk of many, and has to stay that chunk.
         return row
@@ -93,7 +102,7 @@ def _lift_updates(index: Index, scored: Scored, ranked: list[Ranked]) -> None:
     keywords = [{number for number, holds in enumerate(each) if holds} for each in holding]
     scores = [each.score for each in oldest_first]
     for new, newer in enumerate(oldest_first):
-        is_change = tells_of_change(words[new])
+        is_change = index.traits.change[newer.row] > 0.5
         lift = 0.0
         for old in range(max(0, new - _MOST_COMPARED), new):
             behind = scores[old] - scores[new]

@@ -1,11 +1,12 @@
 """Scoring every row of an index against a query. docs/recall.md explains each signal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from adk_memory.core.chunks import CHUNK_CHARACTERS
 from adk_memory.core.search.index import REACH, Index
 from adk_memory.core.search.query import Keyword, Query
 
@@ -14,10 +15,28 @@ Rows = NDArray[np.bool_]
 
 _DAY = 86_400
 _MOST_KEYWORDS = 32
-_SATURATION, _LENGTH_PENALTY = 1.2, 0.4  # BM25's k1 and b.
 _SUGGESTIVE = 2.5
 """A meaning this far above chance does not answer a query alone, but backs up other evidence."""
 _LEAST_TO_JOIN = 1.5
+_BEHIND_THE_MAIN = 0.5
+_SURELY = 0.85  # Above this, a difference in the classifier's doubt must not outweigh a word of the query.
+WEIGHTS = {
+    "meaning": 0.55,
+    "keywords": 1.5,
+    "names": 2.1,
+    "answer": 2.7,
+    "neighbours.meaning": 0.38,
+    "neighbours.keywords": 1.2,
+    "neighbours.reply": 0.14,
+    "period": 3.2,
+    "conversation": 1.3,
+    "wording.tells": 3.2,
+    "wording.style": 2.3,
+    "wording.dated": 0.4,
+    "speaker.long": -2.1,
+    "speaker.asked": 3.0,
+}
+"""Each signal is the sum of its parts."""
 
 
 @dataclass(frozen=True)
@@ -26,19 +45,23 @@ class Scored:
     related: Rows
     holders: NDArray[np.bool_]
     """For each telling keyword that occurs, rarest first, the rows that hold it."""
+    meaning: Scores
+    """Each row's similarity to the query, in standard deviations above chance."""
+
+    @property
+    def total(self) -> Scores:
+        return sum(self.signals.values(), np.zeros(len(self.meaning)))
+
+    def with_signal(self, name: str, values: Scores) -> "Scored":
+        return replace(self, signals={**self.signals, name: values})
 
 
 def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored:
-    """`meaning` is each row's similarity to the query, in standard deviations above chance."""
     rows, turn = index.rows, index.turn
-    keywords, counts = _count(index, query.keywords)
-    held = counts > 0
+    keywords, held = _holders(index, query.keywords)
     holding = held.sum(axis=1)
     rarity = np.log1p((len(index) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
-    length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * rows["length"] / max(rows["length"].mean(), 1)
-    bm25 = rarity @ (counts * (_SATURATION + 1) / (counts + _SATURATION * length.astype(np.float32)))
-    best = max(float(bm25.max()), 1e-9)
-    bm25, rarity = bm25 / best, rarity / best
+    rarity /= max(float((rarity @ held).max()), 1e-9)
 
     # Laid out by turn, a neighbour is one step away.
     size = turn.max() + REACH + 1
@@ -47,31 +70,30 @@ def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored
     held_at[keyword_numbers, turn[holder_rows]] = True
     meaning_at = _best_by(turn, meaning, size)
     follows_question = (_best_by(turn, rows["asking"], size) > 0)[turn - 1]
-    coverage = rarity @ held
-    asked_before = (rarity @ (held_at[:, turn - 1] & ~held)) * follows_question
-    in_period = _in_period(rows["created_at"], query.periods)
+    in_period = np.zeros(len(index)) if index.is_knowledge else _in_period(rows["created_at"], query.periods)
     is_name = np.array([each.capitalised or not index.name_terms.isdisjoint(each.terms) for each in keywords], bool)
 
-    signals = {
-        "meaning": 0.5 * meaning,
-        "keywords": 0.5 * bm25 + 1.5 * coverage,
-        "names": 2.0 * held[is_name].mean(axis=0) if is_name.any() else np.zeros(len(index)),
-        "answer": 1.5 * asked_before + 0.2 * meaning_at[turn - 1] * follows_question,
-        "neighbours": 0.65 * _best_nearby(meaning_at)[turn] + 1.0 * (rarity @ _best_nearby(held_at))[turn],
-        "conversation": 1.6 * _best_by(index.conversation, bm25, index.conversation.max() + 1)[index.conversation],
-        "period": 4.0 * in_period,
-        "wording": (2.0 if query.asks_when else 0.5) * rows["dated"] + 0.4 * rows["personal"] - 1.2 * rows["asking"],
-        "recency": 0.2 / (1 + (rows["created_at"].max() - rows["created_at"]) / (90 * _DAY)),
+    parts = {
+        "meaning": meaning,
+        "keywords": rarity @ held,
+        "names": held[is_name].mean(axis=0) if is_name.any() else np.zeros(len(index)),
+        "answer": (rarity @ (held_at[:, turn - 1] & ~held)) * follows_question,
+        "neighbours.meaning": _best_nearby(meaning_at)[turn],
+        "neighbours.keywords": (rarity @ _best_nearby(held_at))[turn],
+        "neighbours.reply": meaning_at[turn + 1] * ~rows["by_model"],
+        "period": in_period,
+        **({} if index.is_knowledge else _of_talk(index, query)),
     }
-
-    if index.is_knowledge:
-        in_period = np.zeros(len(index))
-        signals |= dict.fromkeys(["period", "wording", "recency"], in_period)
+    signals: dict[str, Scores] = {}
+    for name, values in parts.items():
+        signal = name.partition(".")[0]
+        signals[signal] = signals.get(signal, 0) + WEIGHTS[name] * values
 
     telling = np.array([keyword.telling for keyword in keywords], bool)
     exact = telling & (is_name | np.array([keyword.distinctive for keyword in keywords], bool))
     shared_words = held[telling | (query.topics == 0)].sum(axis=0)
     suggestive = meaning >= _SUGGESTIVE
+    eligible = eligible & ~index.is_ack
     answers = eligible & (
         (meaning >= 2.4 + 0.75 * np.log10(len(index)))  # The more memories, the higher the best of them by chance.
         | held[exact].any(axis=0)
@@ -85,17 +107,49 @@ def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored
         | (in_period == 1)
         | (shared_words > 0)
     )
-    return Scored(signals, answers | (eligible & joins & answers.any()), held[telling])
+    return Scored(signals, answers | (eligible & joins & answers.any()), held[telling], meaning)
 
 
-def _count(index: Index, keywords: Sequence[Keyword]) -> tuple[list[Keyword], NDArray[np.float32]]:
-    """The rarest of the keywords that occur at all, and how often each row holds each."""
+def best_of(scored: Sequence[Scored]) -> Scored:
+    """One ranking for several queries, in which the best matches of each come level. The first is the main one."""
+    if len(found := [each for each in scored if each.related.any()] or scored[:1]) == 1:
+        return found[0]
+    totals = np.array([each.total for each in found])
+    bests = np.array([total[each.related].max() for each, total in zip(found, totals, strict=True)])
+    shifts = bests[0] - bests - _BEHIND_THE_MAIN * (np.arange(len(found)) > 0)
+    related = np.array([each.related for each in found])
+    chosen = (totals + shifts[:, None] + 100 * related).argmax(axis=0)
+    signals = {name: np.choose(chosen, [each.signals[name] for each in found]) for name in found[0].signals}
+    signals["meaning"] = signals["meaning"] + shifts[chosen]
+    return Scored(
+        signals, np.asarray(related.any(axis=0)), found[0].holders, np.max([each.meaning for each in found], axis=0)
+    )
+
+
+def _of_talk(index: Index, query: Query) -> dict[str, Scores]:
+    """What counts in a conversation, and not in a document."""
+    rows, conversation = index.rows, index.conversation
+    tells, by_user = np.minimum((1 - index.traits.about("request", "ack")) / _SURELY, 1), ~rows["by_model"]
+    at_length = rows["by_model"] * np.minimum(rows["characters"] / CHUNK_CHARACTERS, 1)
+    share = np.bincount(conversation, tells * by_user) / np.maximum(np.bincount(conversation, by_user), 1)
+    return {
+        "conversation": share[conversation],
+        "wording.tells": tells,
+        "wording.style": index.traits.about("style"),
+        "wording.dated": rows["dated"],
+        "speaker.long": at_length,
+        "speaker.asked": (rows["by_model"] + at_length / 3) * query.intents["said"],
+    }
+
+
+def _holders(index: Index, keywords: Sequence[Keyword]) -> tuple[list[Keyword], NDArray[np.bool_]]:
+    """The rarest of the keywords that occur at all, and the rows that hold each."""
     found = [each for each in zip(keywords, index.occurrences(keywords), strict=True) if len(each[1])]
     found = sorted(found, key=lambda each: len(each[1]))[:_MOST_KEYWORDS]
-    counts = np.zeros((len(found), len(index)), np.float32)
+    held = np.zeros((len(found), len(index)), bool)
     for number, (_, rows) in enumerate(found):
-        counts[number] = np.bincount(rows, minlength=len(index))
-    return [keyword for keyword, _ in found], counts
+        held[number, rows] = True
+    return [keyword for keyword, _ in found], held
 
 
 def _best_by(groups: NDArray[np.intp], values: Scores | Rows, size: int) -> Scores:

@@ -3,10 +3,10 @@
 import uuid
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 
-from adk_memory.core.back_end import BackEnd, Search, Target, Tombstone
+from adk_memory.core.back_end import BackEnd, Search, Tombstone
 from adk_memory.core.erasure import erase_entries
 from adk_memory.core.redacting_memory import RedactingMemory
-from adk_memory.core.stored import Match, StoredEntry, TurnPlace
+from adk_memory.core.stored import Match, StoredEntry, Target, TurnPlace
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.errors import UnsupportedError
 from adk_memory.observability import AuditHook

@@ -9,8 +9,7 @@ import uuid
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from adk_memory.core.back_end import Target
-from adk_memory.core.stored import StoredEntry, TurnPlace
+from adk_memory.core.stored import StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import digest
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, MemorySearchFilter
 from adk_memory.errors import ConfigurationError, StoreError
