@@ -32,6 +32,8 @@ class Turn:
     is_blocked: bool = False
     """A guard kept it from the model, so its text is left out."""
     is_from_tools: bool = False
+    lead: str = field(default="", repr=False, compare=False)
+    """The turn before, which may be all that marks a bare answer as an identifier."""
     results: Mapping[str, Any] | None = field(default=None, repr=False, compare=False)
     """What the remembered tools returned, which `text` spells out. It is redacted as data, where keys tell much."""
 
@@ -100,6 +102,19 @@ def _with_results(turn: Turn, event: Any, tools: Collection[str]) -> Turn:
         by_agent=True,
         by_person=False,
     )
+
+
+def with_leads(turns: Sequence[Turn]) -> list[Turn]:
+    led, lead = [], ""
+    for turn in turns:
+        led.append(replace(turn, lead=lead) if turn.text and lead else turn)
+        lead = turn.text if turn.text and not turn.is_from_tools else lead
+    return led
+
+
+def leads_in(events: Sequence[Event]) -> dict[str, str]:
+    """For each text that was said, the turn before its last saying."""
+    return {turn.text: turn.lead for turn in with_leads(to_turns(events)) if turn.lead}
 
 
 def results_text(results: Mapping[str, Any]) -> str:

@@ -50,7 +50,7 @@ def create_memory_service(
     privacy: str | None = None,
     embedder: Embedder | str | None = None,
     key: str | None = None,
-    policy: PrivacyPolicy | None = None,
+    policy: PrivacyPolicy | str | Path | None = None,
     ttl: timedelta | None = None,
     audit: AuditHook | None = None,
     reranker: str | Path | None = None,
@@ -63,7 +63,7 @@ def create_memory_service(
         privacy: "pseudonymize" (the default), "redact", "reversible" or "off".
         embedder: An `Embedder`, a local model's name or folder, "litellm:MODEL" or "litellm:MODEL@SIZE".
         key: The secret behind pseudonyms. By default ADK_MEMORY_KEY, else one generated for this account.
-        policy: What counts as an identifier.
+        policy: What counts as an identifier: "clinical", "assistant", a YAML file or a PrivacyPolicy.
         ttl: How long a memory lives.
         audit: Called with each write, erasure and reveal.
         reranker: A local cross-encoder, by name or folder, that reads the best matches again.
@@ -79,7 +79,7 @@ def _open_service(
     privacy: str | None,
     embedder: Embedder | str | None,
     key: str | None,
-    policy: PrivacyPolicy | None,
+    policy: PrivacyPolicy | str | Path | None,
     ttl: timedelta | None,
     audit: AuditHook | None,
     reranker: str | Path | None,

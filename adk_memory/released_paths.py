@@ -8,6 +8,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 _SEARCH = ("calibration", "candidates", "cues", "index", "names", "periods", "query", "ranking", "signals")
+_NAME_RULES = ("addresses", "eponyms", "facilities", "mentions", "people", "places", "reading", "streets")
 # A package's modules move with it, unless they have a line of their own.
 _MOVED = {
     "recall": "core",
@@ -28,6 +29,8 @@ _MOVED = {
     "integrations.failures": "failures",
     "integrations.mem0_client": "services.mem0.client",
     "integrations.mem0_rows": "services.mem0.rows",
+    **{f"privacy.recognizers.{name}": "privacy.recognizers.ner" for name in _NAME_RULES},
+    "privacy.vocabulary": "privacy.recognizers.ner",
     "privacy.cache": "caching",
     "privacy.echoes": "privacy.known_values",
 }

@@ -15,7 +15,13 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def isolated_settings(monkeypatch, tmp_path_factory):
-    for name in ["ADK_MEMORY_URI", "ADK_MEMORY_PRIVACY", "ADK_MEMORY_EMBEDDER", "GOOGLE_CLOUD_AGENT_ENGINE_ID"]:
+    for name in [
+        "ADK_MEMORY_URI",
+        "ADK_MEMORY_PRIVACY",
+        "ADK_MEMORY_EMBEDDER",
+        "ADK_MEMORY_POLICY",
+        "GOOGLE_CLOUD_AGENT_ENGINE_ID",
+    ]:
         monkeypatch.delenv(name, raising=False)
     monkeypatch.delenv("MEMORY_BACKEND_MANIFEST", raising=False)
     monkeypatch.setenv("ADK_MEMORY_KEY", "a-key-for-tests-only-0123456789abcdef")

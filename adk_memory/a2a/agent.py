@@ -4,6 +4,7 @@ import logging
 import secrets
 from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing
+from pathlib import Path
 from typing import Any
 
 from a2a.types import AgentCard, Message
@@ -23,9 +24,11 @@ from adk_memory.a2a.reply import ReplyReader
 from adk_memory.config import deterministic_json
 from adk_memory.entries import user_namespace
 from adk_memory.errors import AdkMemoryError
+from adk_memory.events import leads_in
 from adk_memory.observability import AuditEvent, AuditHook, report
 from adk_memory.privacy.keys import Key, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
+from adk_memory.privacy.presets import policy_for
 from adk_memory.privacy.redaction import failing_closed, redacting
 
 logger = logging.getLogger(__name__)
@@ -59,7 +62,7 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
         share_state: Iterable[str] = (),
         share_history: bool = False,
         key: str | None = None,
-        policy: PrivacyPolicy | None = None,
+        policy: PrivacyPolicy | str | Path | None = None,
         audit: AuditHook | None = None,
         config: A2aRemoteAgentConfig | None = None,
         a2a_request_meta_provider: Callable[[InvocationContext, Message], dict[str, Any]] | None = None,
@@ -75,7 +78,7 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
         self._share_state = key_names(share_state)
         self._share_history = share_history
         self._key = explicit_key(key) or _PROCESS_KEY
-        self._policy = policy
+        self._policy = policy_for(policy)
         self._audit = audit
         self._metadata_provider = a2a_request_meta_provider  # ADK would call it after the filter.
         self._repeat_exchange = full_history_when_stateless
@@ -124,7 +127,8 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
         outgoing = _Outgoing(id=session.id, app_name=session.app_name, user_id=session.user_id)
         outgoing.state = session.state  # Credentials are looked up in it. ADK never sends it.
         scope = deterministic_json(["a2a", session.app_name, session.user_id, self.name, self._address])
-        outgoing._delegation = delegation = Delegation(self._key, self._policy, scope, self._share_state)
+        leads = leads_in(ctx.session.events)
+        outgoing._delegation = delegation = Delegation(self._key, self._policy, scope, self._share_state, leads)
         outgoing._earlier = history.stateless_exchange() if self._repeat_exchange else []
         events = history.outgoing(self._node_inputs.get((ctx.invocation_id, ctx.node_path or None)))
         try:

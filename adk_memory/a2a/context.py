@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from adk_memory.errors import InvalidInputError
@@ -27,7 +28,7 @@ def prepare_a2a_context(
     state: Mapping[str, Any] | None = None,
     share: Iterable[str] = (),
     *,
-    policy: PrivacyPolicy | None = None,
+    policy: PrivacyPolicy | str | Path | None = None,
 ) -> A2AContext:
     """The task and the state keys named in `share`, with identifiers replaced by tags such as `[PERSON]`.
 

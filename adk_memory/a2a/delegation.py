@@ -37,7 +37,15 @@ _PART_METADATA: Fields = {**keep("is_user_input", "adk_type", "adk_thought", "ad
 class Delegation:
     """Lives as long as the request. Its methods block on the detector's model."""
 
-    def __init__(self, key: Key, policy: PrivacyPolicy | None, scope: str, share_state: Sequence[str]) -> None:
+    def __init__(
+        self,
+        key: Key,
+        policy: PrivacyPolicy | None,
+        scope: str,
+        share_state: Sequence[str],
+        leads: Mapping[str, str] | None = None,
+    ) -> None:
+        self._leads = leads
         self._known = KnownValues()
         self._redaction = Redactor(key=key, policy=policy).within(scope, self._known)
         self._key = key
@@ -109,7 +117,7 @@ class Delegation:
         }
 
     def _redact(self, values: list[Any]) -> list[Any]:
-        return list(self._redaction.value(without_private_keys(values, [])).value)
+        return list(self._redaction.value(without_private_keys(values, []), self._leads).value)
 
     def _redact_local(self, values: list[Any]) -> list[Any]:
         """Also renames pseudonyms that came from memory, which would otherwise be the same for every remote agent."""

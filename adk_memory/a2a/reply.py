@@ -7,10 +7,13 @@ from typing import Any
 from google.adk.events import Event
 from google.genai import types
 
-from adk_memory.privacy.placeholders import PLACEHOLDER, restore
+from adk_memory.privacy.restoring import Restorer
 from adk_memory.privacy.structured import rewrite_value
 
-_UNFINISHED = re.compile(r"\[(?:[A-Z][A-Za-z0-9_]{0,46})?\Z")
+_RESPELLED = re.compile(r"[A-Za-z]_(?P<suffix>[A-Za-z0-9]{6})\b")
+_WHOLE = re.compile(r"[\\\[*]{0,4}[A-Za-z][\w\\]{0,46}_[A-Za-z0-9]{6}\b")
+_UNFINISHED = re.compile(r"(?:\\?\[(?:[A-Z][A-Za-z0-9_\\]{0,46})?|\b[A-Z]{2,}\\?_[a-z0-9]{0,5})\Z")
+"""A pseudonym of an earlier request is not known until it is whole."""
 
 
 class ReplyReader:
@@ -27,9 +30,9 @@ class ReplyReader:
         ready = []
         if waiting := self._waiting:
             self._waiting = None
-            _carry_over(waiting, event)
+            self._carry_over(waiting, event)
             ready.append(waiting)
-        if event.partial and _unfinished(event):
+        if event.partial and self._unfinished(event):
             self._waiting = event
         else:
             ready.append(event)
@@ -41,7 +44,8 @@ class ReplyReader:
     async def _restored(self, event: Event) -> Event:
         if self._recall is not None:
             said = str(event.model_dump(include={"content", "output", "error_message"}, exclude_none=True))
-            if any(match["suffix"] and match[0] not in self._originals for match in PLACEHOLDER.finditer(said)):
+            known = {name[-7:-1] for name in self._originals}
+            if any(match["suffix"].lower() not in known for match in _RESPELLED.finditer(said.replace("\\", ""))):
                 recall, self._recall = self._recall, None
                 await recall()
         for part in _parts(event):
@@ -55,24 +59,23 @@ class ReplyReader:
         return event
 
     def _restore(self, value: Any) -> Any:
-        return rewrite_value(value, lambda texts, _: [restore(text, self._originals) for text in texts])
+        return rewrite_value(value, lambda texts, _: list(map(Restorer(self._originals).restore, texts)))
 
+    def _carry_over(self, chunk: Event, following: Event) -> None:
+        """Moves the start of a pseudonym to the chunk that may have more of it."""
+        start, parts = self._unfinished(chunk), _parts(following)
+        if not parts or not parts[0].text:
+            return
+        joined = start + parts[0].text
+        # A last event may repeat the whole reply, and then completes nothing.
+        if following.partial or _WHOLE.match(joined):
+            last = _parts(chunk)[-1]
+            last.text, parts[0].text = (last.text or "").removesuffix(start), joined
 
-def _carry_over(chunk: Event, following: Event) -> None:
-    """Moves the start of a pseudonym to the chunk that has more of it."""
-    start, parts = _unfinished(chunk), _parts(following)
-    if not parts or not parts[0].text:
-        return
-    joined = start + parts[0].text
-    if PLACEHOLDER.match(joined) or (following.partial and _UNFINISHED.match(joined)):
-        last = _parts(chunk)[-1]
-        last.text, parts[0].text = (last.text or "").removesuffix(start), joined
-
-
-def _unfinished(event: Event) -> str:
-    parts = _parts(event)
-    match = _UNFINISHED.search(parts[-1].text or "") if parts else None
-    return match[0] if match else ""
+    def _unfinished(self, event: Event) -> str:
+        text = (_parts(event)[-1].text or "") if _parts(event) else ""
+        match = _UNFINISHED.search(text[-60:])
+        return max(match[0] if match else "", Restorer(self._originals).unfinished(text), key=len)
 
 
 def _parts(event: Event) -> list[types.Part]:

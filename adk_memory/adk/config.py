@@ -1,7 +1,8 @@
 """The plugin's settings."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from typing import Literal
 
 from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.memory import BaseMemoryService
@@ -10,6 +11,7 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, SkipValidatio
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS
 from adk_memory.core.base import Memory
 from adk_memory.entries import MemorySearchFilter
+from adk_memory.errors import ConfigurationError
 from adk_memory.facts.extraction import Extractor
 from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.tools.blocks import MAX_CONTEXT_TOKENS, MAX_MEMORIES, MAX_PROFILE_TOKENS
@@ -45,6 +47,12 @@ class MemoryConfig:
     """Seconds of silence after which a conversation counts as finished."""
     max_distill_calls: PositiveInt = 60
     """In any hour, for all the users of this process."""
+    shield: bool = False
+    """Show the model pseudonyms, and give the user and the tools the real values."""
+    shield_media: Literal["refuse", "pass"] = "refuse"
+    """What the shield does with audio, images and files, which it cannot cover."""
+    tool_types: Mapping[str, Set[str]] = field(default_factory=dict, hash=False)
+    """With the shield: by a tool's name, the only types that it is given. "*" is every tool that is not named."""
     max_memories: PositiveInt = MAX_MEMORIES
     max_profile_tokens: PositiveInt = MAX_PROFILE_TOKENS
     max_context_tokens: PositiveInt = MAX_CONTEXT_TOKENS
@@ -53,3 +61,7 @@ class MemoryConfig:
     """The budget of the conversation."""
     recall_timeout: PositiveFloat | None = 30.0
     """Seconds after which a search counts as an outage."""
+
+    def __post_init__(self) -> None:
+        if self.tool_types and not self.shield:
+            raise ConfigurationError("tool_types needs shield=True. Without it, the model has the real values to pass.")

@@ -65,9 +65,15 @@ def _has_guards(invocation: InvocationContext) -> bool:
     return any(
         [
             *(getattr(type(plugin), hook) is not getattr(BasePlugin, hook) for plugin in plugins for hook in _HOOKS),
-            *(getattr(node, hook, None) for node in _nodes(invocation) for hook in _HOOKS),
+            *(_is_the_developers(getattr(node, hook, None)) for node in _nodes(invocation) for hook in _HOOKS),
         ]
     )
+
+
+def _is_the_developers(callbacks: object) -> bool:
+    """The shield adds one of its own."""
+    each = callbacks if isinstance(callbacks, list) else [callbacks]
+    return any(callback and getattr(callback, "__name__", "") != "adk_memory_shield" for callback in each)
 
 
 def _nodes(invocation: InvocationContext) -> Iterator[object]:

@@ -12,7 +12,10 @@ from google.adk.agents.callback_context import CallbackContext
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event
 from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
 from google.adk.plugins.base_plugin import BasePlugin
+from google.adk.tools.base_tool import BaseTool
+from google.adk.tools.tool_context import ToolContext
 
 from adk_memory.adk.compaction import compact
 from adk_memory.adk.config import MemoryConfig
@@ -21,8 +24,10 @@ from adk_memory.adk.guards import PLUGIN_NAME, note_if_blocked, note_if_refusal
 from adk_memory.adk.internals import is_inside_agent_tool
 from adk_memory.adk.live import LiveRecall
 from adk_memory.adk.recall import Recall
+from adk_memory.adk.shield.hooks import Shield, Veils
 from adk_memory.adk.source import MemorySource
 from adk_memory.adk.thinking import drop_unbound_thinking
+from adk_memory.adk.tool_guard import refusal
 from adk_memory.caching import Recent
 from adk_memory.errors import ConfigurationError
 from adk_memory.failures import report_failure
@@ -37,6 +42,7 @@ _FIRST_LOOK_SECONDS = 5.0
 class _Run:
     recall: Recall
     live: LiveRecall | None = None
+    shield: Shield | None = None
     began_after: float | None = None
     """The time of an erasure that was over before the user spoke."""
     stop_watching: Callable[[], object] = lambda: None
@@ -57,26 +63,18 @@ class MemoryPlugin(BasePlugin):
                 config.distill, after=config.distill_after, calls_an_hour=config.max_distill_calls
             )
         self._knowledge = self.config.knowledge
+        self._veils = Veils(config, self._memory_source)
         self._runs: Recent[str, _Run] = Recent(_OPEN_INVOCATIONS)
         self._late_saves: set[asyncio.Task[None]] = set()
         self._warned = False
 
     async def before_run_callback(self, *, invocation_context: InvocationContext) -> None:
         invocation, run = invocation_context, self._run(invocation_context)
+        self._watch_for_cancellation(invocation, run)
+        await self._look_at_memory(invocation, run)
+        await self._shield(invocation)
         if invocation.live_request_queue is not None:
             run.live = LiveRecall(run.recall, invocation, invocation.live_request_queue)
-        self._watch_for_cancellation(invocation, run)
-        if not (self.config.save or self.config.inject):
-            return
-        if self._memory_source.is_available(invocation):
-            with suppress(Exception):  # The search and the save meet the same failure, and report it.
-                async with asyncio.timeout(min(_FIRST_LOOK_SECONDS, self.config.recall_timeout or _FIRST_LOOK_SECONDS)):
-                    run.recall.last_removal = await self._memory_source.last_removal(invocation)
-            is_resumed = sum(event.invocation_id == invocation.invocation_id for event in invocation.session.events) > 1
-            run.began_after = None if is_resumed else run.recall.last_removal
-        elif not self._warned:
-            self._warned = True
-            logger.warning("Nothing is saved or recalled: pass memory_service=create_memory_service() to the Runner.")
 
     async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
         if live := self._run(callback_context.get_invocation_context()).live:
@@ -89,8 +87,20 @@ class MemoryPlugin(BasePlugin):
             return
         if self.config.compact:
             compact(callback_context, llm_request, self.config.max_history_tokens)
-        await run.recall.add_to(llm_request, callback_context)
-        drop_unbound_thinking(llm_request)
+        if shield := await self._shield(callback_context.get_invocation_context()):
+            shield.go_last(callback_context, adk_memory_shield)
+        await run.recall.add_to(llm_request, callback_context, shield)
+        if shield is None:
+            drop_unbound_thinking(llm_request)
+
+    async def after_model_callback(self, *, callback_context: CallbackContext, llm_response: LlmResponse) -> None:
+        if self.config.shield and (shield := self._run(callback_context.get_invocation_context()).shield):
+            shield.after_model(callback_context, llm_response)
+
+    async def before_tool_callback(
+        self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext
+    ) -> dict[str, str] | None:
+        return refusal(self.config, tool, tool_args, tool_context)
 
     async def on_event_callback(self, *, invocation_context: InvocationContext, event: Event) -> None:
         """A live call is saved turn by turn, without holding up its audio."""
@@ -119,6 +129,25 @@ class MemoryPlugin(BasePlugin):
     async def _instruct(self, context: CallbackContext, request: LlmRequest) -> None:
         if live := self._run(context.get_invocation_context()).live:
             await live.instruct(context, request)
+
+    async def _look_at_memory(self, invocation: InvocationContext, run: _Run) -> None:
+        if not (self.config.save or self.config.inject):
+            return
+        if self._memory_source.is_available(invocation):
+            with suppress(Exception):  # The search and the save meet the same failure, and report it.
+                async with asyncio.timeout(min(_FIRST_LOOK_SECONDS, self.config.recall_timeout or _FIRST_LOOK_SECONDS)):
+                    run.recall.last_removal = await self._memory_source.last_removal(invocation)
+            is_resumed = sum(event.invocation_id == invocation.invocation_id for event in invocation.session.events) > 1
+            run.began_after = None if is_resumed else run.recall.last_removal
+        elif not self._warned:
+            self._warned = True
+            logger.warning("Nothing is saved or recalled: pass memory_service=create_memory_service() to the Runner.")
+
+    async def _shield(self, invocation: InvocationContext) -> Shield | None:
+        run = self._run(invocation)
+        if self.config.shield and run.shield is None:
+            run.shield = await self._veils.shield_for(invocation, run.recall.last_removal)
+        return run.shield
 
     def _run(self, invocation: InvocationContext) -> _Run:
         return self._runs.setdefault(invocation.invocation_id, _Run(Recall(self.config, self._memory_source)))
@@ -156,3 +185,11 @@ class MemoryPlugin(BasePlugin):
         self._late_saves.add(task := asyncio.create_task(work))
         task.add_done_callback(self._late_saves.discard)
         return task
+
+
+async def adk_memory_shield(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
+    """The last of an agent's callbacks. It does nothing in an app that has no shield."""
+    invocation = callback_context.get_invocation_context()
+    plugin = invocation.plugin_manager.get_plugin(PLUGIN_NAME)
+    shield = await plugin._shield(invocation) if isinstance(plugin, MemoryPlugin) else None
+    return await shield.before_model(callback_context, llm_request) if shield else None

@@ -13,6 +13,7 @@ from google.genai import types
 from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.placement import user_messages, with_text
 from adk_memory.adk.repeats import is_shown, shown_texts
+from adk_memory.adk.shield.hooks import Shield
 from adk_memory.adk.source import MemorySource
 from adk_memory.context.assembly import Context
 from adk_memory.context.shown import Blocks, shown_blocks
@@ -20,7 +21,8 @@ from adk_memory.context.text import character_budget, one_line
 from adk_memory.core.recall.request import Request, Talk
 from adk_memory.entries import Role, user_namespace
 from adk_memory.events import active_events, content_text, to_turns
-from adk_memory.tools.blocks import profile_text, recalled_block
+from adk_memory.privacy.redaction import redacting
+from adk_memory.tools.blocks import Veiled, as_it_is, profile_text, recalled_block
 from adk_memory.tools.retrieval import Retrieved, retrieve
 from adk_memory.tools.user_memory import Recollection
 
@@ -39,7 +41,7 @@ class Recall:
         self.last_removal: float | None = None
         """Of the user's memory, when the invocation began."""
 
-    async def add_to(self, request: LlmRequest, context: CallbackContext) -> None:
+    async def add_to(self, request: LlmRequest, context: CallbackContext, shield: Shield | None = None) -> None:
         """Puts the earlier blocks back on their messages, and a new one on the current message."""
         config, invocation = self._config, context.get_invocation_context()
         places = user_messages(request, context.session.events)
@@ -47,8 +49,16 @@ class Recall:
         # What came after the message is not counted, or the block would change between the calls of one turn.
         said = shown_texts(request.contents[: places.get(current, 0) + 1])
         found, pinned = await self.search(context, talk_of(invocation), said), self.pinned(context)
+        if shield:
+            pinned = await redacting(lambda: list(map(shield.veil.text, pinned)))
         namespace = config.namespace or user_namespace(invocation.app_name, invocation.user_id)
-        key = (namespace, id(self._source), context.user_id, context.session.id, context.agent_name)
+        key = (
+            namespace,
+            shield.veil.id if shield else id(self._source),
+            context.user_id,
+            context.session.id,
+            context.agent_name,
+        )
         blocks = (shown_blocks.get(key) or Blocks()).still_good(
             earlier,
             last_removal=self.last_removal,
@@ -56,12 +66,20 @@ class Recall:
             room=_EARLIER_BLOCKS * character_budget("max_context_tokens", config.max_context_tokens),
         )
         known = {text for block in blocks.values() for text in block.shows}
-        block = self.block(context, found, pinned, said=said, known=known)
+
+        def assemble() -> tuple[str, Context]:
+            veiled = shield.item if shield else as_it_is
+            return profile_text(found, veiled), self.block(
+                context, found, pinned, said=said, known=known, veiled=veiled
+            )
+
+        profile, block = await redacting(assemble) if shield else assemble()
         new = {current: block} if block.text else {}
         shown_blocks.put(key, Blocks(blocks if found.failures else blocks | new, self.last_removal))
         # On the first message, the profile is part of the prefix that every later request shares.
-        texts = [(min(places, key=places.__getitem__, default=current), profile_text(found))]
+        texts = [(min(places, key=places.__getitem__, default=current), profile)]
         for message, text in [*texts, *((message, each.text) for message, each in (blocks | new).items())]:
+            text = shield.block(text) if shield else text
             if text and message not in places:
                 request.contents.insert(0, types.UserContent(text))
                 places[message] = 0
@@ -105,6 +123,7 @@ class Recall:
         *,
         said: set[str],
         known: Collection[str] = (),
+        veiled: Veiled = as_it_is,
     ) -> Context:
         return recalled_block(
             found,
@@ -112,6 +131,7 @@ class Recall:
             is_shown=lambda memory: is_shown(memory, said, context.session.id),
             said=said,
             known=known,
+            veiled=veiled,
             max_memories=self._config.max_memories,
             max_tokens=self._config.max_context_tokens,
         )

@@ -15,6 +15,7 @@ from adk_memory.adk.internals import is_inside_agent_tool
 from adk_memory.adk.rewinds import Rewinds
 from adk_memory.adk.saving import CoreSaver, MemorySaver, Saver, ServiceSaver
 from adk_memory.caching import Recent
+from adk_memory.core.back_end import BackEnd
 from adk_memory.core.base import Memory
 from adk_memory.core.conversations import Conversation
 from adk_memory.core.drafts import check_filter
@@ -65,6 +66,11 @@ class MemorySource:
 
     def filter_for(self, context: ReadonlyContext) -> MemorySearchFilter | None:
         return self._filter(context) if callable(self._filter) else self._filter
+
+    def core_of(self, invocation: InvocationContext) -> BackEnd | None:
+        """None unless the memory is one of ours."""
+        service = self._back_end(invocation) if self.is_available(invocation) else None
+        return service.memory.back_end if isinstance(service, MemoryService) else None
 
     def vector_memory(self, invocation: InvocationContext) -> tuple[VectorMemory, Conversation]:
         """For what only a vector store can do."""

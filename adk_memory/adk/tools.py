@@ -27,6 +27,10 @@ def _described(description: str, name: str | None = None) -> Callable[[_Tool], _
     return describe
 
 
+def is_memory_tool(tool: object) -> bool:
+    return getattr(getattr(tool, "func", None), "__module__", None) == __name__
+
+
 def _opener(context: ToolContext, source: MemorySource | None = None) -> OpenMemory:
     invocation = context.get_invocation_context()
     chosen = source or source_for(invocation)

@@ -7,12 +7,21 @@ import re
 import sys
 from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Any, get_args
 
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import AdkMemoryError, ConfigurationError
 from adk_memory.privacy.policy import PrivacyPolicy
-from adk_memory.settings import EMBEDDER_VARIABLE, KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE, PrivacyMode
+from adk_memory.privacy.presets import policy_for
+from adk_memory.settings import (
+    EMBEDDER_VARIABLE,
+    KEY_VARIABLE,
+    POLICY_VARIABLE,
+    PRIVACY_VARIABLE,
+    URI_VARIABLE,
+    PrivacyMode,
+)
 
 _UNITS = {"h": "hours", "d": "days", "w": "weeks"}
 
@@ -67,7 +76,7 @@ _SHARED: dict[str, tuple[str, dict[str, Any]]] = {
     ),
     "--privacy": (f"the mode (default: {PRIVACY_VARIABLE}, or the store's)", {"choices": get_args(PrivacyMode)}),
     "--keep": ("leave this type in, such as DATE", {"action": "append", "default": [], "metavar": "TYPE"}),
-    "--policy": ("your app's own PrivacyPolicy", {"metavar": "MODULE:NAME"}),
+    "--policy": (f"clinical, assistant, a YAML file, or MODULE:NAME of your own (default: {POLICY_VARIABLE})", {}),
     "--audit": ("your app's audit hook", {"metavar": "MODULE:NAME"}),
     "-y/--yes": ("do not ask first", {"action": "store_true"}),
     "--dry-run": ("count, and erase nothing", {"action": "store_true"}),
@@ -92,7 +101,8 @@ def filter_of(args: argparse.Namespace) -> MemorySearchFilter:
 
 
 def policy_of(args: argparse.Namespace) -> PrivacyPolicy:
-    policy = load_object(args.policy, "--policy") if args.policy else PrivacyPolicy()
+    is_in_code = args.policy and ":" in args.policy and not Path(args.policy).exists()
+    policy = load_object(args.policy, "--policy") if is_in_code else policy_for(args.policy)
     if not isinstance(policy, PrivacyPolicy):
         raise ConfigurationError(f"--policy names a {type(policy).__name__}, not a PrivacyPolicy.")
     kept = [kind.strip().upper() for each in args.keep for kind in each.split(",")]

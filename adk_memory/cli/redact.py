@@ -15,6 +15,7 @@ from adk_memory.context.text import counted
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.detection import detect_phi
 from adk_memory.privacy.findings import Finding
+from adk_memory.privacy.replacing import anonymized
 from adk_memory.transfer.formats.text import TextFile
 
 _PIECE_CHARACTERS = 20_000
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
             advance(1)
 
     parts = [part for piece, findings in zip(pieces, found, strict=True) for part in _parts(piece, findings)]
-    redacted = "".join(text if finding is None else f"[{finding.entity_type}]" for text, finding in parts)
+    redacted = "".join(anonymized(piece, findings, policy) for piece, findings in zip(pieces, found, strict=True))
     counts = Counter(finding.entity_type for findings in found for finding in findings)
     if args.json:
         print_json({"text": redacted, "counts": dict(counts.most_common()), "findings": list(_places(parts))})

@@ -7,7 +7,7 @@ from adk_memory.cli.opening import back_end_of
 from adk_memory.cli.settings import embedder_for
 from adk_memory.cli.terminal import print_fields, print_json
 from adk_memory.inference.cache import entry_of
-from adk_memory.inference.source import Source
+from adk_memory.inference.source import TAGGER, Source
 from adk_memory.privacy.detection import detect_phi
 
 _SAMPLE = "The patient slept well."
@@ -31,6 +31,10 @@ async def run(args: argparse.Namespace) -> int:
     else:
         state = "is ready" if embedder.is_local else "is hosted, so there is nothing to fetch"
         print_fields(
-            {"Detector": f"{policy.ner_model} is ready", "Embedder": f"{embedder.name} {state}", "Folder": folder}
+            {
+                "Detector": f"{'The built-in tagger' if policy.ner_model == TAGGER else policy.ner_model} is ready",
+                "Embedder": f"{embedder.name} {state}",
+                "Folder": folder,
+            }
         )
     return status.DONE

@@ -10,6 +10,7 @@ from adk_memory.errors import InvalidInputError
 
 CHARACTERS_PER_TOKEN = 4
 _GAP = " […] "
+_BROKEN_END, _BROKEN_START = re.compile(r"[\s,][^\s,]{0,40}\Z"), re.compile(r"\A[^\s,]{0,40}[\s,](?=.)")
 
 SectionContent = str | Sequence[str] | Mapping[str, Any] | None
 
@@ -33,7 +34,9 @@ def shorten(text: str, limit: int) -> str:
     room = limit - len(_GAP)
     if room < 3:
         return text[: max(limit, 0)]
-    return text[: room - room // 3] + _GAP + text[-(room // 3) :]
+    # Half a word or half a phone number says nothing, and no detector would know it.
+    head, tail = text[: room - room // 3 + 1], text[-(room // 3) - 1 :]
+    return (_BROKEN_END.sub("", head) or head)[: len(head) - 1] + _GAP + _BROKEN_START.sub("", tail)[1 - len(tail) :]
 
 
 def one_line(text: str) -> str:

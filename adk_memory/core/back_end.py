@@ -4,6 +4,7 @@ A back end only keeps and finds. Checks, redaction, erasure, rewinds and the aud
 """
 
 import asyncio
+import time
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
@@ -14,6 +15,7 @@ from adk_memory.caching import Recent
 from adk_memory.context.shown import shown_blocks
 from adk_memory.core.labels import Labels
 from adk_memory.core.records import to_records
+from adk_memory.core.removed_values import RemovedValues
 from adk_memory.core.retention import Retention
 from adk_memory.core.search.index import Index
 from adk_memory.core.stored import ConversationKey, Match, StoredEntry, Target, TurnPlace
@@ -29,6 +31,7 @@ Ability = Literal["facts", "labels", "profile", "namespaces", "delete_memory", "
 
 REMEMBERED_TURNS = 200_000
 _REMEMBERED_VALUES = _REMEMBERED_PINS = 200_000
+_LISTING_SECONDS = 300
 
 
 class Tombstone(NamedTuple):
@@ -80,6 +83,9 @@ class BackEnd(ABC):
         self.known_values: Recent[str, KnownValues] = Recent(_REMEMBERED_VALUES, lambda values: 20 + len(values))
         self.pins: Recent[str, tuple[float, Mapping[str, bool]]] = Recent(_REMEMBERED_PINS, lambda all: 1 + len(all[1]))
         self._audit = audit
+        self._removed: Recent[str, tuple[float, RemovedValues]] = Recent(
+            _REMEMBERED_VALUES, lambda all: 20 + len(all[1])
+        )
         self._anchors: Recent[ConversationKey, frozenset[TurnPlace]] = Recent(
             REMEMBERED_TURNS, lambda all: 1 + len(all)
         )
@@ -132,6 +138,18 @@ class BackEnd(ABC):
         records = [record async for each in self.scan(namespace) for record in to_records(each, vocabulary)]
         return await asyncio.to_thread(Index(vocabulary, self.retention).extended, records, vectors=False)
 
+    async def removed_values(self, namespace: str) -> RemovedValues:
+        """By default the user's memories are listed for it, now and then. This process knows what it removed itself."""
+        listed_at, values = self._removed.get(namespace) or (0, None)
+        if values is None or time.time() > listed_at + _LISTING_SECONDS:
+            can_list = not (self.is_in_process or "forget_user" in self.unsupported)
+            found = await self.to_erase(namespace, None) if can_list else []
+            names = {suffix: terms for each in found for suffix, terms in each.names.items()}
+            values = RemovedValues(Vocabulary(self.redactor.key, namespace))
+            values = values.with_those_of((each.entry.content for each in found), names)
+            self._removed.put(namespace, (time.time(), values))
+        return values
+
     async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
         return {}
 
@@ -158,6 +176,7 @@ class BackEnd(ABC):
     def drop_copies(self, namespace: str) -> None:
         self.last_saves.clear(only=lambda conversation: conversation[0] == namespace)
         shown_blocks.clear(only=lambda key: key[0] == namespace)
+        self._removed.pop(namespace)
         clear_detection_cache()
 
     def require(self, ability: Ability) -> None:

@@ -17,7 +17,7 @@ from adk_memory.core.terms import digest
 from adk_memory.core.writing import write
 from adk_memory.entries import MemoryMetadata
 from adk_memory.errors import InvalidInputError
-from adk_memory.events import Turn, active_turns, undone_rewinds
+from adk_memory.events import Turn, active_turns, undone_rewinds, with_leads
 from adk_memory.privacy.placeholders import as_plain_tags
 
 logger = logging.getLogger(__name__)
@@ -74,11 +74,14 @@ class Conversation:
             done = len(last.turns) if last else 0
             is_continued = last and last.replaced == replaces and last.turns == hashes[:done]
             if last and is_continued and _only_appends(turns[done:], replaces):
-                placed, position = self._placed(turns[done:], last.next_position)
+                said = next(
+                    (at for at in reversed(range(done)) if turns[at].text and not turns[at].is_from_tools), done
+                )
+                placed, position = self._placed(with_leads(turns[said:])[done - said :], last.next_position)
             elif replaces:
-                placed, position = await self._make_room_for_all(active_turns(turns), last)
+                placed, position = await self._make_room_for_all(with_leads(active_turns(turns)), last)
             else:
-                placed, position = await self._make_room_for_more(turns)
+                placed, position = await self._make_room_for_more(with_leads(turns))
             refusals = await self._write(placed, None if replaces else {turn.at for turn in undone_rewinds(turns)})
             self.back_end.last_saves.put(self._key, LastSave(hashes, replaces, position))
         if refusals:
@@ -129,6 +132,8 @@ class Conversation:
             if renamed.id in kept or (turn.is_blocked and turn.invocation in live)
             if (renamed.id not in stored if turn.text else turn.invocation not in begun)
         ]
+        before = next((stored[id].entry.content for _, id, _ in sorted(unshown, reverse=True) if id and id in kept), "")
+        fresh = [replace(turn, lead=turn.lead or before) for turn in fresh]
         return self._placed(fresh, max((place.position + 1 for place in places), default=0))
 
     async def _keep_out(self, ids: Collection[str], rewound_at: float) -> None:
@@ -190,6 +195,7 @@ class Conversation:
             by_person=turn.by_person,
             given_id=turn.id,
             results=turn.results,
+            lead=turn.lead,
         )
         check_draft(draft)
         return draft

@@ -41,6 +41,8 @@ class Draft:
     given_id: str | None = field(default=None, repr=False)
     results: Mapping[str, Any] | None = field(default=None, repr=False)
     """The tools' results that the content spells out."""
+    lead: str = field(default="", repr=False)
+    """The turn before."""
 
 
 def turn_entry_id(namespace: str, session_id: str | None, turn_id: str) -> str:

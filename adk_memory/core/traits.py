@@ -81,6 +81,11 @@ def intents(text: str, vector: Floats | None) -> dict[str, float]:
     return dict(zip(INTENTS, chances.tolist(), strict=True))
 
 
+def is_familiar(word: str) -> bool:
+    """Whether the training sentences have it, which hold common words and hardly any names."""
+    return word in _feature_rows()
+
+
 @cache
 def frame_words() -> frozenset[str]:
     """The stems that standing facts are told with, such as "allergic" and "take", whatever they are about."""

@@ -18,6 +18,7 @@ from adk_memory.core.records import (
     tombstone_id,
     turn_of,
 )
+from adk_memory.core.removed_values import RemovedValues
 from adk_memory.core.retention import Retention
 from adk_memory.core.search.index import Index
 from adk_memory.core.search.index_cache import BACKDATED_SECONDS
@@ -117,6 +118,9 @@ class VectorBackEnd(BackEnd):
 
     async def index(self, namespace: str) -> Index:
         return await self.searcher.index(namespace)
+
+    async def removed_values(self, namespace: str) -> RemovedValues:
+        return (await self.searcher.index(namespace, with_backdated=False)).removed
 
     async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
         catalog = self.catalog

@@ -43,7 +43,7 @@ class VectorMemory(RedactingMemory):
         embedder: Embedder | str | None = None,
         privacy: str | None = None,
         key: str | None = None,
-        policy: PrivacyPolicy | None = None,
+        policy: PrivacyPolicy | str | Path | None = None,
         ttl: timedelta | None = None,
         audit: AuditHook | None = None,
         reranker: str | Path | None = None,

@@ -112,7 +112,8 @@ def redact_drafts(
         redaction.value(each)
     authors = [_redact_author(draft, redaction) for draft in drafts]
     results = {draft.id: _redact_results(draft.results, redaction) for draft in drafts if draft.results}
-    said = iter(redaction.texts([draft.content for draft in drafts if draft.id not in results]))
+    spoken = [draft for draft in drafts if draft.id not in results]
+    said = iter(redaction.texts([draft.content for draft in spoken], leads=[draft.lead for draft in spoken]))
     contents = [results.get(draft.id) or next(said) for draft in drafts]
     redacted = {at: redaction.value(each) if each else Redacted({}) for at, each in data.items()}
     entries = []
@@ -149,7 +150,11 @@ def _stored(
     if redactor.key and redactor.mode == "reversible" and (counts or originals or text != draft.content):
         # The whole text and not its parts, so that it comes back exactly, whatever it looked like.
         said = [restore(draft.content, draft.originals), draft.metadata.author, as_json(draft.metadata.custom)]
-        whole = json.dumps([*said, originals if len(text) > CHUNK_CHARACTERS else {}], ensure_ascii=False)
+        if redactor.policy.restore is not None:
+            parts = [text, author.value or None, as_json(custom.value)]
+            said = redactor.partly_restored(parts, {**custom.originals, **author.originals, **originals})
+        kept = redactor.recoverable(originals)
+        whole = json.dumps([*said, kept if len(text) > CHUNK_CHARACTERS else {}], ensure_ascii=False)
         sealed = redactor.key.seal(whole, scope=namespace, record_id=draft.id)
     entry = MemoryEntry(
         id=draft.id,
@@ -171,7 +176,10 @@ def _stored(
 
 
 async def _redacted(back_end: BackEnd, drafts: Sequence[Draft], namespace: str) -> list[StoredEntry]:
-    redaction = back_end.redactor.within(namespace, back_end.known(namespace))
+    known = back_end.known(namespace)
+    if back_end.redactor.key:
+        known.in_store = await back_end.removed_values(namespace)
+    redaction = back_end.redactor.within(namespace, known)
     entries = await on_saving_thread(lambda: redact_drafts(drafts, redaction, back_end.is_option))
     # A model may write a pseudonym that it read. The memory it writes is then found by the same name.
     quoted = {suffix for draft in drafts for suffix in suffixes(draft.content)}

@@ -51,21 +51,22 @@ def _create(entry: Path, source: Source) -> None:
     shutil.rmtree(draft, ignore_errors=True)  # Left by a process that was killed.
     draft.mkdir()
     try:
-        _convert(folder, source.location, draft)
+        _convert(folder, source, draft)
         for path in draft.iterdir():
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
         draft.rename(entry)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    print(f"adk-memory: {source.location} is ready in {entry}. Later starts need no network.", file=sys.stderr)
+    name = "the tagger" if source.adapter else source.location
+    print(f"adk-memory: {name} is ready in {entry}. Later starts need no network.", file=sys.stderr)
 
 
-def _convert(folder: Path, name: str, target: Path) -> None:
+def _convert(folder: Path, source: Source, target: Path) -> None:
     from adk_memory.inference.graph import write_graph
 
     try:
-        checkpoint = Checkpoint(folder, name)
+        checkpoint = Checkpoint(folder, source.location, source.adapter)
         (target / TOKENIZER).write_text(checkpoint.tokenizer().to_str(), encoding="utf-8")
         write_graph(checkpoint, weights_in(folder), target / GRAPH)
     except (ModelError, OSError):
@@ -73,5 +74,5 @@ def _convert(folder: Path, name: str, target: Path) -> None:
     except Exception as error:  # Neither tokenizers nor safetensors has a narrower base.
         raise ModelError(f"The model in {folder} is damaged or incomplete: {error!r}") from error
     card = {"labels": checkpoint.labels, "pooling": checkpoint.pooling, "max_tokens": checkpoint.max_tokens}
-    card["scores_pairs"] = checkpoint.scores_pairs
+    card |= {"scores_pairs": checkpoint.scores_pairs, "reads_shapes": source.adapter is not None}
     (target / CARD).write_text(json.dumps(card), encoding="utf-8")

@@ -4,6 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
+from safetensors import safe_open
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from adk_memory.errors import ModelError
@@ -24,7 +27,7 @@ _POOLINGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"
 class Checkpoint:
     """Needs only the small files, so a model can be refused before its weights are fetched."""
 
-    def __init__(self, folder: Path, name: str) -> None:
+    def __init__(self, folder: Path, name: str, adapter: Path | None = None) -> None:
         self._folder = folder
         self.name = name
         if not (folder / CONFIG).is_file():
@@ -53,6 +56,12 @@ class Checkpoint:
         self.labels: list[str] = []
         if classifies:
             self.labels = [config["id2label"][str(index)] for index in range(len(config["id2label"]))]
+        self.adapter: dict[str, NDArray[Any]] = {}
+        """A head, an embedding of shapes, and two thin matrices whose product is added to each linear layer."""
+        if adapter:
+            with safe_open(adapter, "np") as stored:
+                self.labels = stored.metadata()["labels"].split()
+            self.adapter = load_file(adapter)
 
     def tokenizer(self) -> Tokenizer:
         if (self._folder / "tokenizer.json").is_file():

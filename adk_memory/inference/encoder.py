@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from adk_memory.errors import InvalidInputError, ModelError
+from adk_memory.fairness import give_way
 from adk_memory.inference.cache import CARD, GRAPH, TOKENIZER, converted
 from adk_memory.inference.runtime import open_session
+from adk_memory.inference.shapes import LEAD_TOKENS, OF_LEAD, shapes_of
 from adk_memory.inference.source import Source
 
 # The tokenizer holds the GIL, so it gets a long text in pieces of a few milliseconds, cut before a space if possible.
@@ -41,24 +43,30 @@ class Encoder:
         self.labels: tuple[str, ...] = tuple(card["labels"])
         self._pooling: str = card["pooling"]
         self._scores_pairs: bool = card.get("scores_pairs", False)
+        self._reads_shapes: bool = card.get("reads_shapes", False)
         self._room: int = card["max_tokens"] - 2
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.encode_special_tokens = True  # A "[SEP]" that a user types is text.
         self._first, self._last = self._tokenizer.encode("").ids
-        self._session = open_session(folder / GRAPH, spins=not self.labels)  # A search waits for an embedding.
+        self._session = open_session(folder / GRAPH)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text. What exceeds the model's length is left out."""
         return np.array([self._embed(text) for text in texts], np.float32)
 
-    def classify(self, texts: Sequence[str], *, window: int = 192, overlap: int = 32) -> list[TokenLogits]:
-        """Reads texts of any length, `window` tokens at a time, of which `overlap` are shared with the last window."""
+    def classify(
+        self, texts: Sequence[str], *, window: int = 128, overlap: int = 24, lead: str = ""
+    ) -> list[TokenLogits]:
+        """Reads texts of any length, `window` tokens at a time, of which `overlap` are shared with the last window.
+
+        `lead` is the turn before, which only the built-in tagger reads.
+        """
         if not self.labels:
             raise ModelError("This model has no token labels. Choose a token classification checkpoint.")
         if window < 1 or overlap < 0:
             raise InvalidInputError("window must be 1 or more, and overlap 0 or more.")
-        window = min(window, self._room)
-        return [self._classify(text, window, min(overlap, window // 2)) for text in texts]
+        window = min(window, self._room - (LEAD_TOKENS + 1) * self._reads_shapes)
+        return [self._classify(text, window, min(overlap, window // 2), lead) for text in texts]
 
     def score_pairs(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
         """How well each text answers the query, as a logit."""
@@ -84,7 +92,7 @@ class Encoder:
         vector: NDArray[np.float32] = hidden[0] if self._pooling == "cls" else hidden.mean(axis=0)
         return vector / np.linalg.norm(vector)
 
-    def _classify(self, text: str, window: int, overlap: int) -> TokenLogits:
+    def _classify(self, text: str, window: int, overlap: int, lead: str) -> TokenLogits:
         ids: list[int] = []
         offsets: list[tuple[int, int]] = []
         words: list[int] = []
@@ -93,20 +101,33 @@ class Encoder:
             ids += piece.ids
             offsets += [(shift + start, shift + end) for start, end in piece.offsets]
             words += [next_word + (word or 0) for word in piece.word_ids]
+        shapes, (lead_ids, lead_shapes) = shapes_of(text, offsets), self._lead(lead)
         logits = np.empty((len(ids), len(self.labels)), np.float32)
         for start in range(0, max(len(ids) - overlap, 1) if ids else 0, window - overlap):
             # Each half of an overlap is taken from the window in which it has more context.
             skip = overlap // 2 if start else 0
-            logits[start + skip : start + window] = self._run(ids[start : start + window])[1 + skip : -1]
+            part = slice(start, start + window)
+            output = self._run([*lead_ids, *ids[part]], [*lead_shapes, *shapes[part]])
+            logits[start + skip : start + window] = output[1 + len(lead_ids) + skip : -1]
         return TokenLogits(logits, offsets, words)
+
+    def _lead(self, text: str) -> tuple[list[int], list[int]]:
+        tokens = self._tokenizer.encode(_SURROGATE.sub(" ", text), add_special_tokens=False)
+        if not (tokens.ids and self._reads_shapes):
+            return [], []
+        shapes = [*shapes_of(text, tokens.offsets)[-LEAD_TOKENS:], 0]
+        return [*tokens.ids[-LEAD_TOKENS:], self._last], [OF_LEAD + shape for shape in shapes]
 
     def _tokenize(self, text: str) -> Iterator[tuple[int, Encoding]]:
         for piece in _PIECE.finditer(text):
             yield piece.start(), self._tokenizer.encode(_SURROGATE.sub(" ", piece[0]), add_special_tokens=False)
 
-    def _run(self, ids: list[int]) -> NDArray[np.float32]:
-        sequence = np.array([[self._first, *ids, self._last]], np.int64)
-        output: NDArray[np.float32] = self._session.run(None, {"ids": sequence})[0][0]
+    def _run(self, ids: list[int], shapes: Sequence[int] = ()) -> NDArray[np.float32]:
+        give_way()
+        inputs = {"ids": np.array([[self._first, *ids, self._last]], np.int64)}
+        if self._reads_shapes:
+            inputs["types"] = np.array([[0, *shapes, 0]], np.int64)
+        output: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
         return output
 
 

@@ -38,6 +38,7 @@ def write_graph(checkpoint: Checkpoint, safetensors: Path, target: Path) -> None
     """Input `ids` is (1, tokens). Output is (1, tokens, n): logits for a token classifier, else hidden states.
 
     A cross-encoder also takes `types`, which is 1 in the second text. Its score is the first token's.
+    With an adapter, `types` are the tokens' shapes.
     """
     with safe_open(safetensors, "np") as tensors, target.with_suffix(".weights").open("wb") as weights:
         builder = _Builder(checkpoint, tensors, weights)
@@ -47,7 +48,7 @@ def write_graph(checkpoint: Checkpoint, safetensors: Path, target: Path) -> None
         if checkpoint.scores_pairs:
             hidden = builder.pooler(hidden)
         output = builder.classifier(hidden) if checkpoint.labels or checkpoint.scores_pairs else hidden
-    inputs = ["ids", "types"] if checkpoint.scores_pairs else ["ids"]
+    inputs = ["ids", "types"] if checkpoint.scores_pairs or checkpoint.adapter else ["ids"]
     graph = helper.make_graph(
         builder.nodes,
         "encoder",
@@ -80,6 +81,8 @@ class _Builder:
             words = self._node("Add", words, self._node("Gather", types, "types"))
         elif self._checkpoint.family == "bert":
             positions = positions + self._tensor("embeddings.token_type_embeddings.weight")[0]
+        if self._checkpoint.adapter:
+            words = self._node("Add", words, self._node("Gather", self._constant(self._tensor("shapes")), "types"))
         zero, one = (self._constant(np.array([n], np.int64)) for n in (0, 1))
         used = self._node("Slice", self._constant(positions[None]), zero, self._node("Shape", ids, start=1), one)
         return self._add_and_norm(words, used, "embeddings.LayerNorm")
@@ -117,6 +120,8 @@ class _Builder:
 
     def _product(self, source: str, name: str, bias: str = "") -> str:
         weight = self._tensor(f"{name}.weight")
+        if self._checkpoint.adapter:
+            weight = weight + self._tensor(f"{name}.up") @ self._tensor(f"{name}.down")
         scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _LARGEST_WEIGHT
         quantized = self._constant(np.rint(weight.T / scales).astype(np.int8))
         return self._node("DynamicQuantizeMatMul", source, quantized, self._constant(scales), "", bias, domain=_FUSED)
@@ -149,6 +154,8 @@ class _Builder:
         return name
 
     def _tensor(self, name: str) -> NDArray[np.float32]:
+        if name in self._checkpoint.adapter:
+            return self._checkpoint.adapter[name].astype(np.float32)
         if name not in self._stored_name:
             raise ModelError(f"The weights of {self._checkpoint.name} lack {name}, which its config.json calls for.")
         return np.asarray(self._tensors.get_tensor(self._stored_name[name]), np.float32)

@@ -21,7 +21,7 @@ REVISIONS = {
     "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     "dslim/bert-base-NER-uncased": "301540b48433e31000058882c971ddd7bc726547",
 }
-"""Of the default models, so that every machine embeds and redacts alike."""
+"""Of the models that are or were a default, so that every machine embeds and redacts alike."""
 
 _ABSENT = (401, 403, 404)  # The hub answers 401 for an unknown repository, and mirrors 403 for a file they lack.
 _SHA256_LENGTH = 64

@@ -11,14 +11,14 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def open_session(graph: Path, *, spins: bool = False) -> Any:
-    """With `spins`, threads stay busy between the steps of a run, which trades some CPU for latency."""
+def open_session(graph: Path) -> Any:
     # Official builds report to Microsoft unless this is set before the runtime starts.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(MAX_THREADS, usable_cores())
-    options.add_session_config_entry("session.intra_op.allow_spinning", "1" if spins else "0")
+    # Threads stay busy between the steps of a run, which are short, and rest between runs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "1")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -9,6 +9,10 @@ from typing import Self
 from adk_memory.errors import ModelError
 from adk_memory.inference.checkpoint import CONFIG, OPTIONAL_FILES, WEIGHTS
 
+TAGGER = "built-in"
+"""The name of this package's own tagger: an adapter that is merged into its base when that is converted."""
+TAGGER_BASE, TAGGER_WEIGHTS = "intfloat/e5-small-v2", Path(__file__).with_name("tagger.safetensors")
+
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _HUB_CACHE_FOLDER = re.compile(r"/models--(?P<name>[^/]+)/snapshots/[^/]+$")
 _HUB_NAME_BY_DIGEST = {
@@ -21,9 +25,12 @@ class Source:
     location: str
     """A name on the hub, or an absolute path."""
     is_folder: bool
+    adapter: Path | None = None
 
     @classmethod
     def parse(cls, name_or_folder: str | Path) -> Self:
+        if name_or_folder == TAGGER:
+            return cls(TAGGER_BASE, is_folder=False, adapter=TAGGER_WEIGHTS)
         path = Path(name_or_folder).expanduser()
         if name_or_folder and path.is_dir():
             return cls(str(path.resolve()), is_folder=True)
@@ -33,6 +40,8 @@ class Source:
 
     def cache_key(self) -> str:
         """For a hub name, the same on every machine. For a folder, new whenever a file in it changes."""
+        if self.adapter:
+            return f"tagger-{file_digest(self.adapter)[:12]}"
         files = [Path(self.location, file) for file in (CONFIG, WEIGHTS, *OPTIONAL_FILES) if self.is_folder]
         stamps = [f"{file.stat().st_size}:{file.stat().st_mtime_ns}" for file in files if file.is_file()]
         digest = hashlib.sha256(" ".join([self.location, *stamps]).encode(errors="surrogateescape")).hexdigest()

@@ -87,7 +87,7 @@ class KnowledgeBase(Reopenable):
         min_score: float | None = None,
         privacy: str = "off",
         key: str | None = None,
-        policy: PrivacyPolicy | None = None,
+        policy: PrivacyPolicy | str | Path | None = None,
         redact_queries: bool = True,
     ) -> None:
         if not all(isinstance(source, str | os.PathLike) and source != "" for source in sources):

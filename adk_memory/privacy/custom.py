@@ -1,20 +1,9 @@
-"""A policy's own recognizers and word lists."""
+"""A policy's own word lists."""
 
 import re
-import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
-import spacy
-from presidio_analyzer import EntityRecognizer, RecognizerResult
-from presidio_analyzer.nlp_engine import SpacyNlpEngine
-
-from adk_memory.errors import ConfigurationError
-from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.views import plain_spelling
-
-# Presidio compares each result with every other, so a long text is read in overlapping windows.
-_WINDOW, _OVERLAP = 4000, 500
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class TermList:
@@ -35,39 +24,3 @@ class TermList:
 
 def _longest_first(words: tuple[str, ...]) -> int:
     return -len(" ".join(words))
-
-
-class AddedRecognizers:
-    """Runs Presidio recognizers over a blank spaCy pipeline.
-
-    They are called directly, as Presidio's AnalyzerEngine would log the words around each finding at DEBUG.
-    """
-
-    def __init__(self, recognizers: Collection[EntityRecognizer]) -> None:
-        self._recognizers = recognizers
-        self._engine = SpacyNlpEngine(models=[{"lang_code": "en", "model_name": "blank"}])
-        self._nlp = spacy.blank("en")
-        self._lock = threading.Lock()
-        self._engine.nlp = {"en": self._nlp}  # type: ignore[assignment]
-
-    def find(self, text: str) -> Iterator[Finding]:
-        text = _SURROGATE.sub(" ", text)
-        for offset in range(0, max(len(text) - _OVERLAP, 1), _WINDOW - _OVERLAP):
-            window = text[offset : offset + _WINDOW]
-            for result in self._analyze(window):
-                start, end = max(result.start, 0), min(result.end, len(window))
-                if result.score > 0 and start < end:
-                    yield Finding(result.entity_type, offset + start, offset + end, result.score)
-
-    def _analyze(self, text: str) -> list[RecognizerResult]:
-        results = []
-        # Outside a memory zone, spaCy would keep every word it has read.
-        with self._lock, self._nlp.memory_zone():
-            artifacts = self._engine.process_text(text, "en")
-            for recognizer in self._recognizers:
-                found = recognizer.analyze(text, recognizer.supported_entities, artifacts) or []
-                if any(result.entity_type not in recognizer.supported_entities for result in found):
-                    name = type(recognizer).__name__
-                    raise ConfigurationError(f"{name} found a type that is not in its supported_entities.")
-                results += found
-        return results

@@ -3,37 +3,43 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
-from adk_memory.privacy.custom import AddedRecognizers, TermList
+from adk_memory.privacy.custom import TermList
+from adk_memory.privacy.engines import Analyzer, lenient_copy
 from adk_memory.privacy.fields import key_words, kind_of_value
 from adk_memory.privacy.findings import Cover, Finding, merge
+from adk_memory.privacy.known_values import KnownValues
+from adk_memory.privacy.layouts import Field, read_layout
 from adk_memory.privacy.placeholders import PLACEHOLDER
-from adk_memory.privacy.policy import DENIED, PrivacyPolicy
-from adk_memory.privacy.recognizers import ages, credentials, dates, internet, labelled, numbers, phones
-from adk_memory.privacy.recognizers.facilities import is_cited
-from adk_memory.privacy.recognizers.ner import NAMED_ENTITIES, NerRecognizer
-from adk_memory.privacy.recognizers.places import past_state
-from adk_memory.privacy.recognizers.rules import GUESSED, LABELLED, MASK, as_findings
-from adk_memory.privacy.views import View
+from adk_memory.privacy.policy import BUILT_IN_ENTITIES, DENIED, PrivacyPolicy
+from adk_memory.privacy.recognizers import ages, credentials, dates, internet, labelled, numbers, phones, postal
+from adk_memory.privacy.recognizers.ner import NAMED_ENTITIES, NerRecognizer, is_cited
+from adk_memory.privacy.recognizers.rules import GUESSED, LABELLED
+from adk_memory.privacy.views import END_OF_LEAD, View
 
-_PATTERNS = [module.RECOGNIZER for module in (credentials, labelled, internet, dates, ages, phones, numbers)]
-# What the model reads in place of a placeholder, so that the sentence around it stays natural.
-_STAND_INS = {"PERSON": "someone", "LOCATION": "boston", "ADDRESS": "boston", "FACILITY": "hospital", "DATE": "monday"}
+_PATTERNS = (credentials, labelled, internet, dates, ages, phones, numbers, postal)
 _MOST_ROUNDS = 3
+_MOST_LEVELS = 6
 
 
 class Detector:
-    """Patterns go first, and what they find is hidden from the model, just as it will be in the redacted text."""
-
     def __init__(self, policy: PrivacyPolicy) -> None:
         self._removed = policy.removed_entities
         self._known = policy.known_entities
         self._allowed = TermList(policy.allow)
         self._denied = TermList(policy.deny)
-        self._added = AddedRecognizers(policy.recognizers) if policy.recognizers else None
+        self._patterns = Analyzer([module.RECOGNIZER for module in _PATTERNS])
         self._ner = NerRecognizer(policy.ner_model) if self._removed & NAMED_ENTITIES else None
+        self._model = self._ner and Analyzer([self._ner])
+        self._added = None
+        if policy.recognizers:
+            self._added = Analyzer(
+                list(map(lenient_copy, policy.recognizers)), tokens=True, threshold=policy.score_threshold
+            )
 
-    def detect(self, text: str, label: str = "") -> list[Finding]:
+    def detect(self, text: str, label: str = "", lead: str = "", level: int = 0) -> list[Finding]:
+        """`label` is the key that the text stood under, and `lead` the end of the turn before it."""
         placeholders = [
             Finding(match["type"], *match.span(), LABELLED)
             for match in PLACEHOLDER.finditer(text)
@@ -43,57 +49,72 @@ class Detector:
         if kind in self._removed:
             whole = Finding(kind, 0, len(text), LABELLED)
             return [] if self._allowed.has(text) else list(_outside([whole], placeholders, text))
-        # Otherwise a key is read as the start of the text: "age: 94".
-        lead = f"{key_words(label)}: " if label else ""
-        found = self._find(lead + text, [_moved(placeholder, len(lead)) for placeholder in placeholders], len(lead))
-        return [_moved(finding, -len(lead)) for finding in found if finding.end > len(lead)]
+        fields, data = read_layout(text) if level < _MOST_LEVELS else ([], [])
+        found = self._in_prose(text, merge([*placeholders, *data]), label, lead)
+        return merge([*found, *_outside(self._in_fields(fields, level), placeholders, text)]) if fields else found
 
-    def _find(self, text: str, placeholders: list[Finding], start: int) -> list[Finding]:
-        view = View(text, placeholders, _masks)
-        found = [*self._by_pattern(view), *self._by_policy(view, text)]
-        found = merge(_outside([finding for finding in found if finding.end > start], placeholders, text))
-        found = merge([*found, *self._by_model(text, merge([*placeholders, *found]), start)])
+    def is_ordinary(self, text: str, finding: Finding) -> bool:
+        """Whether a word that was removed elsewhere is here no more than a word."""
+        if self._ner is None or not text[finding.start : finding.end].isalpha():
+            return False
+        return self._ner.is_ordinary(text, finding.start, finding.end, self._removed)
+
+    def _in_fields(self, fields: Sequence[Field], level: int) -> Iterator[Finding]:
+        detect = cache(self.detect)  # Keys and cells repeat.
+        return (field.locate(each) for field in fields for each in detect(field.value, field.label, "", level + 1))
+
+    def _in_prose(self, text: str, hidden: list[Finding], label: str, lead: str) -> list[Finding]:
+        # A key is read as the start of the text: "age: 94".
+        before = f"{key_words(label)}: " if label else View(lead, []).text + END_OF_LEAD if lead else ""
+        view = View(text, hidden, before)
+        found = [*self._by_pattern(view), *self._by_policy(view, text), *self._by_model(view)]
+        found = merge(_outside(found, hidden, text))
+        if not hidden and all(is_cited(text, each) for each in found):
+            return []
         # Taking one identifier out can uncover the next, as in "[PERSON], 94".
         for _ in range(_MOST_ROUNDS if found else 0):
-            hidden = merge([*placeholders, *found])
-            uncovered = list(_outside(self._by_pattern(View(text, hidden, _masks)), hidden, text))
-            if not uncovered:
+            taken = merge([*hidden, *found])
+            uncovered = list(_outside(self._by_pattern(View(text, taken, before)), taken, text))
+            if not (uncovered := [each for each in uncovered if any(map(str.isalnum, text[each.start : each.end]))]):
                 break
             found = merge([*found, *uncovered])
-        return found
+        return merge([*found, *_outside(self._repeats(text, found), merge([*hidden, *found]), text)])
 
     def _by_pattern(self, view: View) -> list[Finding]:
-        found = as_findings(result for each in _PATTERNS for result in each.analyze(view.text, each.supported_entities))
+        found = list(self._patterns.find(view.text, BUILT_IN_ENTITIES))
         # A date that the policy keeps must not go as a code that only its shape suggests.
-        kept = merge(finding for finding in found if finding.entity_type not in self._removed)
-        is_kept = Cover([(finding.start, finding.end) for finding in kept])
+        is_kept = Cover.of(finding for finding in found if finding.entity_type not in self._removed)
         return self._wanted([finding for finding in found if finding.score > GUESSED or not is_kept(finding)], view)
 
+    def _by_model(self, view: View) -> list[Finding]:
+        return self._wanted(self._model.find(view.text, self._removed - {"URL"}), view) if self._model else []
+
     def _by_policy(self, view: View, text: str) -> Iterator[Finding]:
-        for start, end in self._denied.spans(view.text):
-            yield view.locate(Finding(DENIED, start, end, LABELLED))
+        yield from view.locate(Finding(DENIED, *span, LABELLED) for span in self._denied.spans(view.text))
         if self._added:
-            yield from self._wanted(self._added.find(view.text), view)
+            yield from self._wanted(self._added.find(view.text, self._removed), view)
             # A recognizer may have been written for the accents that the plain spelling drops.
             if not text.isascii():
                 is_allowed = Cover(self._allowed.spans(text))
-                found = self._added.find(text)
-                yield from (each for each in found if each.entity_type in self._removed and not is_allowed(each))
+                yield from (each for each in self._added.find(text, self._removed) if not is_allowed(each))
 
-    def _by_model(self, text: str, hidden: list[Finding], start: int) -> list[Finding]:
-        if self._ner is None:
-            return []
-        view = View(text, hidden, _masks)
-        unmasked = View(text, hidden, _stand_in).text if hidden else None
-        names = as_findings(self._ner.analyze(view.text, self._ner.supported_entities, unmasked=unmasked, start=start))
-        names = merge(_outside(self._wanted(names, view), hidden, text))
-        # A facility that is only quoted, in a text about no one, says nothing of anyone's care.
-        return [] if not hidden and all(is_cited(text, name) for name in names) else names
+    def _repeats(self, text: str, found: Sequence[Finding]) -> list[Finding]:
+        known, is_found, is_allowed = KnownValues(), Cover.of(found), Cover(self._allowed.spans(text))
+        for each in (each for each in found if each.entity_type == "PERSON"):
+            known.learn(text[each.start : each.end], each.entity_type)
+        repeats = (each for each in known.find(text) if not (is_found(each) or is_allowed(each)))
+        return [replace(each, score=GUESSED) for each in repeats if not self.is_ordinary(text, each)]
 
     def _wanted(self, findings: Iterable[Finding], view: View) -> list[Finding]:
         """The findings that the policy removes, with offsets into the original text."""
-        is_allowed = Cover([(start, past_state(view.text, end)) for start, end in self._allowed.spans(view.text)])
-        return [view.locate(each) for each in findings if each.entity_type in self._removed and not is_allowed(each)]
+        is_allowed = Cover(self._allowed.spans(view.text))
+
+        def is_wanted(each: Finding) -> bool:
+            # Whoever allows "Dayton" allows "Dayton, Ohio".
+            comma = view.text.find(",", each.start, each.end) if each.entity_type == "LOCATION" else -1
+            return each.entity_type in self._removed and not is_allowed(replace(each, end=comma) if comma > 0 else each)
+
+        return list(view.locate(filter(is_wanted, findings)))
 
 
 def _outside(findings: Iterable[Finding], hidden: Sequence[Finding], text: str) -> Iterator[Finding]:
@@ -111,15 +132,3 @@ def _outside(findings: Iterable[Finding], hidden: Sequence[Finding], text: str) 
                 yield replace(finding, start=end - len(part.lstrip()), end=start + len(part.rstrip()))
             start = hidden[index].end if index < len(hidden) else finding.end
             index += 1
-
-
-def _stand_in(entity_type: str) -> str:
-    return f" {_STAND_INS.get(entity_type, '80')} "
-
-
-def _masks(entity_type: str) -> str:
-    return MASK * len(_stand_in(entity_type))
-
-
-def _moved(finding: Finding, by: int) -> Finding:
-    return replace(finding, start=max(0, finding.start + by), end=finding.end + by)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,10 @@ class Cover:
 
     def __init__(self, spans: Sequence[tuple[int, int]]) -> None:
         self._spans = spans
+
+    @classmethod
+    def of(cls, findings: Iterable[Finding]) -> Self:
+        return cls([(each.start, each.end) for each in merge(findings)])
 
     def __call__(self, finding: Finding) -> bool:
         index = bisect_right(self._spans, finding.start, key=lambda span: span[0]) - 1

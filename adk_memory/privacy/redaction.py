@@ -5,20 +5,24 @@ import base64
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 from adk_memory.errors import ConfigurationError, InvalidInputError, RedactionError
 from adk_memory.failures import failing_as
 from adk_memory.observability import span
-from adk_memory.privacy.detection import detect_many
-from adk_memory.privacy.findings import Cover, Finding, merge, replaced
+from adk_memory.privacy.detection import detect_many, is_ordinary
+from adk_memory.privacy.findings import Cover, Finding, merge
 from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, Key, explicit_key, local_key
 from adk_memory.privacy.known_values import KnownValues
-from adk_memory.privacy.placeholders import SUFFIX_LENGTH, fold, folded_words
+from adk_memory.privacy.placeholders import PLACEHOLDER, SUFFIX_LENGTH, fold, folded_words
 from adk_memory.privacy.policy import PrivacyPolicy
+from adk_memory.privacy.presets import policy_for
+from adk_memory.privacy.replacing import anonymized, unescaped
+from adk_memory.privacy.restoring import Restorer
 from adk_memory.privacy.structured import rewrite_value
 from adk_memory.settings import PRIVACY_VARIABLE, privacy_mode, setting
 
@@ -48,12 +52,12 @@ class Redactor:
     """A privacy mode, with its key and its policy."""
 
     def __init__(
-        self, mode: str = "pseudonymize", *, key: Key | None = None, policy: PrivacyPolicy | None = None
+        self, mode: str = "pseudonymize", *, key: Key | None = None, policy: PrivacyPolicy | str | Path | None = None
     ) -> None:
         self.mode = privacy_mode(mode)
         if self.mode in KEYED_MODES and key is None:
             raise ConfigurationError(f"privacy={mode!r} needs a key. {HOW_TO_SET_A_KEY}")
-        self.policy = policy
+        self.policy = policy_for(policy)
         self.is_default = False
         """Nobody chose the mode, so a store's own comes first."""
         self._key = key
@@ -72,7 +76,7 @@ class Redactor:
         privacy: str | None = None,
         *,
         key: str | None = None,
-        policy: PrivacyPolicy | None = None,
+        policy: PrivacyPolicy | str | Path | None = None,
         shared: bool = False,
     ) -> Self:
         """A key is generated only where no other machine needs the same one."""
@@ -83,6 +87,16 @@ class Redactor:
         redactor = cls(mode, key=chosen or (local_key() if mode == "pseudonymize" else None), policy=policy)
         redactor.is_default = setting(PRIVACY_VARIABLE, privacy) is None
         return redactor
+
+    def recoverable(self, originals: Mapping[str, str]) -> dict[str, str]:
+        """Of the values behind pseudonyms, those that the policy lets be sealed."""
+        chosen, matches = self.policy.restore, filter(None, map(PLACEHOLDER.fullmatch, originals))
+        return {match[0]: originals[match[0]] for match in matches if chosen is None or match["type"] in chosen}
+
+    def partly_restored(self, redacted: Any, originals: Mapping[str, str]) -> Any:
+        """Redacted data with those values back in it."""
+        restorer = Restorer(self.recoverable(originals))
+        return rewrite_value(redacted, lambda texts, _: list(map(restorer.restore, texts)))
 
     def follow(self, stored: str | None) -> None:
         """Takes the mode that a store was last written in, unless one was chosen. No store turns redaction off."""
@@ -115,46 +129,52 @@ class Redaction:
         self.total = Redacted(None)
         """All that it has removed so far."""
 
-    def texts(self, texts: Sequence[str], labels: Sequence[str | None] | None = None) -> list[Redacted[str]]:
-        """A label is the key that its text stood under, such as `mrn`."""
+    def texts(
+        self, texts: Sequence[str], labels: Sequence[str | None] | None = None, leads: Sequence[str] | None = None
+    ) -> list[Redacted[str]]:
+        """A label is the key that its text stood under, such as `mrn`. A lead is the turn before it."""
         if self.redactor.mode == "off" or not texts:
             return [Redacted(text) for text in texts]
         with span("redact", texts=len(texts), characters=sum(map(len, texts))) as current, failing_closed():
-            detected = detect_many(texts, policy=self.redactor.policy, labels=labels)
+            detected = detect_many(texts, policy=self.redactor.policy, labels=labels, leads=leads)
             for text, findings in zip(texts, detected, strict=True):
                 for finding in findings:
-                    self._known.learn(text[finding.start : finding.end], finding.entity_type)
+                    self._known.learn(unescaped(text[finding.start : finding.end]), finding.entity_type)
             redacted = list(map(self._replace, texts, detected))
             current.set_attribute("identifiers", sum(each.counts.total() for each in redacted))
         self.total.include(redacted)
         return redacted
 
-    def text(self, text: str) -> Redacted[str]:
-        return self.texts([text])[0]
+    def text(self, text: str, lead: str = "") -> Redacted[str]:
+        return self.texts([text], leads=[lead])[0]
 
-    def value(self, value: Any) -> Redacted[Any]:
-        """Redacts the keys, strings and numbers of structured data."""
+    def value(self, value: Any, leads: Mapping[str, str] | None = None) -> Redacted[Any]:
+        """Redacts the keys, strings and numbers of structured data. `leads` has the turn before some of the strings."""
         parts: list[Redacted[str]] = []
 
         def rewrite(texts: Sequence[str], labels: Sequence[str | None]) -> list[str]:
-            parts.extend(self.texts(texts, labels))
+            parts.extend(self.texts(texts, labels, [(leads or {}).get(text, "") for text in texts]))
             return [part.value for part in parts]
 
         return Redacted(rewrite_value(value, rewrite)).include(parts)
 
     def _replace(self, text: str, detected: Sequence[Finding]) -> Redacted[str]:
-        is_detected, key = Cover([(each.start, each.end) for each in detected]), self.redactor.key
-        findings = merge([*detected, *(each for each in self._known.find(text) if not is_detected(each))])
+        is_detected, key, policy = Cover.of(detected), self.redactor.key, self.redactor.policy
+        known = (each for each in self._known.find(text) if each.entity_type in policy.removed_entities)
+        findings = merge([*detected, *(e for e in known if not (is_detected(e) or is_ordinary(text, e, policy)))])
         originals: dict[str, str] = {}
 
-        def placeholder(finding: Finding) -> str:
+        def placeholder(entity_type: str, spelled: str) -> str:
             if key is None:
-                return f"[{finding.entity_type}]"
-            value = text[finding.start : finding.end]
-            originals.setdefault(name := f"[{finding.entity_type}_{suffix(key, value, self.scope)}]", value)
+                return f"[{entity_type}]"
+            value = unescaped(spelled)
+            originals[name := f"[{entity_type}_{suffix(key, value, self.scope)}]"] = (
+                value  # The last is replaced first.
+            )
             return name
 
-        return Redacted(replaced(text, findings, placeholder), originals, Counter(f.entity_type for f in findings))
+        redacted = anonymized(text, findings, policy, placeholder)
+        return Redacted(redacted, originals, Counter(each.entity_type for each in findings))
 
 
 def suffix(key: Key, value: str, scope: str) -> str:
@@ -175,9 +195,10 @@ async def redacting(work: Callable[[], T]) -> T:
         return await asyncio.to_thread(work)
 
 
-def redact_phi(text: str, *, policy: PrivacyPolicy | None = None) -> str:
+def redact_phi(text: str, *, policy: PrivacyPolicy | str | Path | None = None) -> str:
     """The text with each identifier replaced by its type, such as `[PERSON]`. Redacting twice changes nothing."""
     if not isinstance(text, str):
         raise InvalidInputError(f"redact_phi takes a string, not {type(text).__name__}.")
     with failing_closed():
-        return replaced(text, detect_many([text], policy=policy)[0])
+        chosen = policy_for(policy)
+        return anonymized(text, detect_many([text], policy=chosen)[0], chosen)

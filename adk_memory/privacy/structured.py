@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+import re
 from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from adk_memory.config import MAX_DEPTH
 from adk_memory.errors import InvalidInputError
-from adk_memory.privacy.fields import key_words, kind_of_key
+from adk_memory.privacy.fields import is_telling, key_words, kind_of_key
 
 Rewrite = Callable[[Sequence[str], Sequence[str | None]], Sequence[str]]
 
@@ -20,7 +21,24 @@ _ENVELOPE_DEPTH = 8  # The levels of an event or a message above the caller's ow
 # In {"type": "mrn", "value": "4471"}, the label is a neighbour of the value.
 _NAMING_KEYS = ("name", "key", "type", "system", "label", "field")
 # These describe an identifier without being part of it: {"address": {"use": "home", "country": "US"}}.
-_DESCRIBING_KEYS = {"type", "kind", "use", "system", "label", "status", "state", "country", "year", "count", "scheme"}
+_PEOPLE_IN_FHIR = ("Patient/", "Practitioner/", "RelatedPerson/")
+_HEADER_KEYS = {"columns", "cols", "column names", "header", "headers", "fields", "schema"}
+_DESCRIBING_KEYS = {
+    "type",
+    "kind",
+    "use",
+    "system",
+    "label",
+    "status",
+    "state",
+    "country",
+    "year",
+    "count",
+    "scheme",
+    "coding",
+    "url",
+    "prefix",
+}
 
 
 def is_secret_key(key: str) -> bool:
@@ -43,6 +61,13 @@ def rewrite_value(value: Any, rewrite: Rewrite) -> Any:
     return _filled(outline)
 
 
+def labelled_leaves(data: Any) -> list[tuple[str, str | None]]:
+    """Each key, string and number of JSON data with its label, in the order of writing."""
+    leaves: list[_Leaf] = []
+    _outline(data, None, leaves, depth=0)
+    return [(leaf.text, leaf.label) for leaf in leaves]
+
+
 @dataclasses.dataclass(eq=False)
 class _Leaf:
     value: str | int | float
@@ -50,7 +75,7 @@ class _Leaf:
     label: str | None
 
 
-def _outline(value: Any, label: str | None, leaves: list[_Leaf], depth: int) -> Any:
+def _outline(value: Any, label: str | None, leaves: list[_Leaf], depth: int, columns: Sequence[str] = ()) -> Any:
     """The shape of `value`, with a leaf in place of each key, string and number."""
     if value is None or isinstance(value, bool):
         return value
@@ -60,11 +85,26 @@ def _outline(value: Any, label: str | None, leaves: list[_Leaf], depth: int) -> 
     if depth >= MAX_DEPTH:
         raise _too_deep()
     if isinstance(value, list):
-        return [_outline(item, label, leaves, depth + 1) for item in value]
-    outline = {}
+        if len(columns) == len(value) and value != columns and not any(isinstance(item, list) for item in value):
+            return [_outline(item, column, leaves, depth + 1) for column, item in zip(columns, value, strict=True)]
+        columns = _header(value[:1]) or columns
+        return [_outline(item, label, leaves, depth + 1, columns) for item in value]
+    outline, columns = {}, _header([item for key, item in value.items() if key_words(key) in _HEADER_KEYS])
     for key, item in value.items():
-        outline[_outline(key, None, leaves, depth + 1)] = _outline(item, _label(key, label, value), leaves, depth + 1)
+        name = _outline(key, None, leaves, depth + 1)
+        outline[name] = _outline(item, _label(key, label, value), leaves, depth + 1, columns)
     return outline
+
+
+def _header(rows: Sequence[Any]) -> list[str]:
+    """The first that names a table's columns, as a list of names or of {"name": ...}."""
+    for row in (row for row in rows if isinstance(row, list)):
+        names: list[Any] = [cell.get("name") if isinstance(cell, dict) else cell for cell in row]
+        if all(isinstance(name, str) and not re.search(r"\d{3}", name) for name in names) and any(
+            map(is_telling, names)
+        ):
+            return names
+    return []
 
 
 def _filled(outline: Any) -> Any:
@@ -91,6 +131,12 @@ def _label(key: str, outer: str | None, siblings: Mapping[Any, Any]) -> str:
         for name in map(siblings.get, _NAMING_KEYS):
             if isinstance(name, str) and kind_of_key(name):
                 return name
+    if key == "code" and "system" in siblings:  # FHIR's coding.
+        return "snomed"
+    if key in ("display", "reference") and str(siblings.get("reference")).startswith(_PEOPLE_IN_FHIR):
+        return "full name" if key == "display" else "identifier"
+    if key == "id" and siblings.get("resourceType") == "Patient":
+        return "patient id"
     if outer is None or kind_of_key(key):
         return key
     if kind_of_key(f"{outer}.{key}"):

@@ -21,6 +21,8 @@ from adk_memory.services.conversion import to_content, to_draft
 
 T = TypeVar("T")
 
+_LEAD_CHARACTERS = 120  # Of a turn that was sent, enough to read the answer to it.
+
 
 class ServiceBackEnd(BackEnd):
     """ADK's interface can neither list nor erase a user, so this only adds and searches."""
@@ -118,7 +120,12 @@ class ServiceBackEnd(BackEnd):
         )
         await self.ask("add events", adding)
         sent = {
-            e.id: replace(e, entry=replace(e.entry, content="", metadata=MemoryMetadata()), names={}) for e in turns
+            e.id: replace(
+                e,
+                entry=replace(e.entry, content=e.entry.content[-_LEAD_CHARACTERS:], metadata=MemoryMetadata()),
+                names={},
+            )
+            for e in turns
         }
         self._sent.put(conversation, {**(self._sent.get(conversation) or {}), **sent})
 

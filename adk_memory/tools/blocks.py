@@ -16,8 +16,15 @@ _MEMORIES_SHARE = 0.4
 _BEST_FEW = 5
 
 
-def profile_text(found: Retrieved) -> str:
-    return profile_block([replace(entry.as_item(), source=None) for entry in found.profile])
+Veiled = Callable[[ContextItem], ContextItem]
+
+
+def as_it_is(item: ContextItem) -> ContextItem:
+    return item
+
+
+def profile_text(found: Retrieved, veiled: Veiled = as_it_is) -> str:
+    return profile_block([veiled(replace(entry.as_item(), source=None)) for entry in found.profile])
 
 
 def recalled_block(
@@ -27,6 +34,7 @@ def recalled_block(
     is_shown: Callable[[Recollection], bool] = lambda _: False,
     said: Collection[str] = (),
     known: Collection[str] = (),
+    veiled: Veiled = as_it_is,
     max_memories: int = MAX_MEMORIES,
     max_tokens: int = MAX_CONTEXT_TOKENS,
 ) -> Context:
@@ -35,14 +43,15 @@ def recalled_block(
     unseen = [each for each in found.memories if not is_shown(each)][:max_memories]
     memories: list[ContextItem] = []
     for rank, memory in enumerate(unseen):
-        item = memory.as_item()
+        item = veiled(memory.as_item())
         adds_nothing = memory.text in in_profile and not (memory.is_latest or (memory.reply and rank < _BEST_FEW))
         fits = rank < _BEST_FEW or len(numbered([*memories, item])) <= _MEMORIES_SHARE * 4 * max_tokens
         if fits and (rank < _REPEATED or not (adds_nothing or item.key in known)):
             memories.append(item)
+    passages = [veiled(passage.as_item()) for passage in found.passages if one_line(passage.text) not in said]
     return fit_context(
         memories,
-        [passage.as_item() for passage in found.passages if one_line(passage.text) not in {*said, *known}],
+        [item for item in passages if item.key not in known],
         [text for text in pinned if one_line(text) not in known],
         found.failures,
         max_tokens,

@@ -45,22 +45,27 @@ def test_the_tour_shows_all_four_layers(demo):
     assert "stand-in" in out
     assert max(map(len, out.splitlines())) <= 100
 
-    said, on_disk, recalled = columns(out, 0)
+    user, model, on_disk = columns(out, 0)
+    assert user.endswith("I have Tobias Lindqvist on 614-555-0187.")
+    assert re.search(r"Wrote I have \[PERSON_\w{6}\] on \[PHONE_", model)
+    assert "Tobias" not in model + on_disk
+
+    said, on_disk, recalled = columns(out, 1)
     assert "Tobias Lindqvist" in said
     assert re.search(r"I'm \[PERSON_\w{6}\].*warfarin.*\[PHONE_\w{6}\]", on_disk)
     assert re.search(r"antibiotics\? A [^?]*Penicillin[^?]*\? A [^?]*warfarin[^?]*\? A [^?]*morning", recalled)
     assert "recalled 0 memories" in out
 
-    seen, session_row = columns(out, 1)
+    seen, session_row = columns(out, 2)
     assert "Tobias Lindqvist" in seen
     assert "[PERSON_" in session_row
 
     tokens_said, tokens_sent = (
-        int(re.search(r"([\d,]+) tokens", text)[1].replace(",", "")) for text in columns(out, 2)
+        int(re.search(r"([\d,]+) tokens", text)[1].replace(",", "")) for text in columns(out, 3)
     )
     assert 0 < tokens_sent <= 8000 < tokens_said
 
-    _, received, reply = columns(out, 3)
+    _, received, reply = columns(out, 4)
     assert "warfarin" in received
     assert "mrn" not in received
     assert "Tobias Lindqvist on 614-555-0187" in reply
@@ -71,7 +76,7 @@ def test_the_tour_reports_a_leak(demo, monkeypatch):
     monkeypatch.setattr(redaction, "detect_many", lambda texts, **_: [[] for _ in texts])
     code, out, _ = demo()
     assert code == status.ATTENTION
-    assert "Tobias Lindqvist" in columns(out, 0)[1]
+    assert "Tobias Lindqvist" in columns(out, 1)[1]
     assert "These identifiers were stored or sent: Tobias Lindqvist" in out
 
 
@@ -109,7 +114,7 @@ def test_a_real_model_answers_from_what_was_recalled(demo):
         code, out, _ = demo("--model", "gemini-2.5-flash", **environment)
     assert code == status.DONE
     assert "No language model" not in out
-    assert r"Penicillin gives me hives. A [red]Avoid it.\x1b" in columns(out, 0)[2]
+    assert r"Penicillin gives me hives. A [red]Avoid it.\x1b" in columns(out, 1)[2]
 
 
 def test_a_model_that_refuses_is_named(demo):

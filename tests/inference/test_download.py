@@ -9,8 +9,6 @@ import sys
 import pytest
 
 from adk_memory.inference.hub import REVISIONS
-from adk_memory.privacy.policy import DEFAULT_NER_MODEL
-from adk_memory.settings import DEFAULT_EMBEDDER
 from tests.support.checkpoints import write_checkpoint
 from tests.support.loopback import LoopbackServer, Reply
 
@@ -94,7 +92,7 @@ def test_offline_mode_is_obeyed(hub, monkeypatch):
     assert hub.requests == []
 
 
-@pytest.mark.parametrize("name", [DEFAULT_EMBEDDER, DEFAULT_NER_MODEL])
+@pytest.mark.parametrize("name", list(REVISIONS))
 def test_a_default_model_is_fetched_at_its_pinned_revision(hub, name):
     subprocess.run([sys.executable, "-c", PROGRAM.replace("owner/tiny", name)], check=True, capture_output=True)
     assert set(re.findall(r"/resolve/(\w+)", hub.wire)) == {REVISIONS[name]}

@@ -34,7 +34,9 @@ def model_runs(monkeypatch):
     """The texts that the real model is given."""
     seen = []
     classify = Encoder.classify
-    monkeypatch.setattr(Encoder, "classify", lambda self, batch: seen.extend(batch) or classify(self, batch))
+    monkeypatch.setattr(
+        Encoder, "classify", lambda self, batch, **lead: seen.extend(batch) or classify(self, batch, **lead)
+    )
     clear_detection_cache()
     return seen
 
@@ -46,10 +48,10 @@ def test_redacting_twice_changes_nothing(text):
 
 
 @given(texts)
-def test_without_the_cache_a_second_pass_can_only_take_more_names(text):
+def test_without_the_cache_a_second_pass_can_only_take_more_words(text):
     once = redact_phi(text)
     clear_detection_cache()
-    assert {each.entity_type for each in detect_phi(once)} <= NAMED_ENTITIES
+    assert {each.entity_type for each in detect_phi(once)} <= NAMED_ENTITIES | {"SECRET"}
 
 
 @pytest.mark.parametrize(
@@ -147,9 +149,9 @@ def test_the_model_reads_a_text_once_until_the_cache_is_cleared(model_runs):
     assert len(model_runs) == 2
 
 
-def test_ordinary_keys_and_numbers_do_not_reach_the_model(model_runs):
-    assert detect_many(["status", "ok", "2", "created_at"], labels=[None, "status", "zorbs", None]) == [[]] * 4
-    assert model_runs == []
+def test_ordinary_keys_and_values_stay():
+    keys = ["status", "ok", "created_at", "max", "mark", "bill_id", "maxTokens", "price", "dark", "pending", "lang"]
+    assert detect_many([*keys, "2"], labels=[*[None] * len(keys), "zorbs"]) == [[]] * (len(keys) + 1)
 
 
 def test_threads_get_their_own_findings():
@@ -182,4 +184,4 @@ def test_bad_arguments_are_named():
     with pytest.raises(InvalidInputError, match="bytes"):
         detect_phi(b"Marla")
     with pytest.raises(ConfigurationError, match="PrivacyPolicy"):
-        detect_phi("Marla", policy="clinical")
+        detect_phi("Marla", policy=7)

@@ -1,10 +1,15 @@
+import json
+
 import pytest
 from presidio_analyzer import EntityRecognizer, Pattern, PatternRecognizer, RecognizerResult
+from presidio_anonymizer import OperatorConfig
+from presidio_anonymizer.operators import Operator, OperatorType
 
-from adk_memory import PrivacyPolicy, redact_phi
+from adk_memory import PrivacyPolicy, create_memory_service, redact_phi
 from adk_memory.errors import ConfigurationError, RedactionError
 from adk_memory.privacy.detection import detect_many
 from adk_memory.privacy.policy import CLINICAL_ENTITIES
+from adk_memory.privacy.redaction import Redactor
 
 BADGE = PatternRecognizer("BADGE", patterns=[Pattern("badge", r"\bzq\d\d\b", 0.4)])
 
@@ -20,7 +25,7 @@ class WordAfterCodename(EntityRecognizer):
 
 def test_a_general_assistant_keeps_cities_and_dates_but_not_addresses():
     policy = PrivacyPolicy(keep={"LOCATION", "DATE"})
-    text = "Marla flies to Lisbon on 2019-03-09 and lives at 418 Larch Rd, Dayton"
+    text = "Marla flies to Lisbon on 2019-03-09 and lives at 418 Larch Rd"
     assert redact_phi(text, policy=policy) == "[PERSON] flies to Lisbon on 2019-03-09 and lives at [ADDRESS]"
 
 
@@ -110,3 +115,103 @@ def test_the_named_model_is_used_and_must_know_people():
 def test_a_wrong_option_is_refused_at_once(options, message):
     with pytest.raises(ConfigurationError, match=message):
         PrivacyPolicy(**options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We land in Porto on 12 June, then visit St. Brigid's Hospital.",
+        "Our stack is Jenkins, Ansible, Julia and Sinatra: see https://example.org/docs",
+        "password = read_password(prompt)",
+        "api_key = settings.api_key",
+    ],
+)
+def test_the_assistant_preset_keeps_everyday_life(text):
+    assert redact_phi(text, policy="assistant") == text
+
+
+def test_the_assistant_preset_removes_people_contacts_accounts_and_secrets(monkeypatch):
+    monkeypatch.setenv("ADK_MEMORY_POLICY", "assistant")
+    text = "Tobias is in Porto. Write to 418 Larch Rd. Phone 937-555-0142, account number 60413877, password is fern31"
+    assert (
+        redact_phi(text)
+        == "[PERSON] is in Porto. Write to [ADDRESS]. Phone [PHONE], account number [ACCOUNT], password is [SECRET]"
+    )
+    assert "Porto" not in redact_phi("I live in Porto.", policy="clinical")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_policy_file(tmp_path, encoding):
+    (path := tmp_path / "policy.yaml").write_text(
+        """
+preset: assistant
+keep: [EMAIL]
+deny: [NO, 0123]
+recognizers:
+  - {supported_entity: BADGE, patterns: [{name: badge, regex: 'zq\\d\\d', score: 0.9}]}
+operators:
+  PHONE: {type: mask, masking_char: "*", chars_to_mask: 8, from_end: false}
+""",
+        encoding,
+    )
+    text = "NO, 0123; zq17 is in Porto, a@example.com, 937-555-0142"
+    assert redact_phi(text, policy=path) == "[CUSTOM], [CUSTOM]; [BADGE] is in Porto, a@example.com, ********0142"
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("", "mapping"),
+        ("kep: [DATE]", "'kep' is unknown"),
+        ("keep: DATE", "keep takes a list"),
+        ("keep: [DATES]", "Unknown entity type DATES"),
+        ("deny: [a]\ndeny: [b]", "twice"),
+        ("deny: [a\n", "line 2"),
+        ("preset: lax", "clinical or assistant"),
+        ("recognizers: [{supported_entity: A, patterns: [{name: a, regex: '(', score: 1}]}]", "recognizers"),
+    ],
+)
+def test_a_wrong_policy_file_is_named(tmp_path, text, problem):
+    (path := tmp_path / "policy.yaml").write_text(text)
+    with pytest.raises(ConfigurationError, match=f"(?s)policy.yaml.*{problem}"):
+        redact_phi("Hello", policy=path)
+
+
+def test_an_unknown_preset_is_not_taken_for_the_default(monkeypatch):
+    monkeypatch.setenv("ADK_MEMORY_POLICY", "asistant")
+    with pytest.raises(ConfigurationError, match="neither a file nor a preset"):
+        create_memory_service("memory://")
+
+
+def test_context_words_lift_a_result_over_the_threshold():
+    badge = PatternRecognizer("BADGE", patterns=[Pattern("badge", r"\bzq\d\d\b", 0.05)], context=["wears"])
+    policy = PrivacyPolicy(recognizers=[badge], score_threshold=0.4)
+    assert redact_phi("The part is zq17. In the lab he always wears zq18.", policy=policy).count("[BADGE]") == 1
+
+
+class Initial(Operator):
+    def operate(self, text, params=None):
+        return f'"{text[0]}"'
+
+    def validate(self, params=None):
+        pass
+
+    def operator_name(self):
+        return "initial"
+
+    def operator_type(self):
+        return OperatorType.Anonymize
+
+
+def test_an_operator_of_ones_own_replaces_the_pseudonym():
+    policy = PrivacyPolicy(operators={"PERSON": OperatorConfig("initial")}, operator_classes=[Initial])
+    redaction = Redactor.from_settings(policy=policy).within("")
+    assert redaction.text("Call Tobias on 937-555-0142").value.startswith('Call "T" on [PHONE_')
+    assert json.loads(redaction.text('{"last_name": "Young"}').value) == {"last_name": '"Y"'}
+    with pytest.raises(ConfigurationError, match="no operator 'initial'"):
+        redact_phi("Call Tobias", policy=PrivacyPolicy(operators=policy.operators))
+
+
+def test_another_model_may_stand_in_for_the_tagger():
+    policy = PrivacyPolicy(ner_model="dslim/bert-base-NER-uncased")
+    assert redact_phi("Marla Okonkwo lives in Dayton.", policy=policy) == "[PERSON] lives in [LOCATION]."

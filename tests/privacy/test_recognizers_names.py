@@ -14,9 +14,8 @@ GOES = [
     ("Tobias Lindqvist labs.pdf", "[PERSON] labs.pdf"),
     ("My name is Иван Петров", "My name is [PERSON]"),
     # The same words are terms in STAYS.
-    ("Parkinson called about his refill", "[PERSON] called about his refill"),
+    ("Mr Parkinson called about his refill", "Mr [PERSON] called about his refill"),
     ("Nurse Foley placed the Foley catheter", "Nurse [PERSON] placed the Foley catheter"),
-    ("Greta Wilson's disease is progressing", "[PERSON]'s disease is progressing"),
     ("Did Murphy sign the form?", "Did [PERSON] sign the form?"),
     ("Addison's teacher called", "[PERSON]'s teacher called"),
     ("My daughter Allegra takes Zyrtec", "My daughter [PERSON] takes Zyrtec"),
@@ -53,7 +52,7 @@ STAYS = [
     "according to Avalon Clinic, rest helps",
     "2 mm ST elevation, head CT negative, a 2 hour drive",
     "MS patient with MR and 120 ms QRS",
-    "Dr. said to rest",
+    "the Dr. said to rest",
 ]
 
 

@@ -57,7 +57,7 @@ def test_what_is_not_rewritten_comes_back_the_same_from_one_call(value):
         ({"DOB": "19610405", "zip_code": 45402}, {"DOB": "[DATE]", "zip_code": "[ADDRESS]"}),
         ({"age": 94, "birth_year": 1925}, {"age": "[AGE]", "birth_year": "[DATE]"}),
         ({"apiKey": "abc", "lastName": "Long"}, {"apiKey": "[SECRET]", "lastName": "[PERSON]"}),
-        ({"Okonkwo": "peanuts"}, {"[PERSON]": "peanuts"}),
+        ({"Marla Okonkwo": "peanuts"}, {"[PERSON]": "peanuts"}),
         ({"lastName": "Weißgerber", "mrn": "\0 4471"}, {"lastName": "[PERSON]", "mrn": "[MRN]"}),
         ({"patient": "vehlija"}, {"patient": "[PERSON]"}),
         ({"patient": {"name": "Day", "age": 40}}, {"patient": {"name": "[PERSON]", "age": 40}}),

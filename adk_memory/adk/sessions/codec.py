@@ -66,7 +66,9 @@ class SessionCodec:
         self.revealed: Counter[str] = Counter()
         self.records_revealed = 0
 
-    def redact_event(self, event: Event, stored_state: Mapping[str, Any]) -> Event:
+    def redact_event(
+        self, event: Event, stored_state: Mapping[str, Any], leads: Mapping[str, str] | None = None
+    ) -> Event:
         if self._redactor.mode == "off":
             return event.model_copy(update={"actions": event.actions.model_copy()})
         delta = {key: value for key, value in event.actions.state_delta.items() if not _is_temporary(key)}
@@ -78,10 +80,10 @@ class SessionCodec:
             remove_files(dumped)
         storable = as_json(dumped, binary=self._allow_binary)
 
-        stored = apply_shape(storable, EVENT, self._redact)
+        stored = apply_shape(storable, EVENT, lambda values: list(self.redaction.value(values, leads).value))
         stored["actions"]["state_delta"] = self.redact_state(delta, stored_state)
         if stored != real:
-            receipt = self._deposit(self.session, f"event/{event.id}", real, storable)
+            receipt = self._deposit(self.session, f"event/{event.id}", real, storable, stored)
             stored.setdefault("custom_metadata", {})[RECEIPT] = receipt
         return Event.model_validate(_encodable(stored))
 
@@ -119,7 +121,7 @@ class SessionCodec:
             real = [key, as_json(state[key], binary=True)]
             if [stored_key, value] != real:
                 record = _state_record(stored_key, value)
-                delta[receipt_key] = self._deposit(owner, record, real, [key, storable[key]])
+                delta[receipt_key] = self._deposit(owner, record, real, [key, storable[key]], [stored_key, value])
         return delta
 
     def restore_state(self, stored: Mapping[str, Any]) -> dict[str, Any]:
@@ -160,7 +162,7 @@ class SessionCodec:
     def _owner(self, key: str) -> Owner:
         return self._owners.get(scope_of(key), self.session)
 
-    def _deposit(self, owner: Owner, record: str, real: Any, storable: Any) -> Receipt:
+    def _deposit(self, owner: Owner, record: str, real: Any, storable: Any, stored: Any) -> Receipt:
         found: dict[str, str] = {}  # Kept with the value, so that the session still knows them after a restart.
 
         def look(texts: Sequence[str], _: object) -> Sequence[str]:
@@ -169,7 +171,11 @@ class SessionCodec:
             return texts
 
         rewrite_value(storable, look)
-        real, storable = (json.dumps({"value": value, "found": found}) for value in (real, storable))
+        real, chosen = json.dumps({"value": real, "found": found}), self._redactor.policy.restore
+        if chosen is not None:
+            storable = self._redactor.partly_restored(stored, self.redaction.total.originals)
+            found = {value: entity_type for value, entity_type in found.items() if entity_type in chosen}
+        storable = json.dumps({"value": storable, "found": found})
         receipt = self._vault.deposit(owner, record, real, storable=storable)
         self._deposits.append((owner, receipt))
         return receipt

@@ -4,6 +4,7 @@ import asyncio
 import uuid
 from collections.abc import Awaitable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -16,12 +17,15 @@ from pydantic import NonNegativeInt, PrivateAttr
 
 from adk_memory.adk.sessions.codec import Learned, SessionCodec
 from adk_memory.adk.sessions.vault import Vault
+from adk_memory.events import leads_in
 from adk_memory.observability import AuditEvent, AuditHook, report
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, redacting
 from adk_memory.validation import checked_options
 
 T = TypeVar("T")
+
+_EVENTS_BACK = 12  # Tool calls may lie between a question and its answer.
 
 
 class _LiveSession(Session):
@@ -47,7 +51,7 @@ class RedactingSessionService(BaseSessionService):
         *,
         privacy: str | None = None,
         key: str | None = None,
-        policy: PrivacyPolicy | None = None,
+        policy: PrivacyPolicy | str | Path | None = None,
         audit: AuditHook | None = None,
         allow_binary: bool = False,
         max_held_bytes: NonNegativeInt = 256 * 2**20,
@@ -115,7 +119,8 @@ class RedactingSessionService(BaseSessionService):
                 return event
             live = session if isinstance(session, _LiveSession) else await self._adopt(session)
             codec = self._codec(session.app_name, session.user_id, session.id, live._learned)
-            redacted = await redacting(lambda: codec.redact_event(event, live._stored.state))
+            leads = leads_in([*session.events[-_EVENTS_BACK:], event])
+            redacted = await redacting(lambda: codec.redact_event(event, live._stored.state, leads))
             await self._write(codec, self.inner.append_event(live._stored, redacted))
             session.last_update_time = live._stored.last_update_time
             return await super().append_event(session, event)

@@ -41,7 +41,7 @@ class Clinic:
 
     def __init__(self, folder: Path, model: BaseLlm) -> None:
         self.memory_file, self.session_file = folder / "memory.db", folder / "sessions.db"
-        self._folder = folder
+        self.folder = folder
         self._model = model
         self._key = secrets.token_hex(32)
         self._open: tuple[Runner, MemoryService, RedactingSessionService] | None = None
@@ -80,7 +80,7 @@ class Clinic:
             ]
 
     def stored_bytes(self) -> bytes:
-        return b"".join(path.read_bytes() for path in self._folder.iterdir())
+        return b"".join(path.read_bytes() for path in self.folder.iterdir())
 
     def _start(self) -> tuple[Runner, MemoryService, RedactingSessionService]:
         store = SQLiteVectorStore(self.memory_file)

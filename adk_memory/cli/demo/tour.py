@@ -9,6 +9,7 @@ from adk_memory.cli.demo.clinic import Clinic
 from adk_memory.cli.demo.compaction import compact_a_diary
 from adk_memory.cli.demo.delegation import delegate, message_text
 from adk_memory.cli.demo.screen import Screen, labelled, marked
+from adk_memory.cli.demo.shield import tell_and_ask
 from adk_memory.events import event_text
 
 NAME, PHONE = "Tobias Lindqvist", "614-555-0187"
@@ -25,6 +26,7 @@ DIARY_TURNS = 200
 
 async def tour(clinic: Clinic, screen: Screen) -> int:
     screen.remark("The patient is made up. The ADK Runner, the local models and the SQLite files are real.")
+    await _shield(clinic, screen)
     prompt = await _long_term_memory(clinic, screen)
     _session(clinic, screen, prompt)
     await _working_memory(screen)
@@ -41,9 +43,26 @@ async def tour(clinic: Clinic, screen: Screen) -> int:
     return status.DONE
 
 
+async def _shield(clinic: Clinic, screen: Screen) -> None:
+    screen.heading("Reversible mode and the shield: the user gets their data back, and nobody else sees it")
+    said, question = f"I'm {NAME}, and my phone number is {PHONE}.", "Which phone number do you have for me?"
+    sides = await tell_and_ask(clinic.folder, said, question)
+    user = [marked(said, IDENTIFIERS), Text(f"Later: {question}"), marked(sides.answer, IDENTIFIERS)]
+    screen.columns(
+        ["What the user said and saw", "What the model saw and wrote", "What is on disk, beside its ciphertext"],
+        [
+            [
+                Text("\n").join(user),
+                labelled(("Saw", sides.shown_to_model), ("Wrote", sides.written_by_model)),
+                sides.on_disk,
+            ]
+        ],
+    )
+
+
 async def _long_term_memory(clinic: Clinic, screen: Screen) -> str:
     """Returns the last prompt of the first conversation."""
-    screen.heading("Long-term memory (layer 3): talk, close everything, reopen, ask")
+    screen.heading("Long-term memory (layer 3) in the default, one-way mode: talk, close everything, reopen, ask")
     told = [await clinic.say(said) for said, _ in SCRIPT]
     await clinic.close()
     stored = await clinic.stored_memories()

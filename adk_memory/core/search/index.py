@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from adk_memory.core.chunks import CHUNK_CHARACTERS
 from adk_memory.core.labels import Labels
 from adk_memory.core.records import entry_id, is_head, names_of
+from adk_memory.core.removed_values import RemovedValues
 from adk_memory.core.retention import Retention
 from adk_memory.core.search.cues import cues_of
 from adk_memory.core.search.query import Keyword
@@ -61,6 +62,7 @@ class Index:
         self.rows: dict[str, NDArray[Any]] = {name: np.empty(0, _COLUMNS[name]) for name in _COLUMNS.names or ()}
         self.names: Names = {}
         self.name_terms: frozenset[str] = frozenset()
+        self.removed = RemovedValues(vocabulary)
         self._sessions: dict[str | None, int] = {}
         self._blocks: list[NDArray[np.float32]] = []
         self._terms = np.empty(0, np.uint64)
@@ -141,6 +143,7 @@ class Index:
         longer.rows = {name: np.concatenate([column, rows[name]]) for name, column in self.rows.items()}
         if names := names_of(records):
             longer.names, longer.name_terms = {**self.names, **names}, self.name_terms.union(*names.values())
+        longer.removed = self.removed.with_those_of((record.text for record in records), names)
         longer.records = self.records + [replace(record, vector=(), terms=()) for record in records]
         new_terms = _as_numbers([term for each in terms for term in each])
         new_rows = np.repeat(np.arange(len(self), len(longer), dtype=np.int32), rows["length"])

@@ -32,19 +32,21 @@ class _Held:
 
 class IndexCache:
     def __init__(self) -> None:
-        self._held: Recent[str, _Held] = Recent(CACHED_RECORDS, size=lambda held: len(held.index))
+        self._held: Recent[str, _Held] = Recent(CACHED_RECORDS, size=lambda held: len(held.index) or 1)
         self._drops = 0
 
-    async def current(self, catalog: Catalog, namespace: str, empty: Index) -> Index:
+    async def current(self, catalog: Catalog, namespace: str, empty: Index, with_backdated: bool) -> Index:
         drops, held = self._drops, self._held.get(namespace) or _Held(empty, None)
         if isinstance(catalog.store, SupportsChanges):
             changes = await catalog.store.changes(namespace, held.version)
             index = await extend(empty if changes.complete else held.index, changes.records, vectors=True)
             held = _Held(index, changes.generation)
         else:
-            held = await _scanned(catalog, namespace, held, empty)
+            held = await _scanned(catalog, namespace, held, empty, with_backdated)
         self._held.put(namespace, held)
-        if not held.index or drops != self._drops:  # After an erasure, this copy may hold what was erased.
+        if (
+            with_backdated and not held.index
+        ) or drops != self._drops:  # After an erasure, this copy may hold what was erased.
             self._held.pop(namespace)
         return held.index
 
@@ -53,7 +55,7 @@ class IndexCache:
         self._held.clear(only=lambda each: namespace in (None, each))
 
 
-async def _scanned(catalog: Catalog, namespace: str, held: _Held, empty: Index) -> _Held:
+async def _scanned(catalog: Catalog, namespace: str, held: _Held, empty: Index, with_backdated: bool) -> _Held:
     """A store with no feed of changes is asked for its latest records, unless something was removed or backdated."""
 
     async def scan(since: float | None) -> list[Record]:
@@ -61,8 +63,12 @@ async def _scanned(catalog: Catalog, namespace: str, held: _Held, empty: Index) 
         return [record async for record in catalog.scan(namespace, latest) if record.namespace == namespace]
 
     now = time.time()
-    notes = await catalog.get([tombstone_id((kind, namespace)) for kind in ("anything", "backdated")])
-    version = ({id: note.created_at for id, note in notes.items()}, (now + hash(namespace) % 997) // _TRUSTED_SECONDS)
+    ids = [tombstone_id((kind, namespace)) for kind in ("anything", "backdated")]
+    notes = await catalog.get(ids)
+    hour = (now + hash(namespace) % 997) // _TRUSTED_SECONDS
+    version = (hour, *(notes[id].created_at if id in notes else None for id in ids))
+    if held.version and not with_backdated and version[:2] == held.version[:2]:
+        version = held.version
     if version == held.version:
         latest, index = await scan(held.read_at - _OVERLAP_SECONDS), held.index
         known = [(record, index.records[index.row_of[record.id]]) for record in latest if record.id in index.row_of]

@@ -10,9 +10,9 @@ import regex
 from adk_memory.config import QUERY_CHARACTERS
 from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import Vocabulary, is_telling
+from adk_memory.core.traits import is_familiar
 from adk_memory.core.words import STOP_WORDS, split_words
 from adk_memory.privacy.placeholders import PLACEHOLDER, fold
-from adk_memory.privacy.vocabulary import is_everyday, is_medical
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*")
 _TITLES = frozenset({"dr", "mr", "mrs", "ms", "miss", "prof"})
@@ -95,6 +95,6 @@ class QueryNames:
 
     def _could_be_a_name(self, word: str) -> bool:
         word = fold(word)
-        if word in STOP_WORDS or word in _TITLES or is_everyday(word) or is_medical(word):
+        if word in STOP_WORDS or word in _TITLES or is_familiar(word):
             return False
         return not any(word in each.entry.content.lower() for each in self._found)

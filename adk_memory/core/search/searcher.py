@@ -95,11 +95,11 @@ class Searcher:
         is_quick = results <= 100 and len(index) <= 20_000 and self._reranker is None
         return work() if is_quick else await asyncio.to_thread(work)
 
-    async def index(self, namespace: str) -> Index:
-        """All of a namespace as it now is."""
+    async def index(self, namespace: str, *, with_backdated: bool = True) -> Index:
+        """All of a namespace as it now is. An import would read it whole for each batch, were it `with_backdated`."""
         is_written = await self._catalog.open()
         empty = self._empty(namespace)
-        return await self.cache.current(self._catalog, namespace, empty) if is_written else empty
+        return await self.cache.current(self._catalog, namespace, empty, with_backdated) if is_written else empty
 
     async def nearby_index(self, namespace: str) -> Index | None:
         """The same, but only from a store that has a feed of changes, which makes it cheap."""

@@ -34,7 +34,7 @@ _RULES = [
         SHAPED,
         rf"""{_OLD} (?: [\s-]{{0,2}} (?: (?:years?|yrs?|y)\.?[\s-]{{0,2}}(?:old|of\sage|young) | y[/.]?o[mf]?
                                        | (?:years?|yrs?|y)\s(?:male|female|man|woman|[mf]) )
-                      | (?:st|nd|rd|th)\s(?:birthday|bday) )\b""",
+                      | (?:st|nd|rd|th)\s(?:birthday|bday) | \sanos )\b""",
         _is_a_person,
     ),
     Rule(

@@ -2,13 +2,14 @@
 
 import re
 
-from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, LABELLED, MASK, Rule, RuleRecognizer, words
+from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, LABELLED, Rule, RuleRecognizer, words
+from adk_memory.privacy.views import MASK
 
-_PASSWORD = r"(?: pass\s?(?:word|wd|code|phrase) | pwd | pw )"
+_PASSWORD = r"(?: pass\s?(?:word|wd|code|phrase) | pwd | pw | contrasena )"
 _KEY = r"""(?: secret | token | credentials? | creds | pass
              | (?:api|access|secret|private|license|encryption|signing|auth|account|memory|wifi)[\s_-]?key )"""
 _OF_WHAT = r"(?: \s(?:for|to|on|of|at) (?:\s[\w.@'\ufffc-]{1,40}){1,4}? )?"
-_IS = r"""(?: \s(?:is|was|are|to|as|be) (?:\s(?:now|still|just|set\sto|changed\sto))? :? \s{1,3} | 's\s )"""
+_IS = r"""(?: \s(?:is|es|was|are|to|as|be) (?:\s(?:now|still|just|set\sto|changed\sto))? :? \s{1,3} | 's\s )"""
 _ASSIGNED = r"""(?: ["']? [ \t]{0,3} (?:=>|:=|[:=]) \s{0,3} )"""
 _QUOTED = rf"""(?P<quote>["'`]) (?P<value> (?:(?!(?P=quote))[^\n{MASK}]){{1,200}} ) (?P=quote)"""
 # A closing comma or full stop belongs to the sentence. Any other sign may be part of the secret.
@@ -22,17 +23,26 @@ _REMARKS = words(
     stored saved sent set used needed hashed encrypted protected hidden empty blank lost forgotten stolen leaked locked
     compromised working broken case easy hard simple good bad ok okay fine something none null true false str string
     unknown important about written kept here there really probably supposed going getting due up out log login access
-    get use make change help keep open unlock sign rejected accepted shared updated managed with from like pretty"""
+    get use make change help keep open unlock sign rejected accepted shared updated managed with from like pretty
+    la el muy correcta incorrecta segura"""
+)
+
+
+_CODE = re.compile(
+    r"[a-z_][a-z_.]*(?:[A-Z][a-z]+)*[(\[]|(?:self|this|os|env|config|settings|request|args)\.[a-zA-Z_]|\$\{?[A-Z_]+\}?$"
 )
 
 
 def _is_not_a_remark(match: re.Match[str]) -> bool:
-    value = match["value"]
+    if _CODE.match(value := match["value"]):
+        return False
     return re.split(r"[-']", value.rstrip("!?):").lower())[0] not in _REMARKS or bool(re.search(r"\d|-.*-", value))
 
 
 def _looks_made_up(match: re.Match[str]) -> bool:
     value = match["value"].rstrip("!?):")
+    if _CODE.match(value):
+        return False
     return len(value) >= 24 or (len(value) >= 6 and bool(re.search(r"\d|[a-z][A-Z]|\w[!@#$%^&*_+=]\w|-\w+-", value)))
 
 
@@ -96,7 +106,7 @@ _RULES = [
                  | (?:security|verification|access|door|gate|garage|alarm|lockbox|2fa|one-time|backup|recovery)\scode )
              {_OF_WHAT} (?:{_ASSIGNED}|{_IS}|\s\#?) (?P<value> \d{{3,10}}(?:[\ -]\d{{3,4}})? )\b""",
     ),
-    Rule("SECRET", GUESSED, r"(?<![\w+/-]) [\w+/-]{24,}+ ={0,2}", _looks_random),
+    Rule("SECRET", GUESSED + 0.05, r"(?<![\w+/-]) [\w+/-]{24,}+ ={0,2}", _looks_random),
 ]
 
 RECOGNIZER = RuleRecognizer("credentials", _RULES)

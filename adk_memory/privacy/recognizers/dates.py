@@ -7,6 +7,7 @@ from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule,
 
 _PLAIN_MONTH = "(?:january|february|april|june|july|august|september|october|november|december)"
 MONTH = rf"(?:{_PLAIN_MONTH}|march|may|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
+_MES = "(?:enero|febrero|marzo|abril|mayo|junio|julio|agosto|sep?tiembre|octubre|noviembre|diciembre)"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])"
 _FIRST_TO_NINTH = "(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)"
@@ -37,10 +38,16 @@ _RULES = [
     Rule(
         "DATE",
         CHECKED,
+        rf"\b(?: {_DAY}\s(?:de\s)?{_MES} (?:\s(?:del?\s)?{_FULL_YEAR})? | {_MES}\s(?:del?\s)?{_FULL_YEAR} )\b",
+    ),
+    Rule(
+        "DATE",
+        CHECKED,
         rf"""\b(?: {MONTH} \.?[\s/-]{{0,2}} (?:the\s)? (?:{_NTH}|{_DAY_IN_WORDS}) (?:\s?-\s?{_NTH})? \b (?!\s?{UNIT})
                    {_YEAR}?
                  | (?:{_NTH}\s?-\s?)? (?:{_NTH}|{_DAY_IN_WORDS}(?=\sof)) (?:\s(?:day\s)?of\s|[\s/.-]{{0,2}}) {MONTH}
                    (?: \.?{_YEAR} | {_FULL_YEAR}\b | \d\d\b | \b )
+                 | {_NTH} ,\s {MONTH} {_YEAR}
                  | {MONTH} \.? (?:{_YEAR}|{_FULL_YEAR}\b)
                  | {_FULL_YEAR} [\s/-] {MONTH} [\s/-] {_NTH} \b )""",
         _is_not_a_verb,

@@ -3,16 +3,25 @@
 import ipaddress
 import re
 
-from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, LABELLED, MASK, SHAPED, Rule, RuleRecognizer, words
+from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, LABELLED, SHAPED, Rule, RuleRecognizer, words
+from adk_memory.privacy.views import MASK
 
 # Endings that are also file types or words (.py, .md, .sh, .in, .it, .no) need "www." or a scheme.
 _TOP_LEVEL = """(?: com|org|net|edu|gov|mil|info|biz|io|ai|app|dev|health|clinic|online|site|xyz|blog
                   | co|uk|ca|de|fr|au|nz|nl|se|dk|fi|es|ch|ie|eu|ru|cn|jp|br|mx|za|tv|ly )"""
 _TECHNOLOGIES = words("asp.net ado.net vb.net ml.net socket.io system.io java.io java.net system.net")
+_TERMINOLOGY = re.compile(
+    r"(?:https?://)?(?:(?:terminology\.)?hl7\.org|loinc\.org|snomed\.info|unitsofmeasure\.org|www\.nlm\.nih\.gov)[\w/.-]*"
+)
 _LETTERS = r"a-z0-9\u0370-\u052f"  # With Greek and Cyrillic, which put spaces between words too.
 _URL_TAIL = rf"""[^\s<>"`{MASK}\u3000-\u9fff]*[^\s<>"`{MASK}\u3000-\u9fff.,;:!?')\]}}*]"""
 _AT = r"(?: \s?[\[(]at[\])]\s? | \s@\s? | @\s | \sat\s )"
 _DOT = r"(?: \s?[\[(]dot[\])]\s? | \sdot\s )"
+
+
+def _is_no_terminology(match: re.Match[str]) -> bool:
+    """FHIR names its code systems by URL."""
+    return not _TERMINOLOGY.fullmatch(match[0])
 
 
 def _is_ip_address(match: re.Match[str]) -> bool:
@@ -38,13 +47,13 @@ _RULES = [
                | (?:\s?[\[(]at[\])]\s? | \s@\s) (?:[\w-]{{1,40}}\.){{1,3}} {_TOP_LEVEL}
                | {_AT} (?:gmail|yahoo|hotmail|outlook|icloud)\.com )\b""",
     ),
-    Rule("URL", CHECKED, rf"\b(?: [a-z][a-z0-9+]{{1,20}}:// | www\. ) {_URL_TAIL}"),
+    Rule("URL", CHECKED, rf"\b(?: [a-z][a-z0-9+]{{1,20}}:// | www\. ) {_URL_TAIL}", _is_no_terminology),
     Rule(
         "URL",
         SHAPED,
         rf"""(?<![\w@.-]) (?:[a-z0-9][a-z0-9-]{{0,62}}\.){{1,8}} {_TOP_LEVEL} (?:\.[a-z]{{2}})? (?![\w(-])
              (?::\d{{2,5}})? (?:[/?]{_URL_TAIL})?""",
-        lambda match: match[0].lower() not in _TECHNOLOGIES,
+        lambda match: match[0].lower() not in _TECHNOLOGIES and _is_no_terminology(match),
     ),
     Rule(
         "IP_ADDRESS",

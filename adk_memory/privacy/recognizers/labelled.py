@@ -16,16 +16,17 @@ _NUMBER = r"(?: [\s_.-]{0,2} (?: (?:id|identifier|number|num|nbr|no)s?(?![a-z]) 
 # These words are labels on their own.
 _LABELS = {
     "SSN": rf"""ssn | ss\s?\# | social\ssecurity | my\ssocial | itin | ein | national\sinsurance
+              | dni | nie | nif | curp | nass | cedula | seguridad\ssocial
               | (?:tax|national){_NUMBER}""",
-    "MRN": rf"""mrn | mr\s?\# | med(?:ical|\.)?\s?rec(?:ord)?
+    "MRN": rf"""mrn | nhc | cipa | historia\sclinica | mr\s?\# | med(?:ical|\.)?\s?rec(?:ord)?
               | (?:patient|pt|chart|record|hospital|nhs|emr|ehr){_NUMBER}""",
     "HEALTH_PLAN": rf"""mbi | hicn | (?: member(?:ship)? | subscriber | beneficiary | insurance | ins | policy | plan
                                       | group | medicare | medicaid ){_NUMBER}""",
-    "ACCOUNT": rf"""acct | a/c | account\s(?:ending|ends) | sort\scode
+    "ACCOUNT": rf"""acct | a/c | numero\sde\scuenta | account\s(?:ending|ends) | sort\scode
                   | (?:account|routing|customer|client|billing){_NUMBER}""",
     "CREDIT_CARD": rf"(?:card|cc){_NUMBER} | (?:card|visa|mastercard|amex)\s(?:ending|ends)",
     "IBAN": "iban",
-    "LICENSE": rf"""npi | dea | passport | driv(?:er'?s?|ing)\slicen[sc]e
+    "LICENSE": rf"""npi | dea | passport | pasaporte | driv(?:er'?s?|ing)\slicen[sc]e
                   | (?:licen[sc]e|lic|dl|cert(?:ificate)?){_NUMBER}""",
     "DEVICE": rf"imei | udi | s/n | (?:serial|device|implant){_NUMBER}",
     "VEHICLE": rf"vin | (?:licen[sc]e|number)\splate | (?:plate|registration){_NUMBER}",
@@ -46,7 +47,7 @@ _HINTS = {
 }
 
 _LINK = r"""(?: [\s:=\#.,?'"(*_-]{1,6}
-    (?: is|was|are|of|it|s|as|in|with|to|number|no|id|code|reads|now|on\sfile|ending|ends|last\s(?:4|four)|digits )\b
+    (?: is|es|was|are|of|it|s|as|in|with|to|number|no|id|code|reads|now|on\sfile|ending|ends|last\s(?:4|four)|digits )\b
   ){0,5} [\s:=.,?'"(*_-]{0,6}"""
 # A code of letters and digits, perhaps with a prefix or more groups set off by spaces.
 _VALUE = rf"""\#?\s? (?P<value> (?:(?!in|on|at|to|or|of|is|by|for|and|the|has|had)[a-z]{{1,3}}\ (?=\d{{3}}))?
@@ -66,6 +67,11 @@ _LETTERS_ONLY = Rule(
     LABELLED,
     rf"\b(?:mrn|(?:patient|member){_NUMBER}) :\s? (?!unknown|pending) (?-i:(?P<value>[A-Z]{{5,20}})) (?![\w-])",
 )
+_IN_ANOTHER_SCRIPT = Rule(
+    "PERSON",
+    LABELLED,
+    r"\b(?:name\sis|name:|(?:dr|mrs?|ms)\.?)\s (?P<value> [^\0-\x7f\ufffc]{2,30} (?:\ [^\0-\x7f\ufffc]{2,30}){0,2} )",
+)
 _YEAR_OR_DATE = pattern(r"(?:19|20)\d\d (?:-\d\d-\d\d|-\d{4})? | \d\d?[/.-]\d\d?[/.-]\d{2,4} | \d+/\d+ | \d+\.\d\d?")
 _WORDY = pattern(r"\d{1,3} (?: -?(?:y/?o|yrs?|years?|days?|weeks?|months?|mg|mcg|ml|st|nd|rd|th|[mf]\b).* )")
 
@@ -82,11 +88,12 @@ class LabelledRecognizer(EntityRecognizer):
         return as_results(_find(text), entities)
 
 
-RECOGNIZER = LabelledRecognizer(supported_entities=list(_LABELS))
+RECOGNIZER = LabelledRecognizer(supported_entities=[*_LABELS, "PERSON"])
 
 
 def _find(text: str) -> Iterator[Finding]:
     yield from _LETTERS_ONLY.find(text)
+    yield from _IN_ANOTHER_SCRIPT.find(text)
     for match in _AFTER_LABEL.finditer(text):
         if len(match["value"]) >= 3 and not _WORDY.fullmatch(match["value"]):
             yield _finding(match, LABELLED)

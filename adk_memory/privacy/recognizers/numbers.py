@@ -6,7 +6,6 @@ from presidio_analyzer.predefined_recognizers import CreditCardRecognizer, IbanR
 
 from adk_memory.privacy.recognizers.quantities import is_quantity
 from adk_memory.privacy.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, RuleRecognizer, before, pattern
-from adk_memory.privacy.vocabulary import is_medical
 
 _PUBLIC_CODE = pattern(
     r"""(?: nct|isrctn|rs|pmid|pmc|cve|cwe|rfc|iso|iec|ieee|icd|cpt|loinc|ndc|snomed|omim|[nx][mp]_|ens[gtp]|kb|v|0x )
@@ -57,8 +56,7 @@ def _is_range_or_round(number: str) -> bool:
 
 def _is_spaced_number(match: re.Match[str]) -> bool:
     groups = re.split("[ .]", match[0])
-    after_a_test = any(map(is_medical, before(match.string, match.start(), 24).lower().replace(":", " ").split()))
-    readings = all(len(group) <= 3 for group in groups) and (len(groups) > 4 or after_a_test)
+    readings = all(len(group) <= 3 for group in groups) and (len(groups) > 4 or len(set(map(len, groups))) > 1)
     years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
     rounded = all(group.endswith("0") for group in groups[1:])
     return len("".join(groups)) >= 9 and not (readings or years or rounded or is_quantity(match.string, *match.span()))
@@ -82,6 +80,8 @@ _RULES = [
     Rule("VEHICLE", SHAPED, r"\b (?=\d{0,11}[a-z]) [a-hj-npr-z0-9]{13}\d{4} \b"),
     Rule("HEALTH_PLAN", SHAPED, r"\b [1-9][a-z][a-z0-9]\d -? [a-z][a-z0-9]\d -? [a-z]{2}\d\d \b"),  # Medicare
     Rule("SSN", SHAPED, r"\b (?-i:[A-Z]{2} (?:\ \d\d){3} \ [A-D]) \b"),  # UK National Insurance
+    Rule("SSN", SHAPED, r"\b (?: [xyz]-?\d{7} | \d{8} | \d\d\.\d{3}\.\d{3} ) -? (?-i:[A-Z]) \b"),  # Spain's NIE and DNI
+    Rule("SSN", SHAPED, r"\b (?: [a-z]{4}\d{6}[hm][a-z]{5}\w\d | \d\d?\.\d{3}\.\d{3}-[\dk] ) \b"),  # CURP and RUT
     Rule("ID", GUESSED, r"(?<![a-z0-9]) (?<!\d[.,]) [a-z0-9]++ (?:-[a-z0-9]++)*+ (?![.,]\d{1,2}\b|\.\d)", _is_code),
     Rule(
         "ID", GUESSED, r"(?<![\w.,-]) \d{2,6} ([ .]) \d{2,6} (?:\1\d{2,6}){1,6} (?![\w-]|[.,:/]\d)", _is_spaced_number

@@ -1,12 +1,11 @@
-"""The parts of an address that have a fixed form: boxes, flats, postal codes and coordinates."""
+"""The parts of an address that have a fixed form: numbered streets, boxes, flats, postal codes and coordinates."""
 
-from collections.abc import Iterator
-
-from adk_memory.privacy.findings import Finding
 from adk_memory.privacy.recognizers.quantities import UNIT
-from adk_memory.privacy.recognizers.rules import SHAPED, Rule
+from adk_memory.privacy.recognizers.rules import SHAPED, Rule, RuleRecognizer
 
 _FORMS = [
+    r"""\b \d{1,5}[a-z]? (?:\ (?-i:[A-Z][a-z]{1,20})){1,3}
+        \ (?-i:Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Boulevard|Blvd) \b""",
     r"\b(?: p\.?\s?o\.?\s?box | post\soffice\sbox | postbox | pmb ) \s?\#?\d{1,6}\b",
     rf"""\b(?:apt|apartment|suite|ste)(?![a-z]) \.?\s?(?:\#|no\.?\s)?
          (?:\d{{1,5}}[a-z]?|[a-z]-?\d{{1,4}})\b (?!:\d|\s?{UNIT})""",
@@ -20,9 +19,5 @@ _FORMS = [
     r"\b [a-z]\d[a-z] \ \d[a-z]\d \b",
     r"(?<![\w.-]) -?[1-9]\d?\.\d{4,15} [°\s]{0,2}[ns]?,\s? -?\d{1,3}\.\d{4,15} (?:[°\s]{0,2}[ew]\b)?",
 ]
-_RULES = [Rule("ADDRESS", SHAPED, form) for form in _FORMS]
 
-
-def find(text: str) -> Iterator[Finding]:
-    for rule in _RULES:
-        yield from rule.find(text)
+RECOGNIZER = RuleRecognizer("postal", [Rule("ADDRESS", SHAPED, form) for form in _FORMS])

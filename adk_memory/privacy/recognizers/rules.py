@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from presidio_analyzer import EntityRecognizer, RecognizerResult
 from presidio_analyzer.nlp_engine import NlpArtifacts
 
+from adk_memory.fairness import give_way
 from adk_memory.privacy.findings import Finding
-
-MASK = "\ufffc"
-"""What a pattern sees in place of a placeholder or an earlier finding."""
 
 # A labelled value outranks a checked one, which outranks a shape, when they cover the same characters.
 LABELLED, CHECKED, SHAPED, GUESSED = 1.0, 0.95, 0.85, 0.6
@@ -26,11 +24,6 @@ def pattern(source: str) -> re.Pattern[str]:
 def words(listed: str) -> frozenset[str]:
     """A word list. An underscore joins the words of a phrase."""
     return frozenset(word.replace("_", " ") for word in listed.split())
-
-
-def any_of(listed: Iterable[str]) -> str:
-    """A pattern for any of the words, longest first."""
-    return f"(?:{'|'.join(map(re.escape, sorted(listed, key=lambda word: (-len(word), word))))})"
 
 
 def before(text: str, position: int, reach: int = 40) -> str:
@@ -50,6 +43,7 @@ class Rule:
         self._check = check
 
     def find(self, text: str) -> Iterator[Finding]:
+        give_way()
         for match in self._pattern.finditer(text):
             if self._check is None or self._check(match):
                 yield Finding(self.entity_type, *match.span(self._group), self._score)
@@ -77,7 +71,3 @@ def as_results(findings: Iterable[Finding], entities: list[str]) -> list[Recogni
         for finding in findings
         if finding.entity_type in entities
     ]
-
-
-def as_findings(results: Iterable[RecognizerResult]) -> list[Finding]:
-    return [Finding(result.entity_type, result.start, result.end, result.score) for result in results]

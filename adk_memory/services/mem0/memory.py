@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from pathlib import Path
 
 from adk_memory.core.back_end import BackEnd, Search, Tombstone
 from adk_memory.core.erasure import erase_entries
@@ -35,7 +36,7 @@ class Mem0Memory(RedactingMemory):
         base_url: str | None = None,
         privacy: str | None = None,
         key: str | None = None,
-        policy: PrivacyPolicy | None = None,
+        policy: PrivacyPolicy | str | Path | None = None,
         audit: AuditHook | None = None,
     ) -> None:
         client = Mem0Client(api_key, user_id, base_url)

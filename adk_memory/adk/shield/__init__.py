@@ -1,0 +1,1 @@
+"""Pseudonymizes all that goes to the model, and restores all that comes back."""
