@@ -142,6 +142,8 @@ def event_text(event: Any) -> str:
 
 def active_events(events: Sequence[Event]) -> list[Event]:
     """The events that no rewind has undone."""
+    if not any(event.actions.rewind_before_invocation_id for event in events):
+        return list(events)
     steps = [(event.invocation_id, event.actions.rewind_before_invocation_id) for event in events]
     return [events[place] for place in _surviving(steps) if not steps[place][1]]
 
@@ -152,6 +154,8 @@ def active_turns(turns: Sequence[Turn]) -> list[Turn]:
 
 def undone_rewinds(turns: Sequence[Turn]) -> list[Turn]:
     """The rewinds that a later one went back past, which may bring their turns back."""
+    if not any(turn.rewinds_to for turn in turns):
+        return []
     standing = {turn.id for turn in _surviving_turns(turns)}
     return [turn for turn in turns if turn.rewinds_to and turn.id not in standing]
 

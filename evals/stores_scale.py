@@ -1,8 +1,7 @@
-"""Search time over 1,000 users against 100: `scripts/servers run python -m evals.stores_scale [--uri URI]`.
+"""How a search grows with one user's memories, on each store: `scripts/servers run python -m evals.stores_scale [URI]`.
 
-Two collections are filled with seeded, made-up memories, a few for each user in turn, so that one user's rows lie
-scattered as they do in service. Searches then alternate between the two. The embedder is a table of random vectors and
-redaction is off, so that no model's time hides the store's. The collections are kept, for a next run to use.
+The embedder is a table of random vectors and redaction is off, so that no model's time hides the store's. The first
+search is by a replica that has just started.
 """
 
 import argparse
@@ -11,7 +10,8 @@ import json
 import os
 import random
 import statistics
-import time
+import tempfile
+import uuid
 import zlib
 from collections.abc import Sequence
 
@@ -20,10 +20,11 @@ import numpy as np
 from adk_memory import Embedder, VectorMemory
 from adk_memory.core.drafts import Draft
 from adk_memory.stores.uri import open_store
+from evals.speed import Figures, timed
 
 WORDS = [f"word{n}" for n in range(2000)]
-_ROW_OF = {word: row for row, word in enumerate(WORDS)}
-PER_SAVE = 25
+SIZES = (1000, 10_000)
+SERVERS = [f"ADK_MEMORY_TEST_{name}" for name in ("PGVECTOR", "REDIS", "CHROMA")]
 
 
 class WordTable(Embedder):
@@ -36,50 +37,36 @@ class WordTable(Embedder):
         return [await self.aembed_query(text) for text in texts]
 
     async def aembed_query(self, text: str) -> list[float]:
-        rows = [_ROW_OF.get(word, zlib.crc32(word.encode()) % len(WORDS)) for word in text.split()]
-        return self._vectors[rows].sum(axis=0).tolist()
+        return self._vectors[[zlib.crc32(word.encode()) % len(WORDS) for word in text.split()]].sum(axis=0).tolist()
 
 
-async def filled(uri: str, users: int, memories: int, rng: random.Random) -> VectorMemory:
-    store = open_store(f"{uri}{'&' if '?' in uri else '?'}collection=scale_{users}_{memories}")
-    memory = VectorMemory(store=store, embedder=WordTable(), privacy="off")
-    if len([entry async for entry in memory.entries(f"user{users - 1}")]) >= memories:
-        return memory
-    for start in range(0, memories, PER_SAVE):
-        for user in range(users):
-            drafts = [Draft(" ".join(rng.choices(WORDS, k=15))) for _ in range(min(PER_SAVE, memories - start))]
-            await memory.add_many(drafts, namespace=f"user{user}")
-    return memory
+async def measure(uri: str) -> Figures:
+    rng, store, figures = random.Random(0), open_store(uri), {}
+    writer, memory = (VectorMemory(store=store, embedder=WordTable(), privacy="off") for _ in range(2))
+
+    def search(namespace: str):
+        return memory.search(" ".join(rng.choices(WORDS, k=8)), namespace=namespace, touch=False)
+
+    for size in SIZES:
+        namespace = str(size)
+        drafts = [Draft(" ".join(rng.choices(WORDS, k=15))) for _ in range(size)]
+        await writer.add_many(drafts, namespace=namespace)
+        figures[f"first at {size}"] = await timed(search(namespace))
+        figures[f"search at {size}"] = statistics.median([await timed(search(namespace)) for _ in range(30)])
+        deletions = [await timed(memory.delete(draft.id)) for draft in drafts[:7]]
+        figures[f"delete at {size}"] = statistics.median(deletions)
+    await memory.close()
+    return {name: round(1000 * seconds, 1) for name, seconds in figures.items()}
 
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--uri", default=os.environ.get("ADK_MEMORY_TEST_PGVECTOR"))
-    parser.add_argument("--memories", type=int, default=250, help="for each user")
-    parser.add_argument("--searches", type=int, default=300)
-    options = parser.parse_args()
-    if not options.uri:
-        parser.error("pass --uri, or run this under scripts/servers run")
-
-    rng = random.Random(0)
-    memories = {users: await filled(options.uri, users, options.memories, rng) for users in (100, 1000)}
-    seconds: dict[int, list[float]] = {users: [] for users in memories}
-    for _ in range(options.searches):
-        query = " ".join(rng.choices(WORDS, k=8))
-        for users, memory in memories.items():
-            started = time.perf_counter()
-            found = await memory.search(query, namespace=f"user{rng.randrange(users)}")
-            seconds[users].append(time.perf_counter() - started)
-            if not found:
-                raise SystemExit("A search found nothing, so its time means nothing.")
-    for memory in memories.values():
-        await memory.close()
-    few, many = (1000 * statistics.median(each) for each in seconds.values())
-    print(
-        json.dumps(
-            {"p50_ms_100_users": round(few, 2), "p50_ms_1000_users": round(many, 2), "ratio": round(many / few, 2)}
-        )
-    )
+    parser.add_argument("uris", nargs="*", help="empty stores; by default the test servers and three local ones")
+    with tempfile.TemporaryDirectory() as folder:
+        servers = [f"{uri}?collection=scale_{uuid.uuid4().hex[:8]}" for uri in filter(None, map(os.getenv, SERVERS))]
+        local = [f"{scheme}:///{folder}/{scheme}" for scheme in ("sqlite", "lancedb", "qdrant")]
+        for uri in parser.parse_args().uris or [*servers, *local]:
+            print(uri.partition(":")[0], "ms:", json.dumps(await measure(uri)), flush=True)
 
 
 if __name__ == "__main__":

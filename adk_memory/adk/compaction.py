@@ -1,13 +1,14 @@
 """Fits a real model request into a budget, in steps, so that its prefix stays the same between them.
 
-Nothing is remembered from call to call. Each call replays the conversation from its start and so arrives at the same
-steps as the calls before it, in any process.
+A call replays the conversation from its start, and so arrives at the same steps as the calls before it, in any process.
+A process that made the last call takes the replay up where that left it.
 """
 
 import json
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.events import Event
@@ -16,6 +17,7 @@ from google.genai import types
 
 from adk_memory.adk.internals import is_for_this_call, static_prefix_length
 from adk_memory.adk.placement import with_text
+from adk_memory.caching import Recent
 from adk_memory.context.history import excerpt
 from adk_memory.context.text import as_data, character_budget, section, shorten
 from adk_memory.events import active_events, content_text
@@ -30,28 +32,45 @@ _NOTE_TAG = "earlier_turns"
 _NOT_THE_USER = ("For context: below is a transcript", "```tool_output")
 
 
+class _Replay(NamedTuple):
+    """Where one got to. All from `first_dropped` up to `place` is gone for good, and the rest is counted from there."""
+
+    first_dropped: int = 0
+    place: int = 0
+    turns_before: int = 0
+    cut: int = 0
+    shortened_before: int = 0
+    length: int = 0
+    mark: int = 0
+
+
+_replays: Recent[Hashable, _Replay] = Recent(10_000)
+
+
 def compact(context: CallbackContext, request: LlmRequest, max_tokens: int) -> None:
     """Replaces the request's contents. They share objects with the session, so none is edited."""
     budget = character_budget("max_tokens", max_tokens)
     given = (context.run_config and context.run_config.model_input_context) or []
     # An agent that was handed a task has that task as its first content.
     head = static_prefix_length(request) + (context.isolation_scope is not None)
+    key, last = _last_replay(context, request, (budget, head))
     places = [
         place
-        for place, content in enumerate(request.contents)
-        if place >= head and not is_for_this_call(request, content) and content not in given
+        for place, content in enumerate(request.contents[last.place or head :], last.place or head)
+        if not is_for_this_call(request, content) and content not in given
     ]
     talk = [request.contents[place] for place in places]
     lean = [_shortened(content, text_limit=budget // 4) for content in talk]
     starts = _turn_starts(talk) or [0]
 
     note_room = budget // 16
-    cut, shortened_before = _replay(talk, lean, starts, budget - note_room)
+    cut, shortened_before = _replay(talk, lean, starts, budget - note_room, last)
     old_turns = [range(start, end) for start, end in pairwise(starts) if end <= cut]
     waiting = _waiting_turns(old_turns, lean, context.session.events, room=budget // 4)
     dropped = [turn for turn in old_turns if turn not in waiting]
 
     contents: list[types.Content | None] = list(request.contents)
+    contents[last.first_dropped : last.place] = [None] * (last.place - last.first_dropped)
     for index in range(starts[0], shortened_before):
         if index != starts[-1]:  # What the user has just asked stays whole.
             contents[places[index]] = lean[index]
@@ -59,10 +78,40 @@ def compact(context: CallbackContext, request: LlmRequest, max_tokens: int) -> N
         for index in turn:
             contents[places[index]] = None
     if dropped:
-        note = _note([talk[turn.start : turn.stop] for turn in dropped], note_room)
+        note, quoted = _note([talk[turn.start : turn.stop] for turn in dropped], last.turns_before, note_room)
         first = places[min([cut, *(turn.start for turn in waiting)])]
         contents[first] = with_text(contents[first] or request.contents[first], note)
+        if key and not given and places == list(range(places[0], len(request.contents))):
+            skipped = max(0, len(dropped) - quoted - 1)
+            start = dropped[skipped].start
+            steps = (cut - start, shortened_before - start, len(talk) - start)
+            before = last.first_dropped if last.place else places[starts[0]]
+            _replays.put(
+                key,
+                _Replay(
+                    before, places[start], last.turns_before + skipped, *steps, _mark(request, places[start], steps[2])
+                ),
+            )
     request.contents = [content for content in contents if content is not None]
+
+
+def _last_replay(context: CallbackContext, request: LlmRequest, settings: Hashable) -> tuple[Hashable, _Replay]:
+    """With the key to keep this one under. There is none if anything may reorder the past, or hold a turn of it."""
+    events = context.session.events
+    if not events or any(
+        each.long_running_tool_ids or each.actions.rewind_before_invocation_id or each.actions.compaction
+        for each in events
+    ):
+        return None, _Replay()
+    invocation = context.get_invocation_context()
+    key = (events[0].id, context.agent_name, invocation.branch, context.isolation_scope, settings)
+    last = _replays.get(key)
+    return key, last if last and last.mark == _mark(request, last.place, last.length) else _Replay()
+
+
+def _mark(request: LlmRequest, place: int, length: int) -> int:
+    """Tells whether those contents are still where they were."""
+    return hash(tuple((each.role, content_text(each)) for each in request.contents[place : place + length]))
 
 
 def _turn_starts(talk: Sequence[types.Content]) -> list[int]:
@@ -81,13 +130,13 @@ def _turn_starts(talk: Sequence[types.Content]) -> list[int]:
 
 
 def _replay(
-    talk: Sequence[types.Content], lean: Sequence[types.Content], starts: Sequence[int], budget: int
+    talk: Sequence[types.Content], lean: Sequence[types.Content], starts: Sequence[int], budget: int, last: _Replay
 ) -> tuple[int, int]:
     """The index of the first content to keep, and of the first to keep at full length."""
     full_before = [0, *accumulate(map(_size, talk))]
     lean_before = [0, *accumulate(map(_size, lean))]
-    first_turn, shortened_before = 0, starts[0]
-    for end in range(starts[0] + 1, len(talk) + 1):
+    first_turn, shortened_before = max(0, bisect_right(starts, last.cut) - 1), max(starts[0], last.shortened_before)
+    for end in range(max(starts[0], last.length) + 1, len(talk) + 1):
         if talk[end - 1].role != "user":  # No model call was made here.
             continue
         turn = bisect_right(starts, end - 1) - 1
@@ -111,7 +160,7 @@ def _waiting_turns(
     turns: Sequence[range], talk: Sequence[types.Content], events: Sequence[Event], *, room: int
 ) -> list[range]:
     """The turns that hold a pending call: the latest, and those before it that fit in `room`."""
-    pending = _pending_calls(events) if turns else []
+    pending = _pending_calls(events) if turns and any(event.long_running_tool_ids for event in events) else []
     waiting: list[range] = []
     for turn in reversed(turns):
         contents = talk[turn.start : turn.stop]
@@ -143,17 +192,17 @@ def _pending_calls(events: Sequence[Event]) -> list[types.FunctionCall]:
     return pending + [calls[id] for id in guarded if id and id in calls]
 
 
-def _note(turns: Sequence[Sequence[types.Content]], room: int) -> str:
-    """Stands in for the dropped turns: their count, and excerpts of the last few."""
-    header = f"Earlier turns of this conversation, left out here: {len(turns)}."
+def _note(turns: Sequence[Sequence[types.Content]], more: int, room: int) -> tuple[str, int]:
+    """Stands in for these turns and `more` before them: their count, and excerpts of as many as it also returns."""
+    header = f"Earlier turns of this conversation, left out here: {len(turns) + more}."
     lines: list[str] = []
     for turn in reversed(turns):
         tools = (call.name or "" for call in _calls(turn))
-        more = [as_data(f"user: {excerpt(content_text(turn[0]), tools)}"), *lines]
-        if len(section(_NOTE_TAG, "\n".join([header, *more]))) > room:
+        longer = [as_data(f"user: {excerpt(content_text(turn[0]), tools)}"), *lines]
+        if len(section(_NOTE_TAG, "\n".join([header, *longer]))) > room:
             break
-        lines = more
-    return section(_NOTE_TAG, "\n".join([header, *lines]))
+        lines = longer
+    return section(_NOTE_TAG, "\n".join([header, *lines])), len(lines)
 
 
 def _calls(contents: Sequence[types.Content]) -> list[types.FunctionCall]:

@@ -61,6 +61,8 @@ class MemoryConfig:
     """The budget of the conversation."""
     recall_timeout: PositiveFloat | None = 30.0
     """Seconds after which a search counts as an outage."""
+    save_timeout: NonNegativeFloat | None = 10.0
+    """Seconds that a turn waits for its save, which then goes on in the background."""
 
     def __post_init__(self) -> None:
         if self.tool_types and not self.shield:

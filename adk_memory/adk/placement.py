@@ -6,6 +6,7 @@ on with each turn would change the messages that a provider has cached.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from google.adk.events import Event
 from google.adk.models.llm_request import LlmRequest
@@ -17,7 +18,8 @@ from adk_memory.events import active_events
 
 def user_messages(request: LlmRequest, events: Sequence[Event]) -> dict[str, int]:
     """The places that may take a block, by keys that hold from one request to the next. The current one is last."""
-    said = [event for event in active_events(events) if event.author == "user" and _is_a_message(event.content)]
+    messages = (e for e in reversed(active_events(events)) if e.author == "user" and _is_a_message(e.content))
+    said = list(islice(messages, len(request.contents) + 1))[::-1]  # The request has no room for earlier ones.
     ids = defaultdict(list)
     for event in said:
         ids[_opening(event.content)].append(event.id)

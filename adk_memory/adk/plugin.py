@@ -36,6 +36,7 @@ logger = logging.getLogger(__name__)
 
 _OPEN_INVOCATIONS = 10_000
 _FIRST_LOOK_SECONDS = 5.0
+_MOST_LATE_SAVES = 200
 
 
 @dataclass
@@ -118,7 +119,7 @@ class MemoryPlugin(BasePlugin):
         await self._finish(invocation_context, was_cut_short=True)
 
     async def close(self) -> None:
-        """Waits for the saves of live calls, and of runs that were cancelled."""
+        """Waits for the saves that are under way."""
         await asyncio.sleep(0)  # A run that has just ended has yet to start its save.
         loop = asyncio.get_running_loop()
         if saves := [save for save in self._late_saves if save.get_loop() is loop]:
@@ -169,11 +170,15 @@ class MemoryPlugin(BasePlugin):
         self._runs.pop(invocation.invocation_id)
         run.stop_watching()
         if self.config.save:
-            # A task of its own, so that a caller who hangs up now does not cut it short.
-            await asyncio.shield(self._in_background(self._save(invocation, run, was_cut_short)))
+            # Tasks of their own, so that a caller who hangs up now does not cut them short.
+            noting = self._in_background(note_if_blocked(invocation, was_cut_short=was_cut_short))
+            is_crowded = len(self._late_saves) >= _MOST_LATE_SAVES  # Then turns wait, so that the queue cannot grow.
+            save = self._in_background(self._save(invocation, run, noting))
+            await asyncio.shield(noting)
+            await asyncio.wait([save], timeout=None if is_crowded else self.config.save_timeout)
 
-    async def _save(self, invocation: InvocationContext, run: _Run, was_cut_short: bool) -> None:
-        await note_if_blocked(invocation, was_cut_short=was_cut_short)
+    async def _save(self, invocation: InvocationContext, run: _Run, noting: asyncio.Task[None]) -> None:
+        await noting
         await self._memory_source.save(invocation, run.began_after)
         if self._distiller and not is_inside_agent_tool(invocation):
             try:

@@ -26,7 +26,7 @@ from adk_memory.tools.blocks import Veiled, as_it_is, profile_text, recalled_blo
 from adk_memory.tools.retrieval import Retrieved, retrieve
 from adk_memory.tools.user_memory import Recollection
 
-_TURNS = 8
+_TURNS, _EVENTS = 8, 80
 _EARLIER_BLOCKS = 2  # How many times the budget of one block they may take together.
 
 
@@ -96,7 +96,12 @@ class Recall:
 
         room = character_budget("max_profile_tokens", config.max_profile_tokens) * config.profile
         request = Request(
-            talk=talk, is_in_view=is_in_view, limit=config.max_memories, profile_characters=room, counts_as_use=True
+            talk=talk,
+            is_in_view=is_in_view,
+            most_in_view=len(said) + _EVENTS,
+            limit=config.max_memories,
+            profile_characters=room,
+            counts_as_use=True,
         )
         is_on = config.inject and source.is_available(invocation)
         async with self._lock:
@@ -139,9 +144,8 @@ class Recall:
 
 def talk_of(invocation: InvocationContext) -> Talk:
     """Up to the user's message; or their last one, when this run starts with a tool's result or a picture."""
-    earlier = [
-        event for event in active_events(invocation.session.events) if event.invocation_id != invocation.invocation_id
-    ]
+    latest = active_events(invocation.session.events)[-_EVENTS:]
+    earlier = [event for event in latest if event.invocation_id != invocation.invocation_id]
     if text := content_text(invocation.user_content):
         return [*talk_in(earlier, whole=True), ("user", text)]
     return talk_in(active_events(invocation.session.events))
@@ -149,7 +153,7 @@ def talk_of(invocation: InvocationContext) -> Talk:
 
 def talk_in(events: Sequence[Event], *, whole: bool = False) -> Talk:
     """The latest turns. Unless it is `whole`, it ends with the user's last."""
-    talk: list[tuple[Role, str]] = [(turn.role, turn.text) for turn in to_turns(events[-10 * _TURNS :]) if turn.text]
+    talk: list[tuple[Role, str]] = [(turn.role, turn.text) for turn in to_turns(events[-_EVENTS:]) if turn.text]
     while talk and not whole and talk[-1][0] != "user":
         talk.pop()
     return talk[-_TURNS:]

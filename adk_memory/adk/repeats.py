@@ -29,7 +29,8 @@ def is_shown(memory: Recollection, shown: set[str], session_id: str) -> bool:
     pieces = PLACEHOLDER.split(text)[:: PLACEHOLDER.groups + 1]
     if memory.is_passage:
         pieces = ["", *pieces, ""]
-    return len(pieces) > 1 and any(_fits(pieces, live) for live in shown)
+    longest = max(pieces, key=len)
+    return len(pieces) > 1 and any(_fits(pieces, live) for live in shown if longest in live)
 
 
 def _fits(pieces: Sequence[str], text: str) -> bool:

@@ -14,7 +14,7 @@ from google.adk.sessions import Session
 from adk_memory.core.base import Memory
 from adk_memory.core.erasure import last_removal
 from adk_memory.entries import MemoryMetadata
-from adk_memory.events import active_turns, blocked_ids, to_turns
+from adk_memory.events import Turn, active_turns, blocked_ids, to_turns
 from adk_memory.services.service import MemoryService
 
 
@@ -36,10 +36,19 @@ class CoreSaver(Saver):
     service: MemoryService
     session: Session
     remember_tools: Sequence[str]
+    read: list[Turn]
+    """The turns of the last save, which spare the reading of their events."""
 
     async def add(self, events: Sequence[Event]) -> None:
         conversation = replace(self.service.conversation(self.session), custom=self.service.memory.back_end.in_a_turn)
-        await conversation.add(to_turns(events, self.remember_tools))
+        # The last invocation is read again, as it may since have been marked as blocked.
+        done = len(self.read)
+        while done and self.read[done - 1].invocation == self.read[-1].invocation:
+            done -= 1
+        if [turn.id for turn in self.read[:done]] != [event.id for event in events[:done]]:
+            done = 0
+        self.read[:] = turns = self.read[:done] + to_turns(events[done:], self.remember_tools)
+        await conversation.add(turns)
 
     async def withdraw(self) -> None:
         await self.service.conversation(self.session).withdraw(to_turns(self.session.events))

@@ -24,6 +24,7 @@ from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import MemorySearchFilter, require_id, user_namespace
 from adk_memory.errors import ConfigurationError
+from adk_memory.events import Turn
 from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.services.service import MemoryService
@@ -33,6 +34,7 @@ from adk_memory.tools.user_memory import UserMemory, memory_behind, open_user_me
 logger = logging.getLogger(__name__)
 
 _TRACKED_SESSIONS = 10_000
+_READ_TURNS = 20_000
 
 
 class MemorySource:
@@ -57,6 +59,7 @@ class MemorySource:
         self._filter = filter
         self._remember_tools = remember_tools
         self._saved_events: Recent[tuple[int, str, str], dict[str, str | None]] = Recent(_TRACKED_SESSIONS)
+        self._read: Recent[tuple[str, str], list[Turn]] = Recent(_READ_TURNS, _length)
         self._rewinds = Rewinds()
         self._foreign: Recent[int, tuple[BaseMemoryService, BaseMemoryService]] = Recent(64)
         """Each service that is not ours, with the one that is used for it."""
@@ -121,7 +124,8 @@ class MemorySource:
     def _saver(self, invocation: InvocationContext, session: Session) -> Saver:
         back_end, owner = self._back_end(invocation), user_namespace(session.app_name, session.user_id)
         if isinstance(back_end, MemoryService):
-            return CoreSaver(back_end, session, self._remember_tools)
+            read = self._read.put((owner, session.id), self._read.get((owner, session.id)) or [])
+            return CoreSaver(back_end, session, self._remember_tools, read)
         if self._remember_tools:
             raise ConfigurationError("remember_tools= needs create_memory_service(), which redacts the results.")
         key = (id(back_end), owner, session.id)
@@ -134,6 +138,10 @@ class MemorySource:
     async def _apply_rewinds(self, invocation: InvocationContext) -> None:
         if not is_inside_agent_tool(invocation):
             await self._rewinds.apply(invocation, lambda session: self._saver(invocation, session).withdraw())
+
+
+def _length(turns: Sequence[Turn]) -> int:
+    return 1 + len(turns)
 
 
 def _vetted(service: BaseMemoryService) -> BaseMemoryService:

@@ -20,7 +20,7 @@ from adk_memory.core.retention import Retention
 from adk_memory.core.search.index import Index
 from adk_memory.core.stored import ConversationKey, Match, StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import Names, Vocabulary
-from adk_memory.entries import MemorySearchFilter
+from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import UnsupportedError
 from adk_memory.observability import AuditEvent, AuditHook, report
 from adk_memory.privacy.detection import clear_detection_cache
@@ -131,6 +131,11 @@ class BackEnd(ABC):
     async def turns(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
         found = await self.to_erase(namespace, session_id)
         return [each for each in found if each.turn and each.entry.metadata.session_id == session_id]
+
+    async def facts_from_sources(self, namespace: str) -> list[StoredEntry]:
+        """At least all that were derived from other entries."""
+        facts = MemorySearchFilter(kind=MemoryKind.SEMANTIC)
+        return [each async for each in self.scan(namespace, facts, to_erase=True)]
 
     async def index(self, namespace: str) -> Index:
         """All of a namespace as it now is."""

@@ -44,11 +44,18 @@ class Catalog:
         self._identity: Mapping[str, Any] | None = None
         self._insists = insists
         self._knows_mode = False
+        self._abilities: dict[type, bool] = {}
         self._identities_written: set[bool] = set()
 
     @property
     def dimension(self) -> int | None:
         return None if self._identity is None else int(self._identity["dimension"])
+
+    def store_can(self, ability: type) -> bool:
+        """Checking against a protocol is slow, and a search would do it several times."""
+        if ability not in self._abilities:
+            self._abilities[ability] = isinstance(self.store, ability)
+        return self._abilities[ability]
 
     async def open(self) -> bool:
         """Checks the store, and says whether anything was ever written to it."""

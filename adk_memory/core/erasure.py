@@ -17,13 +17,15 @@ from adk_memory.core.chunks import split_chunks
 from adk_memory.core.drafts import Draft, given_id, is_key, turn_entry_id
 from adk_memory.core.stored import StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import digest
-from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
+from adk_memory.entries import MemoryEntry, MemoryKind
 from adk_memory.errors import InvalidInputError
 
 logger = logging.getLogger(__name__)
 
 ReadTombstones = Callable[[str, Collection[Target]], Awaitable[Mapping[Target, Tombstone]]]
 
+ALL_OF_IT = "all"
+"""In place of a checksum, on the tombstone of a whole namespace."""
 CLOCK_SKEW = 300.0
 """By how many seconds two machines' clocks may differ."""
 
@@ -160,10 +162,11 @@ async def erase_all(back_end: BackEnd, namespace: str, session_id: str | None) -
     """Erases a namespace, or one conversation of it. Nothing said before now can be saved to it again."""
     back_end.require("forget_user" if session_id is None else "forget_session")
     target = ("namespace", namespace) if session_id is None else ("session", namespace, session_id)
-    await back_end.put_tombstones(namespace, {target: Tombstone(time.time())})
+    began = Tombstone(time.time(), ALL_OF_IT if session_id is None else None)
+    await back_end.put_tombstones(namespace, {target: began})
     found = await back_end.to_erase(namespace, session_id)
     if back_end.entries_a_write is None:  # Elsewhere each would cost a request.
-        await _leave_tombstones(back_end, namespace, [each for each in found if session_id or each.turn])
+        await _leave_tombstones(back_end, namespace, [each for each in found if session_id or each.turn], began.at)
     derived = [] if session_id is None else await _derived_from(back_end, namespace, found)
     try:
         if derived:
@@ -191,7 +194,7 @@ async def _note_removal(back_end: BackEnd, namespace: str) -> None:
 async def _derived_from(back_end: BackEnd, namespace: str, sources: Sequence[StoredEntry]) -> list[StoredEntry]:
     if not sources or "facts" in back_end.unsupported:
         return []
-    facts = [f async for f in back_end.scan(namespace, MemorySearchFilter(kind=MemoryKind.SEMANTIC), to_erase=True)]
+    facts = await back_end.facts_from_sources(namespace)
     erased = {each.id for each in sources}
     derived: list[StoredEntry] = []
     while more := [f for f in facts if f.id not in erased and not erased.isdisjoint(f.entry.metadata.sources)]:
@@ -201,8 +204,10 @@ async def _derived_from(back_end: BackEnd, namespace: str, sources: Sequence[Sto
     return derived
 
 
-async def _leave_tombstones(back_end: BackEnd, namespace: str, entries: Sequence[StoredEntry]) -> None:
-    personal, now = [each for each in entries if each.entry.metadata.kind != MemoryKind.KNOWLEDGE], time.time()
+async def _leave_tombstones(
+    back_end: BackEnd, namespace: str, entries: Sequence[StoredEntry], at: float | None = None
+) -> None:
+    personal, now = [each for each in entries if each.entry.metadata.kind != MemoryKind.KNOWLEDGE], at or time.time()
     if personal:
         tombstones: dict[Target, Tombstone] = {
             ("entry", namespace, e.id): Tombstone(now, checksum(e)) for e in personal

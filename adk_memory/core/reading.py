@@ -8,9 +8,11 @@ from adk_memory.core.back_end import BackEnd, Search
 from adk_memory.core.drafts import check_filter, check_key, check_limit, check_text, storable
 from adk_memory.core.labels import Labels, split_filter
 from adk_memory.core.search.names import QueryNames
+from adk_memory.core.search.query import as_far_as_read
 from adk_memory.core.stored import Match, StoredEntry
 from adk_memory.core.terms import Vocabulary
 from adk_memory.entries import MemoryEntry, MemorySearchFilter, MemorySearchResult
+from adk_memory.fairness import work_on
 from adk_memory.observability import span
 from adk_memory.privacy.keys import require_same_key
 from adk_memory.privacy.placeholders import restore
@@ -29,7 +31,7 @@ async def search(
     check_limit("limit", limit)
     if not check_text("The query", query).strip():
         return []
-    with span("search", limit=limit) as current:
+    with span("search", limit=limit) as current, work_on(0):
         matches, removed = await find(back_end, query, namespace, limit, filter, history)
         current.set_attribute("results", len(matches))
         return as_results(back_end, namespace, matches, query, removed)
@@ -52,6 +54,7 @@ async def find(
 
 async def as_search(back_end: BackEnd, query: str, namespace: str) -> tuple[Search, Mapping[str, str]]:
     """The query as this back end may see it, and the values that were removed from it."""
+    query = as_far_as_read(query)
     text, removed = query, {}
     if not back_end.is_in_process:
         redaction = back_end.query_redactor.within(namespace, back_end.known(namespace))

@@ -16,7 +16,7 @@ Target = tuple[str | None, ...]
 """What was erased: `("namespace", namespace)`, `("session", namespace, id)` or `("entry", namespace, id)`.
 
 `("withdrawn", namespace, id)` is a turn that was rewound or blocked, and `("anything", namespace)` the last removal.
-Pins and backdated writes are noted in the same way.
+Pins are noted in the same way.
 """
 
 

@@ -10,13 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
+from adk_memory.fairness import is_long
+
 T = TypeVar("T")
 
 
 @cache
-def _saving_threads(process: int) -> ThreadPoolExecutor:
+def _saving_threads(process: int, for_long_work: bool) -> ThreadPoolExecutor:
     """A burst of saves would fill the event loop's own pool. Threads do not survive a fork, so a child has its own."""
-    return ThreadPoolExecutor(2, thread_name_prefix="adk-memory-save", initializer=_give_way)
+    return ThreadPoolExecutor(1 if for_long_work else 2, thread_name_prefix="adk-memory-save", initializer=_give_way)
 
 
 def _give_way() -> None:
@@ -27,4 +29,6 @@ def _give_way() -> None:
 
 
 async def on_saving_thread(work: Callable[[], T]) -> T:
-    return await asyncio.wrap_future(_saving_threads(os.getpid()).submit(contextvars.copy_context().run, work))
+    return await asyncio.wrap_future(
+        _saving_threads(os.getpid(), is_long()).submit(contextvars.copy_context().run, work)
+    )

@@ -1,6 +1,7 @@
 """An embedder and a vector store as a back end."""
 
-import time
+import random
+from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -20,8 +21,9 @@ from adk_memory.core.records import (
 )
 from adk_memory.core.removed_values import RemovedValues
 from adk_memory.core.retention import Retention
+from adk_memory.core.search import journal
 from adk_memory.core.search.index import Index
-from adk_memory.core.search.index_cache import BACKDATED_SECONDS
+from adk_memory.core.search.index_cache import has_a_feed
 from adk_memory.core.search.reranker import Reranker
 from adk_memory.core.search.searcher import Searcher
 from adk_memory.core.stored import ConversationKey, Match, StoredEntry, Target, TurnPlace
@@ -30,7 +32,7 @@ from adk_memory.core.threads import on_saving_thread
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
 from adk_memory.observability import AuditHook
-from adk_memory.stores.base import Record, SupportsChanges, SupportsKeywords, Vector
+from adk_memory.stores.base import Record, SupportsKeywords, Vector
 
 
 class VectorBackEnd(BackEnd):
@@ -76,13 +78,10 @@ class VectorBackEnd(BackEnd):
 
     async def put(self, entries: Sequence[StoredEntry]) -> None:
         # Heads last: where a store has no transactions, an entry appears with its head.
-        await self.catalog.store.upsert([record for each in entries for record in reversed(each.records)])
-        if leftovers := [id for each in entries for id in each.leftovers]:
-            await self.catalog.store.delete(leftovers)
-        if not isinstance(self.catalog.store, SupportsChanges):
-            long_ago = time.time() - BACKDATED_SECONDS
-            for namespace in {e.entry.namespace for e in entries if e.entry.created_at.timestamp() < long_ago}:
-                await self.put_tombstones(namespace, {("backdated", namespace): Tombstone(time.time())})
+        records = [record for each in entries for record in reversed(each.records)]
+        await self.catalog.store.upsert([*records, *await self._journal(_by_namespace(entries), exist=True)])
+        for each in (each for each in entries if each.leftovers):
+            await self._delete(each.entry.namespace, each.leftovers)
 
     async def search(self, search: Search) -> list[Match]:
         return await self.searcher.search(search)
@@ -98,14 +97,29 @@ class VectorBackEnd(BackEnd):
                 yield each
 
     async def remove(self, entries: Sequence[StoredEntry]) -> None:
-        await self.catalog.store.delete([id for each in entries for id in reversed(record_ids(each.records[0]))])
+        for namespace, ids in _by_namespace(entries).items():
+            await self._delete(namespace, ids)
+        if not entries:
+            await self.catalog.store.delete([])
 
     async def remove_all(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
-        if session_id is None:
-            await self.catalog.store.clear(namespace)
-        else:  # Chunks too whose head was never written.
+        if session_id is not None:  # Chunks too whose head was never written.
             records = self.catalog.scan(namespace, MemorySearchFilter(session_id=session_id))
-            await self.catalog.store.delete([r.id for r in sorted([r async for r in records], key=is_head)])
+            return await self._delete(namespace, [r.id for r in sorted([r async for r in records], key=is_head)])
+        try:
+            await self.catalog.store.clear(namespace)
+        finally:
+            self.searcher.cache.drop(namespace)
+        if entries := await self._journal({namespace: None}, exist=False):
+            await self.catalog.store.upsert(entries)
+            await journal.trim(self.catalog, namespace, keep=1)
+        return None
+
+    async def facts_from_sources(self, namespace: str) -> list[StoredEntry]:
+        if not self.searcher.cache.holds(namespace):
+            return await super().facts_from_sources(namespace)
+        index = await self.index(namespace)
+        return await self._entries([index.records[row] for row in index.facts], to_erase=True)
 
     async def close(self) -> None:
         self.searcher.cache.drop()
@@ -114,13 +128,15 @@ class VectorBackEnd(BackEnd):
     async def turns(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
         if (index := await self.searcher.nearby_index(namespace)) is None:
             return await super().turns(namespace, session_id)
-        return await self._entries([r for r in index.records if r.session_id == session_id and turn_of(r)], True)
+        rows = index.in_session(session_id).nonzero()[0] if session_id else range(len(index))
+        own = (index.records[row] for row in rows)
+        return await self._entries([r for r in own if r.session_id == session_id and turn_of(r)], to_erase=True)
 
     async def index(self, namespace: str) -> Index:
         return await self.searcher.index(namespace)
 
     async def removed_values(self, namespace: str) -> RemovedValues:
-        return (await self.searcher.index(namespace, with_backdated=False)).removed
+        return (await self.index(namespace)).removed
 
     async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
         catalog = self.catalog
@@ -162,7 +178,25 @@ class VectorBackEnd(BackEnd):
     def drop_copies(self, namespace: str) -> None:
         super().drop_copies(namespace)
         self.catalog.embedder.clear_cache()
-        self.searcher.cache.drop(namespace)
+
+    async def _delete(self, namespace: str, ids: Sequence[str]) -> None:
+        try:
+            await self.catalog.store.delete(ids)
+        except BaseException:
+            self.searcher.cache.drop(namespace)  # Some may have gone.
+            raise
+        finally:
+            if entries := await self._journal({namespace: ids}, exist=False):
+                await self.catalog.store.upsert(entries)
+        self.searcher.cache.forget(namespace, ids)
+
+    async def _journal(self, touched: Mapping[str, Sequence[str] | None], *, exist: bool) -> list[Record]:
+        entries: list[Record] = []
+        for namespace, ids in () if has_a_feed(self.catalog) else touched.items():
+            if random.random() < 2 / journal.KEPT_ENTRIES:
+                await journal.trim(self.catalog, namespace)
+            entries += await journal.entry_for(self.catalog, namespace, ids, exist=exist)
+        return entries
 
     def _records(self, stored: StoredEntry) -> list[Record]:
         if not stored.records:
@@ -177,6 +211,14 @@ class VectorBackEnd(BackEnd):
             record for record in records if is_head(record) and (to_erase or not self.retention.has_expired(record))
         ]
         return list(map(from_records, [[head] for head in heads] if to_erase else await self.catalog.whole(heads)))
+
+
+def _by_namespace(entries: Sequence[StoredEntry]) -> dict[str, list[str]]:
+    """The ids of their records, each head after its chunks."""
+    ids: dict[str, list[str]] = defaultdict(list)
+    for each in entries:
+        ids[each.entry.namespace] += reversed(record_ids(each.records[0]))
+    return ids
 
 
 def tombstones_among(records: Mapping[str, Record], targets: Collection[Target]) -> dict[Target, Tombstone]:

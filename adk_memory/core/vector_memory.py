@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from adk_memory.core import erasure, reading
+from adk_memory.core.bookkeeping import prune_bookkeeping
 from adk_memory.core.catalog import Catalog
 from adk_memory.core.drafts import check_key
 from adk_memory.core.recall.request import Recalled, Request
@@ -92,6 +93,7 @@ class VectorMemory(RedactingMemory):
         elif unused_for is not None:
             raise UnsupportedError("This store has no `touch` method, so it cannot tell what is in use.")
         due = await self.back_end.retention.due(self.back_end.catalog.heads(namespace), unused_for)
+        await prune_bookkeeping(self.back_end.catalog, namespace)
         return await erasure.erase_ids(self.back_end, due)
 
     async def close(self) -> None:

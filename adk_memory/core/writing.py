@@ -19,6 +19,7 @@ from adk_memory.core.threads import on_saving_thread
 from adk_memory.entries import ROLE_NAMES, MemoryEntry
 from adk_memory.errors import InvalidInputError
 from adk_memory.events import results_text
+from adk_memory.fairness import work_on
 from adk_memory.observability import span
 from adk_memory.privacy.placeholders import restore
 from adk_memory.privacy.redaction import Redacted, Redaction
@@ -40,7 +41,7 @@ async def write(
     async def erased() -> set[str]:
         return await ruled_out(back_end.tombstones, namespace, pending.values())
 
-    with span("save", drafts=len(drafts)) as current:
+    with span("save", drafts=len(drafts)) as current, work_on(sum(len(draft.content) for draft in drafts)):
         await back_end.open()
         earlier = await tombstones_for(back_end.tombstones, namespace, pending.values())
         for draft in drafts:

@@ -5,11 +5,13 @@ import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
 from pathlib import Path
 
 from adk_memory.batching import batches
 from adk_memory.embedders.base import Embedder
+from adk_memory.fairness import is_long
 from adk_memory.inference import load_encoder
 from adk_memory.inference.runtime import MAX_THREADS, usable_cores
 from adk_memory.inference.source import Source
@@ -49,7 +51,9 @@ class LocalEmbedder(Embedder):
     async def aembed_documents(self, texts: Sequence[str]) -> list[list[float]]:
         vectors: list[list[float]] = []
         for batch in batches(texts, _TEXTS_A_TURN):
-            vectors += await self._embed([self._document_prefix + text for text in batch], lane="documents")
+            vectors += await self._embed(
+                [self._document_prefix + text for text in batch], lane="long" if is_long() else "documents"
+            )
         return vectors
 
     async def aembed_query(self, text: str) -> list[float]:
@@ -63,7 +67,7 @@ class LocalEmbedder(Embedder):
             vectors: list[list[float]] = load_encoder(self._source).embed(texts).tolist()
             return vectors
 
-        return await asyncio.get_running_loop().run_in_executor(_workers(lane, os.getpid()), embed)
+        return await asyncio.get_running_loop().run_in_executor(_workers(lane, os.getpid()), copy_context().run, embed)
 
 
 def _usual_prefixes(name: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 
 Vector = Sequence[float] | NDArray[np.float32]
+NONE_REMOVED = -1
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, slots=True)
@@ -117,3 +118,16 @@ class SupportsChanges(Protocol):
 
     async def changes(self, namespace: str, since: int | None) -> Changes:
         """What brings a copy of the namespace at generation `since` up to date. Touches do not count."""
+
+
+@runtime_checkable
+class SupportsEdits(Protocol):
+    """Lets a copy of a namespace follow replacements and deletions without being read again."""
+
+    async def written_since(self, namespace: str, since: int | None) -> tuple[Changes, int]:
+        """The records that were added or replaced after that generation, and how many the namespace now has.
+
+        The number is `NONE_REMOVED` if it need not be checked.
+        """
+
+    async def ids(self, namespace: str) -> list[str]: ...

@@ -9,7 +9,7 @@ from adk_memory.batching import batches
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.reopening import Reopenable
 from adk_memory.stores import sqlite_file
-from adk_memory.stores.base import Changes, Hit, Record, Vector
+from adk_memory.stores.base import NONE_REMOVED, Changes, Hit, Record, Vector
 from adk_memory.stores.vectors import nearest, unit_rows
 
 T = TypeVar("T")
@@ -79,6 +79,24 @@ class TableStore(Reopenable, ABC):
             return Changes(generation, added, complete=False)
 
         return await self._run(read)
+
+    async def written_since(self, namespace: str, since: int | None) -> tuple[Changes, int]:
+        def read(db: sqlite3.Connection) -> tuple[Changes, int]:
+            row = db.execute("SELECT generation, shrunk_at FROM namespaces WHERE name = ?", [namespace]).fetchone()
+            generation, shrunk_at = row or (0, 0)
+            if since is None or since > generation:
+                records = _select(db, "namespace = ?", [namespace])
+                return Changes(generation, records, complete=True), len(records)
+            records = _select(db, "namespace = ? AND generation > ?", [namespace, since]) if since < generation else []
+            count = "SELECT count(*) FROM records WHERE namespace = ?"
+            size = db.execute(count, [namespace]).fetchone()[0] if shrunk_at > since else NONE_REMOVED
+            return Changes(generation, records, complete=False), size
+
+        return await self._run(read)
+
+    async def ids(self, namespace: str) -> list[str]:
+        query = "SELECT id FROM records WHERE namespace = ?"
+        return await self._run(lambda db: [id for (id,) in db.execute(query, [namespace])])
 
     async def touch(self, ids: Sequence[str], at: float) -> None:
         update, rows = "UPDATE records SET retrieved_at = ? WHERE id = ?", [(at, id) for id in ids]

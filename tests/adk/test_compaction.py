@@ -1,3 +1,4 @@
+import random
 from functools import partial
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ from google.adk.tools import FunctionTool, LongRunningFunctionTool
 from google.genai import types
 
 from adk_memory import MemoryConfig, MemoryPlugin, compact_request
+from adk_memory.adk import compaction
 from adk_memory.testing.model import ScriptedModel, prompt_text, tool_call
 from evals.compaction import converse
 from tests.support.adk import make_event, make_runner, message, reply, say, stored_session, text_of
@@ -214,3 +216,21 @@ async def test_the_measurement_tells_compaction_from_none():
     compacted = await converse(30, [MemoryPlugin(MemoryConfig(max_history_tokens=3000))])
     assert compacted.sent < plain.sent
     assert 0.6 < compacted.reused / compacted.sent < plain.reused / plain.sent
+
+
+async def test_a_replay_that_is_taken_up_gives_what_a_whole_one_does(monkeypatch):
+    async def requests():
+        chance, model = random.Random(0), ScriptedModel()
+        runner = make_runner(
+            Agent(name="nurse", model=model), plugins=[MemoryPlugin(MemoryConfig(max_history_tokens=600))]
+        )
+        for number in range(120):
+            await say(runner, f"Turn {number}. " + "So it goes. " * chance.choice([0, 1, 5, 80]))
+        return [request.contents for request in model.requests]
+
+    measured, size = [], compaction._size
+    monkeypatch.setattr(compaction, "_size", lambda content: measured.append(1) or size(content))
+    taken_up, work = await requests(), len(measured)
+    monkeypatch.setattr(compaction._replays, "get", lambda key: None)
+    assert await requests() == taken_up
+    assert 3 * work < len(measured) - work

@@ -70,6 +70,7 @@ async def test_every_way_to_the_model_is_covered(open_replica, send_text, privac
     assert seen(model) == []
     assert "penicillin" in model.last_prompt
     assert send_text.sent == [PHONE]
+    assert "Never guess" not in repr(model.requests)
     assert reply(events) == (await stored_session(runner)).state["answer"] == "Sent, **Marla Okonkwo**."
     assert len(set(re.findall(r"\[PERSON_\w+", str(model.requests[-1].contents)))) == 1
 

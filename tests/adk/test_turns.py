@@ -204,3 +204,15 @@ async def test_a_block_is_not_shown_again_once_another_process_has_erased_what_i
     await other.forget_session(app_name="app", user_id="u", session_id="earlier")
     await say(runner, "Goodbye.")
     assert "latex" not in model.last_prompt
+
+
+async def test_a_slow_save_goes_on_after_the_turn_and_close_waits_for_it(open_replica):
+    service, go_on = open_replica(), asyncio.Event()
+    service.memory.back_end.catalog.embedder.before = go_on.wait
+    plugin = MemoryPlugin(MemoryConfig(save_timeout=0.01))
+    runner = make_runner(Agent(name="nurse", model=ScriptedModel()), memory=service, plugins=[plugin])
+    await say(runner, LATEX)
+    assert await remembered(service) == []
+    asyncio.get_running_loop().call_later(0.05, go_on.set)
+    await runner.close()
+    assert await remembered(service) == [LATEX, "ok"]

@@ -6,7 +6,6 @@ import pytest
 
 from adk_memory import MemoryKind, MemoryMetadata, SQLiteVectorStore
 from adk_memory.core.drafts import Draft
-from adk_memory.core.records import tombstone_id
 from tests.support.cli import (
     DEFAULT_STORE,
     DOSE,
@@ -35,8 +34,7 @@ def test_a_copy_through_another_kind_of_store_is_the_same_and_embeds_nothing(cli
     tally = cli("copy", DEFAULT_STORE, "qdrant:///middle", "--json").json
     assert (tally["read"], tally["added"], tally["verified"], tally["embedded"]) == (6, 6, 6, 0)
     cli("copy", "qdrant:///middle", "new.db")
-    notes_for_caches = {tombstone_id(("backdated", f"adk/clinic/{user}")) for user in ("ana", "ben")}
-    assert {id: each for id, each in records("new.db").items() if id not in notes_for_caches} == before == records()
+    assert records("new.db") == before == records()
 
 
 def test_another_embedder_embeds_again_and_an_interrupted_copy_goes_on(cli, texts):

@@ -83,8 +83,8 @@ def test_a_session_database_is_judged_by_what_it_holds(cli, clinic, said, verdic
 def test_warmup_leaves_the_models_in_their_folder_and_makes_no_store_or_key(cli, monkeypatch):
     monkeypatch.delenv("ADK_MEMORY_KEY")
     ready = cli("warmup", "--json").json
-    for model in (ready["detector"], ready["embedder"]):
-        assert list(Path(ready["folder"]).glob(f"{model.partition('/')[2]}-*/model.onnx"))
+    for name in ("tagger", ready["embedder"].partition("/")[2]):
+        assert list(Path(ready["folder"]).glob(f"{name}-*/model.onnx"))
     assert not list(Path().iterdir())
 
 

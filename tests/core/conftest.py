@@ -22,3 +22,8 @@ async def open_memory(tmp_path):
 @pytest.fixture(params=[InMemoryVectorStore, DistantStore, BareStore])
 def any_store(request):
     return request.param()
+
+
+@pytest.fixture(params=[60_000, 100], ids=["held", "too large to hold"])
+def any_size(request, monkeypatch):
+    monkeypatch.setattr("adk_memory.core.search.index_cache.CACHED_RECORDS", request.param)

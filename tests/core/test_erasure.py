@@ -36,7 +36,8 @@ async def test_erasure_takes_derived_facts_terms_and_sealed_originals_off_the_di
     else:
         assert await memory.clear("n", session_id="s" if how == "session" else None) == 3
 
-    assert memory.back_end.searcher.cache._held.get("n") is None
+    held = memory.back_end.searcher.cache._held.get("n")
+    assert held is None or (held.index.names == {} and not any("scrimshaw" in each.text for each in held.index.records))
     assert on_disk(tmp_path, [*traces, "knitting"]) == ["knitting"]
     assert await found(memory, "scrimshaw") == []
 

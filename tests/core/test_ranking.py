@@ -67,7 +67,7 @@ async def test_exact_terms_surface(open_memory, text, query):
 
 
 @pytest.mark.parametrize("store", [None, DistantStore])
-async def test_a_rare_term_is_not_crowded_out(open_memory, store):
+async def test_a_rare_term_is_not_crowded_out(open_memory, store, any_size):
     memory = open_memory(store=store and store(), privacy="off")
     await remember(memory, *(f"morning walk around the lake, lap {n}" for n in range(260)), "Started apixaban.")
     results = await found(memory, "morning walk around the lake and apixaban")
@@ -76,7 +76,7 @@ async def test_a_rare_term_is_not_crowded_out(open_memory, store):
 
 
 @pytest.mark.parametrize("store", [None, DistantStore])
-async def test_an_answer_is_found_by_its_question(open_memory, store):
+async def test_an_answer_is_found_by_its_question(open_memory, store, any_size):
     memory = open_memory(store=store and store(), privacy="off")
     await converse(memory, "Do you still smoke cigarettes?", "Not since 2019.", "Noted.")
     await remember(memory, *(f"cigarettes cost {n} cents" if n < 3 else f"lap {n}" for n in range(260)))
@@ -217,7 +217,7 @@ async def test_notes_with_other_metadata_are_not_repeats(open_memory):
     assert len(await found(memory, "penicillin")) == 2
 
 
-async def test_expired_memories_do_not_crowd_out_a_live_one(open_memory, any_store):
+async def test_expired_memories_do_not_crowd_out_a_live_one(open_memory, any_store, any_size):
     memory = open_memory(store=any_store, privacy="off", ttl=timedelta(30))
     await remember(memory, *(f"insulin dose {n}" for n in range(250)), days_ago=40)
     await remember(memory, "The insulin is kept in the kitchen fridge.")

@@ -30,6 +30,8 @@ def server():
 @pytest.fixture
 async def service(server):
     service = open_bank(server)
+    await service.memory.back_end.removed_values("adk/app/u")  # A user's first save lists their memories.
+    server.requests.clear()
     yield service
     await service.close()
     await service.close()

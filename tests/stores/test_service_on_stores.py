@@ -60,7 +60,9 @@ async def test_each_privacy_mode(uri, privacy):
     assert ("okonkwo" in stored, "555-0132" in stored) == (privacy == "off",) * 2
 
 
-async def test_a_keyword_finds_what_the_vector_ranks_past_the_pool(uri):
+async def test_a_keyword_finds_what_the_vector_ranks_past_the_pool(uri, monkeypatch):
+    monkeypatch.setattr("adk_memory.core.search.index_cache.CACHED_RECORDS", NEAREST)
+
     class ByNumber(Embedder):
         async def aembed_documents(self, texts):
             return [[1.0, 0.62 + int(text.split()[1]) / 2000] for text in texts]

@@ -9,6 +9,7 @@ from google.adk.events import Event
 from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
+from adk_memory.context.assembly import PLACEHOLDER_ADVICE
 from adk_memory.privacy.structured import as_json
 from adk_memory.privacy.veil import Veil
 
@@ -46,6 +47,8 @@ class Shielding:
     def request(self, request: LlmRequest, leads: Mapping[str, str]) -> None:
         """`leads` has the turn before a text, where compaction may have dropped that from the request."""
         request.contents = self.contents(request.contents, leads)
+        if request.config.tools:
+            request.config.tools = list(map(_without_our_advice, request.config.tools))
         given = request.config.system_instruction
         if isinstance(given, str | None):
             # By paragraph, so that a change of state costs the scan of one.
@@ -102,6 +105,15 @@ class Shielding:
     def _as_written(self) -> dict[str, Any]:
         notes = ((event.custom_metadata or {}).get(AS_WRITTEN) for event in self._events if event.author != "user")
         return {digest: written for each in notes for digest, written in (each or {}).items()}
+
+
+def _without_our_advice(tool: Any) -> Any:
+    """The memory tools tell a model never to pass a tag on, which is now just what it should do."""
+    if not (declared := getattr(tool, "function_declarations", None)):
+        return tool
+    told = [each.description and each.description.replace(f" {PLACEHOLDER_ADVICE}", "") for each in declared]
+    declared = [each.model_copy(update={"description": text}) for each, text in zip(declared, told, strict=True)]
+    return tool.model_copy(update={"function_declarations": declared})
 
 
 def _as_written(part: types.Part, written: Any) -> types.Part:

@@ -22,6 +22,7 @@ from adk_memory.core.search.signals import Rows, Scored, best_of
 from adk_memory.core.stored import Match
 from adk_memory.core.vector_back_end import VectorBackEnd
 from adk_memory.entries import MemorySearchResult
+from adk_memory.fairness import work_on
 from adk_memory.observability import span
 
 _AT_LENGTH = 3
@@ -31,7 +32,7 @@ _IN_VIEW = 20  # Spare results, where the back end's best matches may be turns t
 
 
 async def recall(back_end: BackEnd, request: Request) -> Recalled:
-    with span("search", limit=request.limit) as current:
+    with span("search", limit=request.limit) as current, work_on(0):
         await back_end.open()
         queries = queries_for(request.talk)
         if isinstance(back_end, VectorBackEnd):
@@ -91,7 +92,9 @@ class _View:
         if not (index := await back_end.index(request.namespace)):
             return None
         in_view = np.zeros(len(index), bool)
-        for row in np.flatnonzero(index.in_session(request.session_id)):
+        own = np.flatnonzero(index.in_session(request.session_id))
+        places = index.rows["position"][own]
+        for row in own[(places < 0) | (places > places.max(initial=0) - request.most_in_view)]:
             in_view[row] = request.is_in_view(index.records[row].text, "whole" in index.records[row].metadata)
         return cls(back_end, request, index, index.eligible(filter, labels), in_view)
 

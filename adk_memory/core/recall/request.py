@@ -16,6 +16,8 @@ class Request:
     session_id: str | None = None
     is_in_view: Callable[[str, bool], bool] = lambda text, is_passage: False
     """Whether the model already sees this stored turn of the session."""
+    most_in_view: int = 0
+    """It sees at most this many turns, the latest."""
     filter: MemorySearchFilter | None = None
     limit: int = 20
     profile_characters: int = 0

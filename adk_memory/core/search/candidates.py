@@ -1,4 +1,4 @@
-"""The records that a search ranks: the likely ones, asked of a store that is far away."""
+"""The records that a search ranks: the likely ones, asked of a store that holds too many to load."""
 
 import asyncio
 from collections.abc import Sequence

@@ -2,10 +2,11 @@
 
 import copy
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from itertools import pairwise
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +18,14 @@ from adk_memory.core.removed_values import RemovedValues
 from adk_memory.core.retention import Retention
 from adk_memory.core.search.cues import cues_of
 from adk_memory.core.search.query import Keyword
-from adk_memory.core.terms import Names, Vocabulary
+from adk_memory.core.terms import Names, Vocabulary, suffixes
 from adk_memory.core.traits import MARKS, STANDING, SUBJECTS, Traits, scores
 from adk_memory.core.words import clauses
 from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, role_of
 from adk_memory.stores.base import Record
 from adk_memory.stores.vectors import unit_rows
+
+T = TypeVar("T")
 
 _KINDS = {kind: number for number, kind in enumerate(MemoryKind)}
 _COLUMNS = np.dtype(
@@ -41,9 +44,11 @@ _COLUMNS = np.dtype(
         ("by_model", "?"),
         ("characters", "i4"),
         ("is_head", "?"),
+        ("has_sources", "?"),
+        ("id", "i8"),  # A hash
     ]
 )
-_SMALL_BLOCK = 256
+_SMALL_BLOCK, _LARGE_BLOCK = 512, 1024
 _LONGEST_LED = 160
 _LONGEST_ACK = 5
 REACH = 2
@@ -51,7 +56,7 @@ REACH = 2
 
 
 class Index:
-    """Never changes once built, so any thread may rank it. `extended` gives a longer one."""
+    """Never changes once built, so any thread may rank it. `extended` and `without` give another."""
 
     def __init__(self, vocabulary: Vocabulary, retention: Retention, *, reads_vectors: bool = False) -> None:
         self._vocabulary = vocabulary
@@ -67,18 +72,24 @@ class Index:
         self._blocks: list[NDArray[np.float32]] = []
         self._terms = np.empty(0, np.uint64)
         self._term_rows = np.empty(0, np.int32)
-        self.conversation = np.empty(0, np.intp)
-        """For each row, a number that it shares with the other turns of its conversation and nothing else."""
-        self.turn = np.empty(0, np.intp)
-        """For each row, a number that is one higher for the next turn of its conversation and far from all others."""
 
     def __len__(self) -> int:
         return len(self.records)
 
-    @property
+    @cached_property
     def is_knowledge(self) -> bool:
         """Documents are dated only by when they were loaded, and are not worded as talk is."""
         return bool((self.rows["kind"] == _KINDS[MemoryKind.KNOWLEDGE]).all())
+
+    @cached_property
+    def conversation(self) -> NDArray[np.intp]:
+        """For each row, a number that it shares with the other turns of its conversation and nothing else."""
+        return np.where(self.rows["position"] >= 0, self.rows["session"], len(self._sessions) + np.arange(len(self)))
+
+    @cached_property
+    def turn(self) -> NDArray[np.intp]:
+        """For each row, a number that is one higher for the next turn of its conversation and far from all others."""
+        return _number_turns(self.rows) if self.records else np.empty(0, np.intp)
 
     @cached_property
     def before(self) -> NDArray[np.intp]:
@@ -116,9 +127,13 @@ class Index:
     @cached_property
     def derived(self) -> dict[int, list[int]]:
         """For each distilled fact, the rows of its sources."""
-        facts = np.flatnonzero(self.rows["kind"] == _KINDS[MemoryKind.SEMANTIC]).tolist()
-        sources = {row: self.records[row].metadata.get("sources", ()) for row in facts}
-        return {row: [self.row_of[id] for id in ids if id in self.row_of] for row, ids in sources.items() if ids}
+        sources = {row: self.records[row].metadata["sources"] for row in self.facts}
+        return {row: [self.row_of[id] for id in ids if id in self.row_of] for row, ids in sources.items()}
+
+    @property
+    def facts(self) -> list[int]:
+        """The rows that were derived from others."""
+        return self.rows["has_sources"].nonzero()[0].tolist()
 
     @cached_property
     def row_of(self) -> dict[str, int]:
@@ -129,13 +144,20 @@ class Index:
         """The traits of the one clause of each text that is likeliest to state a standing fact."""
         return Traits.of(self._trait_scores[:, 2])
 
+    def once(self, work: Callable[[Self], T]) -> T:
+        """For what depends on the index alone, and not on a query."""
+        if work not in self._worked_out:
+            self._worked_out[work] = work(self)
+        return self._worked_out[work]  # type: ignore[no-any-return]
+
+    @cached_property
+    def _worked_out(self) -> dict[object, Any]:
+        return {}
+
     def extended(self, records: Sequence[Record], *, vectors: bool) -> Self:
         if not records:
             return self
-        longer = copy.copy(self)
-        longer.__dict__ = {
-            k: v for k, v in vars(self).items() if not isinstance(getattr(Index, k, None), cached_property)
-        }
+        longer = self._copy()
         longer._trait_scores = np.concatenate([self._trait_scores, self._scores_of(records)])
         longer._sessions = dict(self._sessions)
         terms = [self._terms_of(record) for record in records]
@@ -151,16 +173,43 @@ class Index:
         at = np.searchsorted(self._terms, new_terms[order])
         longer._terms = np.insert(self._terms, at, new_terms[order])
         longer._term_rows = np.insert(self._term_rows, at, new_rows[order])
-        longer.turn = _number_turns(longer.rows)
-        alone = len(longer._sessions) + np.arange(len(longer))
-        longer.conversation = np.where(longer.rows["position"] >= 0, longer.rows["session"], alone)
         if vectors:
             # Only the small last block is copied, so a save does not move a long history.
-            blocks = [*self._blocks, unit_rows([record.vector for record in records])]
+            new = unit_rows([record.vector for record in records])
+            blocks = [*self._blocks, *(new[at : at + _LARGE_BLOCK].copy() for at in range(0, len(new), _LARGE_BLOCK))]
             if len(blocks) > 1 and len(blocks[-2]) < _SMALL_BLOCK:
                 blocks[-2:] = [np.concatenate(blocks[-2:])]
             longer._blocks = blocks
         return longer
+
+    def without(self, ids: Collection[str]) -> Self:
+        ids = set(ids)
+        alike = np.flatnonzero(np.isin(self.rows["id"], list(map(hash, ids)))).tolist() if ids else []
+        if not (gone := [row for row in alike if self.records[row].id in ids]):
+            return self
+        shorter, stays = self._copy(), np.ones(len(self), bool)
+        stays[gone] = False
+        shorter.records = list(self.records)
+        for row in reversed(gone):
+            del shorter.records[row]
+        shorter.rows = {name: _omitting(column, gone) for name, column in self.rows.items()}
+        shorter._trait_scores = _omitting(self._trait_scores, gone)
+        if len(gone) == 1:  # The usual case, and several times quicker.
+            places, new_rows = np.flatnonzero(self._term_rows == gone[0]), self._term_rows - (self._term_rows > gone[0])
+        else:
+            places, new_rows = (
+                np.flatnonzero(~stays[self._term_rows]),
+                (np.cumsum(stays, dtype=np.int32) - 1)[self._term_rows],
+            )
+        shorter._terms, shorter._term_rows = (_omitting(each, places.tolist()) for each in (self._terms, new_rows))
+        parts = zip(self._blocks, np.split(stays, np.cumsum([len(each) for each in self._blocks])), strict=False)
+        shorter._blocks = [block if own.all() else block[own] for block, own in parts if own.any()]
+        if any(suffixes(self.records[row].text) for row in gone):  # What is known of removed values goes too.
+            named = [record for record in shorter.records if "[" in record.text]
+            shorter.names = names_of(named)
+            shorter.name_terms = frozenset().union(*shorter.names.values())
+            shorter.removed = RemovedValues(self._vocabulary).with_those_of((r.text for r in named), shorter.names)
+        return shorter
 
     def similarities(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
         return np.concatenate([block @ vector for block in self._blocks])
@@ -199,6 +248,13 @@ class Index:
             }
             eligible &= np.array([entry_id(record) in heads for record in self.records], bool)
         return eligible
+
+    def _copy(self) -> Self:
+        copied = copy.copy(self)
+        copied.__dict__ = {
+            k: v for k, v in vars(self).items() if not isinstance(getattr(Index, k, None), cached_property)
+        }
+        return copied
 
     def _row_of_turn(self, prefer: NDArray[np.bool_]) -> NDArray[np.intp]:
         order = np.argsort(prefer, kind="stable")
@@ -241,7 +297,13 @@ class Index:
             role_of(MemoryMetadata(kind=record.kind, author=fields.get("author"), role=fields.get("role"))) == "model",
             len(record.text) if "whole" not in fields else CHUNK_CHARACTERS,
             is_head(record),
+            "sources" in fields,
+            hash(record.id),
         )
+
+
+def _omitting(array: NDArray[Any], places: Sequence[int]) -> NDArray[Any]:
+    return np.concatenate([array[start + 1 : end] for start, end in pairwise([-1, *places, len(array)])])
 
 
 def _wording(record: Record) -> int:

@@ -22,6 +22,7 @@ _VAGUE = frozenset(
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our"})
 _SHORT_WORD = re.compile("[a-z]{1,5}")
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
+_LAST_WORDS, _FIRST_WORDS = re.compile(r"\s\S{0,100}\Z"), re.compile(r"\A\S{0,100}\s")
 _LONGEST_QUESTION, _END_CHARACTERS = 500, 300
 
 
@@ -84,3 +85,11 @@ def parts_of(text: str) -> list[str]:
     asking = [place for place, sentence in enumerate(ending) if sentence.endswith("?")]
     question = " ".join(ending[asking[0] : asking[-1] + 1] if asking else ending[-1:])
     return [part for part in (question, *opening[:1], text[:QUERY_CHARACTERS]) if part.strip()]
+
+
+def as_far_as_read(text: str) -> str:
+    """Its start and its end, cut between words, so that redaction is spared the rest and meets no half identifier."""
+    if len(text) <= QUERY_CHARACTERS + _END_CHARACTERS:
+        return text
+    start, end = text[:QUERY_CHARACTERS], text[-2 * _END_CHARACTERS :]
+    return f"{_LAST_WORDS.sub('', start)}\n{_FIRST_WORDS.sub('', end)}"

@@ -25,7 +25,6 @@ from adk_memory.core.stored import Match
 from adk_memory.core.terms import Vocabulary
 from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.settings import DEFAULT_EMBEDDER
-from adk_memory.stores.base import SupportsChanges
 
 T = TypeVar("T")
 
@@ -95,15 +94,17 @@ class Searcher:
         is_quick = results <= 100 and len(index) <= 20_000 and self._reranker is None
         return work() if is_quick else await asyncio.to_thread(work)
 
-    async def index(self, namespace: str, *, with_backdated: bool = True) -> Index:
-        """All of a namespace as it now is. An import would read it whole for each batch, were it `with_backdated`."""
+    async def index(self, namespace: str) -> Index:
+        """All of a namespace as it now is."""
+        index = await self.nearby_index(namespace, if_it_fits=False)
+        assert index is not None
+        return index
+
+    async def nearby_index(self, namespace: str, *, if_it_fits: bool = True) -> Index | None:
+        """The same, unless it is on a server and too large to hold."""
         is_written = await self._catalog.open()
         empty = self._empty(namespace)
-        return await self.cache.current(self._catalog, namespace, empty, with_backdated) if is_written else empty
-
-    async def nearby_index(self, namespace: str) -> Index | None:
-        """The same, but only from a store that has a feed of changes, which makes it cheap."""
-        return await self.index(namespace) if isinstance(self._catalog.store, SupportsChanges) else None
+        return await self.cache.current(self._catalog, namespace, empty, if_it_fits=if_it_fits) if is_written else empty
 
     @property
     def _has_default_vectors(self) -> bool:
@@ -114,7 +115,7 @@ class Searcher:
         return Index(vocabulary, self._retention, reads_vectors=self._has_default_vectors)
 
     async def _pooled(self, search: Search, parts: Sequence[Asked]) -> Sequence[tuple[Index, Asked, Scores | None]]:
-        """The likely records of a store that is far away, with their similarities to each part of the query."""
+        """The likely records of a namespace too large to hold, with their similarities to each part of the query."""
         pools = await asyncio.gather(*(self._pool(search, asked) for asked in parts))
         index = pools[0].index
         for pool in pools[1:]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,9 +49,9 @@ class Scored:
     meaning: Scores
     """Each row's similarity to the query, in standard deviations above chance."""
 
-    @property
+    @cached_property
     def total(self) -> Scores:
-        return sum(self.signals.values(), np.zeros(len(self.meaning)))
+        return sum(self.signals.values(), np.zeros(len(self.meaning), np.float32))
 
     def with_signal(self, name: str, values: Scores) -> "Scored":
         return replace(self, signals={**self.signals, name: values})
@@ -59,39 +60,44 @@ class Scored:
 def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored:
     rows, turn = index.rows, index.turn
     keywords, held = _holders(index, query.keywords)
-    holding = held.sum(axis=1)
+    holding = np.array(list(map(np.count_nonzero, held)))
     rarity = np.log1p((len(index) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
-    rarity /= max(float((rarity @ held).max()), 1e-9)
+    matched = _weighted(rarity, held)
+    most = max(float(matched.max()), 1e-9)
+    rarity, matched = rarity / most, matched / most
 
     # Laid out by turn, a neighbour is one step away.
     size = turn.max() + REACH + 1
     held_at = np.zeros((len(keywords), size), bool)
-    keyword_numbers, holder_rows = np.nonzero(held)
-    held_at[keyword_numbers, turn[holder_rows]] = True
+    for own, holders in zip(held_at, held, strict=True):
+        own[turn[np.flatnonzero(holders)]] = True
     meaning_at = _best_by(turn, meaning, size)
-    follows_question = (_best_by(turn, rows["asking"], size) > 0)[turn - 1]
-    in_period = np.zeros(len(index)) if index.is_knowledge else _in_period(rows["created_at"], query.periods)
+    follows_question = index.once(_follows_question)
+    in_period = _in_period(rows["created_at"], () if index.is_knowledge else query.periods)
     is_name = np.array([each.capitalised or not index.name_terms.isdisjoint(each.terms) for each in keywords], bool)
 
     parts = {
         "meaning": meaning,
-        "keywords": rarity @ held,
-        "names": held[is_name].mean(axis=0) if is_name.any() else np.zeros(len(index)),
-        "answer": (rarity @ (held_at[:, turn - 1] & ~held)) * follows_question,
+        "keywords": matched,
+        "names": _weighted((is_name / max(is_name.sum(), 1)).astype(np.float32), held),
+        "answer": _weighted(rarity, held_at.take(turn - 1, axis=1) & ~held) * follows_question,
         "neighbours.meaning": _best_nearby(meaning_at)[turn],
-        "neighbours.keywords": (rarity @ _best_nearby(held_at))[turn],
+        "neighbours.keywords": _weighted(rarity, _best_nearby(held_at))[turn],
         "neighbours.reply": meaning_at[turn + 1] * ~rows["by_model"],
         "period": in_period,
-        **({} if index.is_knowledge else _of_talk(index, query)),
     }
     signals: dict[str, Scores] = {}
     for name, values in parts.items():
         signal = name.partition(".")[0]
         signals[signal] = signals.get(signal, 0) + WEIGHTS[name] * values
+    if not index.is_knowledge:
+        of_talk = dict(index.once(_of_talk))
+        of_talk["speaker"] = of_talk["speaker"] + of_talk.pop("asked") * query.intents["said"]
+        signals |= of_talk
 
     telling = np.array([keyword.telling for keyword in keywords], bool)
     exact = telling & (is_name | np.array([keyword.distinctive for keyword in keywords], bool))
-    shared_words = held[telling | (query.topics == 0)].sum(axis=0)
+    shared_words = held[telling | (query.topics == 0)].sum(axis=0, dtype=np.uint8)
     suggestive = meaning >= _SUGGESTIVE
     eligible = eligible & ~index.is_ack
     answers = eligible & (
@@ -100,7 +106,9 @@ def score(index: Index, query: Query, meaning: Scores, eligible: Rows) -> Scored
         | (shared_words > 0) & ((query.topics <= 2) | (shared_words > 1) | suggestive)
         | (in_period == 1) & (suggestive | query.is_about_a_period)
     )
-    replies = follows_question & (_best_by(turn, answers, size) > 0)[turn - 1]
+    answers_at = np.zeros(size, bool)
+    answers_at[turn[answers]] = True
+    replies = follows_question & answers_at[turn - 1]
     joins = (
         (meaning >= np.clip(0.4 * meaning.max(), _LEAST_TO_JOIN, _SUGGESTIVE))
         | replies
@@ -126,20 +134,33 @@ def best_of(scored: Sequence[Scored]) -> Scored:
     )
 
 
-def _of_talk(index: Index, query: Query) -> dict[str, Scores]:
-    """What counts in a conversation, and not in a document."""
+def _of_talk(index: Index) -> dict[str, Scores]:
+    """What counts in a conversation, and not in a document. `asked` counts as far as a query asks for a reply."""
     rows, conversation = index.rows, index.conversation
     tells, by_user = np.minimum((1 - index.traits.about("request", "ack")) / _SURELY, 1), ~rows["by_model"]
     at_length = rows["by_model"] * np.minimum(rows["characters"] / CHUNK_CHARACTERS, 1)
     share = np.bincount(conversation, tells * by_user) / np.maximum(np.bincount(conversation, by_user), 1)
-    return {
-        "conversation": share[conversation],
-        "wording.tells": tells,
-        "wording.style": index.traits.about("style"),
-        "wording.dated": rows["dated"],
-        "speaker.long": at_length,
-        "speaker.asked": (rows["by_model"] + at_length / 3) * query.intents["said"],
+    wording = {"wording.tells": tells, "wording.style": index.traits.about("style"), "wording.dated": rows["dated"]}
+    signals = {
+        "conversation": WEIGHTS["conversation"] * share[conversation],
+        "wording": sum(WEIGHTS[name] * values for name, values in wording.items()),
+        "speaker": WEIGHTS["speaker.long"] * at_length,
+        "asked": WEIGHTS["speaker.asked"] * (rows["by_model"] + at_length / 3),
     }
+    return {name: np.asarray(values, np.float32) for name, values in signals.items()}
+
+
+def _follows_question(index: Index) -> Rows:
+    follows: Rows = index.rows["asking"][index.before] & (index.before >= 0)
+    return follows
+
+
+def _weighted(weights: Scores, held: Scores | Rows) -> Scores:
+    total = np.zeros(held.shape[1], np.float32)
+    for weight, holders in zip(weights.tolist(), held, strict=True):
+        if weight:
+            total += holders * np.float32(weight)
+    return total
 
 
 def _holders(index: Index, keywords: Sequence[Keyword]) -> tuple[list[Keyword], NDArray[np.bool_]]:
@@ -168,7 +189,7 @@ def _best_nearby(by_turn: Scores | Rows) -> Scores | Rows:
 
 def _in_period(times: Scores, periods: Sequence[tuple[float, float]]) -> Scores:
     """1 inside a period. Just outside it is half and fading: people tell of plans before, and of events after."""
-    closeness = np.zeros(len(times))
+    closeness = np.zeros(len(times), np.float32)
     for start, end in periods[:40]:
         distance = np.maximum((start - times) / (3 * _DAY), (times - end) / (7 * _DAY))
         inside = (start <= times) & (times < end)

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adk_memory.core.search.index import Index
 from adk_memory.core.search.query import Query
-from adk_memory.core.search.signals import Rows, Scored
+from adk_memory.core.search.signals import Rows, Scored, Scores
 
 _SEEDS = 3
 _LEAST_CHANGE = 0.2
@@ -21,15 +22,25 @@ def with_updates(index: Index, scored: Scored, eligible: Rows, query: Query) -> 
 
     It lifts a turn that tells of a change, is later than one of the best matches, and gives the same kind of value.
     """
-    times, values, change = index.rows["created_at"], index.rows["values"], index.traits.change
+    times, values = index.rows["created_at"], index.rows["values"]
     found = np.flatnonzero(scored.related)
-    seeds = found[np.argsort(-scored.total[found])[:_SEEDS]]
+    seeds = found[np.argpartition(-scored.total[found], _SEEDS)[:_SEEDS]] if len(found) > _SEEDS else found
+    best = scored.total[seeds].max(initial=-np.inf)
     if query.intents["other"] > _GENERAL:
         seeds = seeds[scored.meaning[seeds] >= _PLAIN_MATCH]
-    follows = ((times[:, None] > times[seeds]) & ((values[:, None] & values[seeds]) > 0)).any(axis=1)
-    lift = WEIGHTS["change"] * change * (follows & eligible & ~index.is_ack & (change > _LEAST_CHANGE))
-    lift = lift + WEIGHTS["newer"] / (1 + (times.max() - times) / (90 * 86_400))
+    lift, changes = index.once(_newness).copy(), index.once(_changes)
+    follows = ((times[changes] > times[seeds, None]) & ((values[changes] & values[seeds, None]) > 0)).any(axis=0)
+    lift[changes] += WEIGHTS["change"] * index.traits.change[changes] * (follows & eligible[changes])
     related = scored.related | (lift >= _LINKED)
     if len(seeds) and query.gives_a_number:
-        lift = np.clip(scored.total[seeds[0]] - scored.total - 0.01, 0, lift)
+        lift = np.clip(best - scored.total - 0.01, 0, lift)
     return replace(scored.with_signal("recency", lift), related=related)
+
+
+def _newness(index: Index) -> Scores:
+    times = index.rows["created_at"]
+    return np.asarray(WEIGHTS["newer"] / (1 + (times.max() - times) / (90 * 86_400)), np.float32)
+
+
+def _changes(index: Index) -> NDArray[np.intp]:
+    return np.flatnonzero(~index.is_ack & (index.traits.change > _LEAST_CHANGE))
