@@ -18,7 +18,7 @@ from adk_memory.privacy.presets import policy_for
 if TYPE_CHECKING:
     from adk_memory.privacy.detector import Detector
 
-_LONGEST_ANSWER, _LEAD_CHARACTERS = 120, 200
+_LONGEST_ANSWER, _LONGEST_WITH_NUMBER, _LEAD_CHARACTERS = 60, 120, 140
 _loading = threading.Lock()
 # So that a text that passes several layers meets the model once. It holds offsets under salted digests, never text.
 _recent: Recent[bytes, Sequence[Finding]] = Recent(50_000, size=lambda findings: 1 + len(findings))
@@ -64,8 +64,9 @@ def detect_many(
 
 
 def lead_for(text: str, lead: str) -> str:
-    """As much of the turn before as is read. A long text speaks for itself."""
-    return lead[-_LEAD_CHARACTERS:] if len(text) <= _LONGEST_ANSWER else ""
+    """As much of the turn before as is read. A long text speaks for itself, though less so for a number in it."""
+    is_answer = len(text) <= _LONGEST_ANSWER or (len(text) <= _LONGEST_WITH_NUMBER and any(map(str.isdigit, text)))
+    return lead[-_LEAD_CHARACTERS:] if is_answer else ""
 
 
 def is_ordinary(text: str, finding: Finding, policy: PrivacyPolicy) -> bool:

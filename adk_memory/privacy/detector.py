@@ -67,7 +67,9 @@ class Detector:
         # A key is read as the start of the text: "age: 94".
         before = f"{key_words(label)}: " if label else View(lead, []).text + END_OF_LEAD if lead else ""
         view = View(text, hidden, before)
-        found = [*self._by_pattern(view), *self._by_policy(view, text), *self._by_model(view)]
+        found = [*self._by_pattern(view), *self._by_policy(view, text)]
+        if not label or any(map(str.isalpha, text)):  # Of a number under a key, the key has said all.
+            found += self._by_model(view)
         found = merge(_outside(found, hidden, text))
         if not hidden and all(is_cited(text, each) for each in found):
             return []

@@ -14,7 +14,7 @@ from adk_memory.core.threads import on_saving_thread
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import MemoryMetadata, user_namespace
 from adk_memory.errors import InvalidInputError
-from adk_memory.events import Turn
+from adk_memory.events import Turn, with_leads
 from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.transfer.intake import Tally
@@ -86,7 +86,7 @@ async def _with_free_ids(turns: Sequence[Turn], conversation: Conversation) -> l
         text = await _text_digest(turn.text, back_end.redactor, namespace)
         return replace(turn, id=f"{turn.id}-{digest(text, turn.invocation)}")
 
-    return [await with_free_id(turn) for turn in turns]
+    return [await with_free_id(turn) for turn in with_leads(turns)]
 
 
 async def _is_the_same(turn: Turn, stored: StoredEntry, conversation: Conversation) -> bool:
@@ -97,7 +97,7 @@ async def _is_the_same(turn: Turn, stored: StoredEntry, conversation: Conversati
         return False
     if redactor.mode != "redact" and stored.key == redactor.fingerprint:
         return place.fingerprint == conversation.fingerprint(turn)
-    redacted = await on_saving_thread(lambda: redactor.within(conversation.namespace).text(turn.text))
+    redacted = await on_saving_thread(lambda: redactor.within(conversation.namespace).text(turn.text, turn.lead))
     return as_plain_tags(redacted.value) == as_plain_tags(stored.entry.content)
 
 

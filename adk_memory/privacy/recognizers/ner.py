@@ -171,6 +171,8 @@ def _finding(text: str, run: list[_Word]) -> Finding | None:
         return None
     types = [word.entity_type for word in telling for _ in range(round(word.chance * (word.end - word.start)) + 1)]
     entity_type, start, end = max(dict.fromkeys(types), key=types.count), telling[0].start, telling[-1].end
+    if text[start:end].isdigit() and is_quantity(text, start, end):
+        return None
     if entity_type == "DATE" and not _DATE_LIKE.search(text[start:end]):
         return None
     if entity_type != "PERSON" and _PUBLIC_BODY.match(text, start):
