@@ -98,9 +98,7 @@ class _Builder:
         attended = self._node("MultiHeadAttention", *projected, domain=_FUSED, num_heads=self._checkpoint.heads)
         hidden = self._add_and_norm(self._linear(attended, mix), hidden, mix_norm)
         expanded = self._node("Gelu", self._linear(hidden, expand), domain=_FUSED)
-        # An adapter leaves the base model's ranges much as they were, so it needs no scale for each token.
-        is_tuned = (self._checkpoint.labels or self._checkpoint.scores_pairs) and not self._checkpoint.adapter
-        linear = self._linear_by_token if is_tuned else self._linear
+        linear = self._linear_by_token if self._checkpoint.labels or self._checkpoint.scores_pairs else self._linear
         return self._add_and_norm(linear(expanded, contract), hidden, norm)
 
     def pooler(self, hidden: str) -> str:
