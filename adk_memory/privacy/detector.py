@@ -14,7 +14,9 @@ from adk_memory.privacy.layouts import Field, read_layout
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import BUILT_IN_ENTITIES, DENIED, PrivacyPolicy
 from adk_memory.privacy.recognizers import ages, credentials, dates, internet, labelled, numbers, phones, postal
+from adk_memory.privacy.recognizers.lists import listed_after
 from adk_memory.privacy.recognizers.ner import NAMED_ENTITIES, NerRecognizer, is_cited
+from adk_memory.privacy.recognizers.quantities import is_quantity
 from adk_memory.privacy.recognizers.rules import GUESSED, LABELLED
 from adk_memory.privacy.views import END_OF_LEAD, View
 
@@ -70,7 +72,7 @@ class Detector:
         found = [*self._by_pattern(view), *self._by_policy(view, text)]
         if not label or any(map(str.isalpha, text)):  # Of a number under a key, the key has said all.
             found += self._by_model(view)
-        found = merge(_outside(found, hidden, text))
+        found = merge(_outside([*found, *_listed_with(found, text)], hidden, text))
         if not hidden and all(is_cited(text, each) for each in found):
             return []
         # Taking one identifier out can uncover the next, as in "[PERSON], 94".
@@ -117,6 +119,12 @@ class Detector:
             return each.entity_type in self._removed and not is_allowed(replace(each, end=comma) if comma > 0 else each)
 
         return list(view.locate(filter(is_wanted, findings)))
+
+
+def _listed_with(findings: Iterable[Finding], text: str) -> Iterator[Finding]:
+    for each in (each for each in findings if each.entity_type not in NAMED_ENTITIES | {"DATE", "AGE", DENIED}):
+        others = (span for span in listed_after(text, each.start, each.end) if not is_quantity(text, *span))
+        yield from (Finding(each.entity_type, *span, GUESSED) for span in others)
 
 
 def _outside(findings: Iterable[Finding], hidden: Sequence[Finding], text: str) -> Iterator[Finding]:

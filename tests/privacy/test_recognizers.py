@@ -27,6 +27,13 @@ GOES = {
         ("try 0491 570 156", "try [PHONE]"),
         ("my number is 555-0142", "my number is [PHONE]"),
     ],
+    "listed": [
+        ("My PIN is 4410 or 4401", "My PIN is [SECRET] or [SECRET]"),
+        ("MRN 447190 and 558201, 662310 were merged", "MRN [MRN] and [MRN], [MRN] were merged"),
+        ("MRN 4471 and 2000 mg of metformin", "MRN [MRN] and 2000 mg of metformin"),
+        ("MRN 447190, 20 tablets left", "MRN [MRN], 20 tablets left"),
+        ("NDC 0002-8215-01, 937-555-0142", "NDC 0002-8215-01, [PHONE]"),
+    ],
     "labelled": [
         ("SSN 000-00-0001, or ssn 536904399", "SSN [SSN], or ssn [SSN]"),
         ("card number 4111 1111 1111 1112", "card number [CREDIT_CARD]"),
@@ -87,6 +94,7 @@ STAYS = [
     "patient 67yo, Rx 500 mg, record high of 104",
     "platelets 250000, viral load 1250000 copies/mL, glucose 95 102 110 98",
     "CPT 99213, LOINC 4548-4, SNOMED 44054006, NDC 0002-8215-01, ICD-10 E11.9, NCT01234567, rs429358",
+    "NDC code(s): 0093-1048-01, 0093-1049-05 or 0093-7214-01; SNOMED 44054006, 38341003 and 73211009",
     "$1,250,000, pi is 3.14159265, the 2019-2021 study, 500-1000 mg",
     "request 0b9f3c1e-52a7-4d1b-9c55-7e2f8a6d4410",
     "BP 120/80, pain 7/10, strength 5/5, 1/2 tablet, Norco 5/325, insulin 70/30",
