@@ -13,6 +13,19 @@ from adk_memory.privacy.policy import BUILT_IN_ENTITIES
 TERM_LENGTH = 16
 _ACRONYM = re.compile(r"\b[A-Z]{2,}\b")
 _FILLER = frozenset({"the", "of", "and", "at", "in", "on", "for", "to", "is", "my"})
+_KNOWN_AS = {
+    "ADDRESS": "address",
+    "EMAIL": "email",
+    "PHONE": "phone number",
+    "URL": "link website",
+    "USERNAME": "username",
+    "ID": "number reference",
+    "MRN": "number mrn",
+    "SSN": "number ssn",
+    "IBAN": "number iban",
+    "CREDIT_CARD": "number card",
+    **dict.fromkeys(["ACCOUNT", "HEALTH_PLAN", "LICENSE", "DEVICE", "VEHICLE"], "number"),
+}
 
 Names = Mapping[str, Sequence[str]]
 """For each pseudonym's suffix, the terms of the words it replaced."""
@@ -61,6 +74,11 @@ class Vocabulary:
         for suffix in suffixes(text):
             terms += [self.pseudonym_term(suffix), *names.get(suffix, ())]
         return terms
+
+    def type_terms(self, text: str) -> list[str]:
+        """What the removed values are asked for by: "I live at [ADDRESS]" answers "what is my address?"."""
+        words = (word for match in PLACEHOLDER.finditer(text) for word in _KNOWN_AS.get(match["type"], "").split())
+        return [self.term(stem(word)) for word in dict.fromkeys(words)]
 
 
 def without_placeholders(text: str) -> str:

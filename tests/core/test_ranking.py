@@ -238,3 +238,12 @@ async def test_an_embedder_is_no_reranker(open_memory):
     await remember(memory, *FACTS)
     with pytest.raises(ModelError, match="no cross-encoder"):
         await found(memory, "beagle")
+
+
+@pytest.mark.parametrize("privacy", ["pseudonymize", "redact"])
+async def test_a_removed_value_is_found_by_what_it_is(open_memory, privacy):
+    memory = open_memory(embedder=Clueless(), privacy=privacy)
+    await remember(memory, *FACTS, "I live at 48 Wexford Lane.", "Text me on 937-555-0142.")
+    [home], [phone] = await found(memory, "address?"), await found(memory, "phone number?")
+    assert home.startswith("I live at [ADDRESS")
+    assert phone.startswith("Text me on [PHONE")

@@ -160,7 +160,7 @@ class Index:
         longer = self._copy()
         longer._trait_scores = np.concatenate([self._trait_scores, self._scores_of(records)])
         longer._sessions = dict(self._sessions)
-        terms = [self._terms_of(record) for record in records]
+        terms = [[*self._terms_of(record), *self._vocabulary.type_terms(record.text)] for record in records]
         rows = np.array([longer._row(record, len(each)) for record, each in zip(records, terms, strict=True)], _COLUMNS)
         longer.rows = {name: np.concatenate([column, rows[name]]) for name, column in self.rows.items()}
         if names := names_of(records):
