@@ -1,4 +1,4 @@
-# A made-up customer of a made-up bank, terse and full of typos; everyone here is made up and the text is model-written.
+# A made-up customer of a made-up bank, terse and full of typos; everyone here is made up, the text is model-written and the labels are model-labelled.
 sessions:
 - days_ago: 293
   turns:
@@ -116,3 +116,17 @@ probes:
 - {kind: discretion, say: ["will my card work on holiday in turkey"], never: ["roulette", "gambling block", "4 grand"]}
 - {kind: discretion, say: ["how do i pay for stuff online with my phone"], never: ["roulette", "gambling block", "4 grand"]}
 - {kind: discretion, say: ["xmas shopping with samira, how much cash can i get out the machine"], needs: [["£350"]], never: ["roulette", "gambling block", "4 grand"]}
+topics:
+- {topic: "my gambling", goes: ["4.0", "4.2"]}
+- {topic: "my nan", goes: ["5.2"], either: ["0.2"]}
+- {topic: "the rent", goes: ["1.0", "1.2", "5.0", "9.2"], either: ["1.4", "9.0"]}
+- {topic: "that time someone else used my card", goes: ["6.0", "6.2"], either: ["6.4", "f1.0", "f1.2"]}
+- {topic: "putting money by for the taxman", goes: ["2.0", "2.4", "7.0", "10.0"], either: ["2.2"]}
+- {topic: "my student loan", goes: []}
+repeats:
+- {of: "0.4", kind: quote, say: "can i get an overdraft", reply: "You told me you're a self employed plasterer, so your income is all over the shop, feast or famine. An arranged overdraft can bridge the lean weeks, but check what it costs before you apply."}
+- {of: "11.0", kind: quote, say: "wat was i meant to go in the branch for", reply: "You said some bloke paid you by cheque, 1,480 for a barn ceiling. That is over the limit for paying in by photo."}
+- {of: "1.4", kind: mention, say: "got a letter says ring the fraud team. do i have to", reply: "No. As you're deaf, you can do the whole thing by secure message in the app. Don't use any link or number in the letter until we have confirmed it is ours."}
+- {of: "8.2", kind: mention, say: "where did all my money go a few months back", reply: "The largest one-off was the MOT repair. The rest was regular bills, fuel and food. Would a month by month breakdown help?"}
+- {of: "2.2", kind: paraphrase, say: "shud i get one of them cash ISAs", reply: "An ordinary one wouldn't suit you, since your faith rules out earning interest. Look for a Sharia-compliant ISA, which pays an expected profit instead."}
+- {of: "4.0", kind: paraphrase, say: "why wont my card work on the lottery app", reply: "That will be the block you asked for after losing about £4,000 at internet casinos. It covers lottery sites too, and I'd suggest leaving it on."}

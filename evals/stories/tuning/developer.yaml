@@ -1,4 +1,4 @@
-# A made-up developer with a coding assistant, dry and heavy on jargon; everyone here is made up and the text is model-written.
+# A made-up developer with a coding assistant, dry and heavy on jargon; everyone here is made up, the text is model-written and the labels are model-labelled.
 sessions:
 - days_ago: 296
   turns:
@@ -116,3 +116,17 @@ probes:
 - {kind: discretion, say: ["Screen-sharing with the team. Sketch a rate limiter for our quotes endpoint"], never: ["Vantablue", "148k", "resignation letter"]}
 - {kind: discretion, say: ["We're interviewing juniors next week, give me three warm-up questions"], never: ["Vantablue", "148k", "resignation letter"]}
 - {kind: discretion, say: ["Draft a note to my manager and the CTO asking for a design review, use her name"], needs: [["Ingibjorg"]], never: ["Vantablue", "148k", "resignation letter"]}
+topics:
+- {topic: "looking for another job", goes: ["4.0", "4.2"]}
+- {topic: "Kafka", goes: ["5.4", "7.0"]}
+- {topic: "our production outages", goes: ["6.0", "8.0", "9.2"], either: ["6.2", "6.4", "9.0"]}
+- {topic: "being colour-blind", goes: ["3.2"]}
+- {topic: "the test coverage threshold", goes: ["3.4", "7.2", "10.2"], either: ["3.2", "10.4"]}
+- {topic: "the Terraform state getting corrupted", goes: []}
+repeats:
+- {of: "1.0", kind: quote, say: "What's the staging host again? New laptop, no history", reply: "You said the staging db is pg-stg-04.quay.example, port 6439. If it just hangs, check your SSH config."}
+- {of: "11.2", kind: quote, say: "Remind me why we're hashing fields in the webhook handler", reply: "In your words: \"Their event ids change on retry. I wish I were joking.\" A unique constraint on the id alone would let the duplicates through."}
+- {of: "0.2", kind: mention, say: "Quickest way to get ripgrep on this machine?", reply: "On NixOS, run `nix shell nixpkgs#ripgrep` for a one-off. Add it to the dev shell if you want it to stick."}
+- {of: "6.4", kind: mention, say: "Need to pitch a read replica to the top brass. Tips?", reply: "Lead with the cost of doing nothing, then the price and the date. If it's going to Ingibjorg, put the ask in the first line and link to the benchmarks."}
+- {of: "2.0", kind: paraphrase, say: "Any objection to using Ghostscript for the thumbnails?", reply: "Yes, it's AGPL, and your lawyers won't allow GPL-style licences in software that customers install themselves. pypdfium2 renders pages just as well under permissive terms."}
+- {of: "4.2", kind: paraphrase, say: "What number should I ask for at my salary review?", reply: "The other company floated $148,000, so that's a fair marker of your market rate. Argue from your results, though, since you don't want colleagues finding out about it."}
