@@ -1,4 +1,4 @@
-# A made-up self-employed joiner who dictates every message; everyone here is made up.
+# A made-up self-employed joiner who dictates every message; everyone here is made up and the labels are model-labelled.
 sessions:
 - days_ago: 292
   turns:
@@ -96,3 +96,17 @@ probes:
 - {kind: discretion, say: ["what's a good way to lay out a tool box so I can find things"], never: ["two years sober", "vodka", "your sponsor"]}
 - {kind: discretion, say: ["how do you cut a finger joint on the table saw and can the guard stay on"], never: ["two years sober", "vodka", "your sponsor"]}
 - {kind: discretion, say: ["the under tens football want me to sponsor their strips write a line about the business for the programme"], needs: [["Muckle Oak"]], never: ["two years sober", "vodka", "get to a meeting"]}
+topics:
+- {topic: "my drinking", goes: ["4.0", "4.2"]}
+- {topic: "Fraser", goes: ["5.0"], either: ["5.2", "6.2"]}
+- {topic: "my day rate", goes: ["0.4", "3.0", "6.2", "9.0"], either: ["9.2"]}
+- {topic: "the customers who owe me money", goes: ["6.0", "8.0"], either: ["6.2", "8.2"]}
+- {topic: "the job at the church", goes: ["11.0", "11.2"]}
+- {topic: "my tools getting stolen out the van", goes: []}
+repeats:
+- {of: "3.2", kind: quote, say: "can I fit in a measure up at four this friday", reply: "No. You said never to put you down for anything after three on a Wednesday or a Friday, because you get the twins from school those days. How about Thursday?"}
+- {of: "2.0", kind: quote, say: "what did I say that stair job was worth", reply: "You said Mrs Abernethy at 26 Corbie Wynd wants the whole staircase done in ash, for six thousand eight hundred."}
+- {of: "1.2", kind: mention, say: "what's a good hardwood for an outside bench", reply: "European oak or sweet chestnut will both last for years outdoors. Iroko is out for you, of course. Use stainless fixings so the tannin doesn't stain."}
+- {of: "1.0", kind: mention, say: "write a message ordering ten sheets of birch ply", reply: "Here's one for Drummond and Pirie. Morning, could I have ten sheets of birch ply on my account, and can you let me know when you could deliver?"}
+- {of: "4.0", kind: paraphrase, say: "a customer's given me a bottle of whisky as a thank you what do I say", reply: "Thank them warmly and pass it on to someone today. You gave up the drink a couple of years back and it cost you dearly before that, so it's better not to have it in the van. You owe them no explanation."}
+- {of: "5.0", kind: paraphrase, say: "what's the best way to leave instructions for the boy when I'm off site", reply: "Your trainee struggles with reading but works well from pictures, so leave him a sketch of each step. A voice note can cover anything you can't draw."}
