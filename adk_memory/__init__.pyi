@@ -5,6 +5,9 @@ from .adk.callbacks import save_session_to_memory as save_session_to_memory
 from .adk.config import MemoryConfig as MemoryConfig
 from .adk.extractor import LLMExtractor as LLMExtractor
 from .adk.plugin import MemoryPlugin as MemoryPlugin
+from .adk.requests.erasing import erase_user as erase_user
+from .adk.requests.exporting import export_user as export_user
+from .adk.requests.receipt import Receipt as Receipt
 from .adk.sessions.service import RedactingSessionService as RedactingSessionService
 from .adk.tools import ForgetMemoryTool as ForgetMemoryTool
 from .adk.tools import RecallMemoryTool as RecallMemoryTool
@@ -35,6 +38,7 @@ from .knowledge.base import KnowledgeBase as KnowledgeBase
 from .memory import create_memory_service as create_memory_service
 from .memory import register_services as register_services
 from .observability import AuditEvent as AuditEvent
+from .observability import JsonLinesAudit as JsonLinesAudit
 from .privacy.detection import detect_phi as detect_phi
 from .privacy.findings import Finding as Finding
 from .privacy.policy import PrivacyPolicy as PrivacyPolicy

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from adk_memory.embedders.spec import choose_embedder
 from adk_memory.errors import ConfigurationError
 from adk_memory.integrations.manifest import BackEndChoice, read_manifest
 from adk_memory.observability import AuditHook
-from adk_memory.privacy.keys import explicit_key
+from adk_memory.privacy.keys import KeySource, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES, Redactor
 from adk_memory.reopening import opened_by
@@ -49,7 +49,7 @@ def create_memory_service(
     *,
     privacy: str | None = None,
     embedder: Embedder | str | None = None,
-    key: str | None = None,
+    key: KeySource | None = None,
     policy: PrivacyPolicy | str | Path | None = None,
     ttl: timedelta | None = None,
     audit: AuditHook | None = None,
@@ -62,13 +62,15 @@ def create_memory_service(
             on Agent Engine, else a SQLite file.
         privacy: "pseudonymize" (the default), "redact", "reversible" or "off".
         embedder: An `Embedder`, a local model's name or folder, "litellm:MODEL" or "litellm:MODEL@SIZE".
-        key: The secret behind pseudonyms. By default ADK_MEMORY_KEY, else one generated for this account.
+        key: The secret behind pseudonyms, a list of the new one and the old, or a function that gives either. By
+            default ADK_MEMORY_KEY, else one generated for this account.
         policy: What counts as an identifier: "clinical", "assistant", a YAML file or a PrivacyPolicy.
         ttl: How long a memory lives.
-        audit: Called with each write, erasure and reveal.
+        audit: Called with an `AuditEvent` for each write, read and erasure. By default the file in ADK_MEMORY_AUDIT.
         reranker: A local cross-encoder, by name or folder, that reads the best matches again.
     """
-    service = _open_service(resolve_back_end(uri), privacy, embedder, key, policy, ttl, audit, reranker)
+    once = cache(key) if callable(key) else key
+    service = _open_service(resolve_back_end(uri), privacy, embedder, once, policy, ttl, audit, reranker)
     again = partial(create_memory_service, uri, privacy=privacy, embedder=embedder, key=key, policy=policy)
     opened_by(service, partial(again, ttl=ttl, audit=audit, reranker=reranker))
     return service
@@ -78,7 +80,7 @@ def _open_service(
     choice: BackEndChoice,
     privacy: str | None,
     embedder: Embedder | str | None,
-    key: str | None,
+    key: KeySource | None,
     policy: PrivacyPolicy | str | Path | None,
     ttl: timedelta | None,
     audit: AuditHook | None,
@@ -163,7 +165,7 @@ def _check_uri(back_end: BackEndChoice) -> None:
         raise ConfigurationError(f"{scheme}:// takes no host, path or options.")
 
 
-def _check_ttl_and_key(ttl: timedelta | None, privacy: str | None, key: str | None) -> None:
+def _check_ttl_and_key(ttl: timedelta | None, privacy: str | None, key: KeySource | None) -> None:
     """Builds the parts that check them, short of generating a key."""
     Retention(ttl)
     mode = privacy_mode(privacy)

@@ -2,33 +2,86 @@
 
 import asyncio
 import inspect
+import json
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+import os
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from opentelemetry import trace
 
+from adk_memory.errors import ConfigurationError
+from adk_memory.failures import failing_as
+from adk_memory.settings import AUDIT_VARIABLE, setting
+
 logger = logging.getLogger(__name__)
+
+
+Action = Literal["write", "erase", "search", "inject", "read", "reveal", "restore", "export", "delegate", "rotate"]
+
+_actor: ContextVar[str | None] = ContextVar("actor", default=None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class AuditEvent:
-    action: Literal["write", "erase", "reveal", "delegate"]
+    """Something that was done with a user's data. It holds ids and counts, and never text."""
+
+    action: Action
     namespace: str
     """Whose data it was."""
     records: int = 1
+    """How many memories or events."""
     identifiers: Mapping[str, int] = field(default_factory=dict)
-    """How many identifiers of each type were removed, erased or revealed."""
+    """How many identifiers of each type those hold, or were restored."""
     recipient: str | None = None
     """The remote agent, for a delegation."""
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    ids: Sequence[str] = ()
+    """The ids of the memories or sessions."""
+    actor: str | None = field(default_factory=_actor.get)
+    """Who did it: `agent:NAME`, `cli:LOGIN`, `console:LOGIN` or `mcp`. None is your own code."""
 
 
 AuditHook = Callable[[AuditEvent], object]
 _running_hooks: set[asyncio.Task[None]] = set()
+
+
+class JsonLinesAudit:
+    """An `audit=` hook that appends each event to a file as a line of JSON. Several processes may share the file."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).expanduser().absolute()
+        with failing_as(ConfigurationError, f"The audit log {self.path} cannot be written: {{}}."):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._append(b"")
+
+    def __call__(self, event: AuditEvent) -> None:
+        self._append(json.dumps({**asdict(event), "at": event.at.isoformat()}).encode() + b"\n")
+
+    def _append(self, line: bytes) -> None:
+        # Opened each time, so that the log can be rotated. One unbuffered write keeps the lines of processes apart.
+        with open(self.path, "ab", buffering=0, opener=partial(os.open, mode=0o600)) as file:
+            file.write(line)
+
+
+def audit_hook(given: AuditHook | None) -> AuditHook | None:
+    """The hook that was passed, or else the log that the environment names."""
+    return JsonLinesAudit(path) if given is None and (path := setting(AUDIT_VARIABLE)) else given
+
+
+@contextmanager
+def acting_as(actor: str) -> Iterator[None]:
+    token = _actor.set(actor)
+    try:
+        yield
+    finally:
+        _actor.reset(token)
 
 
 def report(hook: AuditHook | None, event: AuditEvent) -> None:

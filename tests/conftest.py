@@ -20,6 +20,8 @@ def isolated_settings(monkeypatch, tmp_path_factory):
         "ADK_MEMORY_PRIVACY",
         "ADK_MEMORY_EMBEDDER",
         "ADK_MEMORY_POLICY",
+        "ADK_MEMORY_AUDIT",
+        "ADK_MEMORY_OLD_KEY",
         "GOOGLE_CLOUD_AGENT_ENGINE_ID",
     ]:
         monkeypatch.delenv(name, raising=False)

@@ -25,8 +25,8 @@ from adk_memory.config import deterministic_json
 from adk_memory.entries import user_namespace
 from adk_memory.errors import AdkMemoryError
 from adk_memory.events import leads_in
-from adk_memory.observability import AuditEvent, AuditHook, report
-from adk_memory.privacy.keys import Key, explicit_key
+from adk_memory.observability import AuditEvent, AuditHook, audit_hook, report
+from adk_memory.privacy.keys import Key, KeySource, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.presets import policy_for
 from adk_memory.privacy.redaction import failing_closed, redacting
@@ -61,7 +61,7 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
         *,
         share_state: Iterable[str] = (),
         share_history: bool = False,
-        key: str | None = None,
+        key: KeySource | None = None,
         policy: PrivacyPolicy | str | Path | None = None,
         audit: AuditHook | None = None,
         config: A2aRemoteAgentConfig | None = None,
@@ -79,7 +79,7 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
         self._share_history = share_history
         self._key = explicit_key(key) or _PROCESS_KEY
         self._policy = policy_for(policy)
-        self._audit = audit
+        self._audit = audit_hook(audit)
         self._metadata_provider = a2a_request_meta_provider  # ADK would call it after the filter.
         self._repeat_exchange = full_history_when_stateless
         self._address = agent_card if isinstance(agent_card, str) else [i.url for i in agent_card.supported_interfaces]
@@ -118,9 +118,17 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
                 if not event.partial:
                     outgoing.events.append(event)
                 for restored in await reader.read(event):
+                    self._report_restored(ctx, reader)
                     yield restored
         for restored in await reader.finish():
+            self._report_restored(ctx, reader)
             yield restored
+
+    def _report_restored(self, ctx: InvocationContext, reader: ReplyReader) -> None:
+        if counts := dict(reader.restored):
+            reader.restored.clear()
+            namespace = user_namespace(ctx.app_name, ctx.user_id)
+            report(self._audit, AuditEvent(action="restore", namespace=namespace, identifiers=counts))
 
     async def _prepare(self, ctx: InvocationContext, history: History) -> _Outgoing:
         session = ctx.session

@@ -1,7 +1,9 @@
 """Putting the real values back into a remote agent's reply."""
 
 import re
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import Any
 
 from google.adk.events import Event
@@ -23,6 +25,7 @@ class ReplyReader:
         self._originals = originals
         self._recall: Callable[[], Awaitable[None]] | None = recall
         self._waiting: Event | None = None
+        self.restored = Counter[str]()
 
     async def read(self, event: Event) -> list[Event]:
         """The events to pass on. A chunk that ends inside a pseudonym waits for the next one."""
@@ -59,7 +62,8 @@ class ReplyReader:
         return event
 
     def _restore(self, value: Any) -> Any:
-        return rewrite_value(value, lambda texts, _: list(map(Restorer(self._originals).restore, texts)))
+        restore = partial(Restorer(self._originals).restore, counts=self.restored)
+        return rewrite_value(value, lambda texts, _: list(map(restore, texts)))
 
     def _carry_over(self, chunk: Event, following: Event) -> None:
         """Moves the start of a pseudonym to the chunk that may have more of it."""

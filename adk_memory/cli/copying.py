@@ -7,7 +7,7 @@ import argparse
 
 from adk_memory.cli import options
 from adk_memory.cli.opening import Opened, back_end_of, local_path, opened
-from adk_memory.cli.settings import find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.settings import find_key, key_mismatch, key_of
 from adk_memory.cli.terminal import note, progress
 from adk_memory.cli.views import show_tally
 from adk_memory.errors import ConfigurationError, InvalidInputError
@@ -68,8 +68,10 @@ def _old_key(args: argparse.Namespace, source: Opened) -> Key | None:
     if "key" not in source.identity:
         return None
     found = find_key(args.from_key_env)
-    if has_fingerprint(found, source.identity["key"]):
-        return found
+    if source.identity.get("rotating"):
+        raise ConfigurationError("The source's key is being rotated. Let `adk-memory rotate-key` finish first.")
+    if fitted := key_of(source.identity, found):
+        return fitted
     if args.lost_key or args.privacy == "redact":
         return None
     raise ConfigurationError(

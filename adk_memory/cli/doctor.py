@@ -17,7 +17,7 @@ from rich.text import Text
 from adk_memory.cli import options, status
 from adk_memory.cli.doctor_folder import Check, check_folder
 from adk_memory.cli.opening import UNREACHABLE, back_end_of, exists, label_of, local_path, opened
-from adk_memory.cli.settings import embedder_for, find_key, has_fingerprint, is_fetched, key_mismatch
+from adk_memory.cli.settings import embedder_for, find_key, is_fetched, key_mismatch, key_of
 from adk_memory.cli.terminal import print_json, print_table
 from adk_memory.embedders.local import LocalEmbedder
 from adk_memory.errors import AdkMemoryError
@@ -118,7 +118,7 @@ def _check_key(args: argparse.Namespace, uri: str, identity: Mapping[str, Any]) 
     found, path = find_key(args.key_env), local_key_path()
     is_generated = found is not None and found.origin == str(path)
     is_on_a_server = is_shared(uri) and scheme_of(uri) != "memory"
-    if "key" in identity and not has_fingerprint(found, identity["key"]):
+    if "key" in identity and not key_of(identity, found):
         way_out = "Set that key, or if it is lost run `copy --lost-key`."
         yield Check("error", "Key", f"{key_mismatch('The store', identity['key'], found)} {way_out}")
     elif (found is None or is_generated) and (is_on_a_server or mode == "reversible"):
@@ -127,8 +127,10 @@ def _check_key(args: argparse.Namespace, uri: str, identity: Mapping[str, Any]) 
     elif found is None:
         yield Check("ok", "Key", f"None yet. The first use generates one in {path}.")
     else:
-        agreement = ", the store's own" if "key" in identity else ""
-        yield Check("ok", "Key", f"fingerprint {found.fingerprint}{agreement} (from {found.origin})")
+        used, agreement = key_of(identity, found) or found, ", the store's own" if "key" in identity else ""
+        yield Check("ok", "Key", f"fingerprint {used.fingerprint}{agreement} (from {used.origin})")
+        if used.secret != found.secret or identity.get("rotating"):
+            yield Check("warning", "Key", "The store is not yet wholly under the new key. Run `adk-memory rotate-key`.")
     if is_generated and _is_open_to_others(path):
         yield Check("warning", "Key", f"Other accounts can read {path}. Run chmod 600 on it.")
 

@@ -48,9 +48,10 @@ def _run(argv: Sequence[str]) -> int:
 
     import asyncio
 
-    from adk_memory.cli.terminal import warnings_shown
+    from adk_memory.cli.terminal import login, warnings_shown
+    from adk_memory.observability import acting_as
 
-    with warnings_shown():
+    with warnings_shown(), acting_as(f"cli:{login()}"):
         outcome = args.run(args)
         return int(asyncio.run(outcome) if asyncio.iscoroutine(outcome) else outcome)
 

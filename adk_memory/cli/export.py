@@ -16,7 +16,7 @@ from typing import IO
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, local_path, opened
-from adk_memory.cli.settings import find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.settings import find_key, key_mismatch, key_of
 from adk_memory.cli.terminal import note, print_json, progress, say
 from adk_memory.cli.views import NOTHING_TO_REVEAL
 from adk_memory.context.text import counted
@@ -26,6 +26,8 @@ from adk_memory.privacy.redaction import Redactor
 from adk_memory.transfer.adapting import redacted
 from adk_memory.transfer.formats.exports import ExportWriter
 from adk_memory.transfer.moving import MovingEntry, read_store
+
+_AUDITED_AT_ONCE = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,15 +62,16 @@ async def _write(args: argparse.Namespace, place: Opened, namespace: str | None,
     memory, redactor = place.keyless(), Redactor("redact", policy=options.policy_of(args))
     if fingerprint and args.reveal:
         memory = place.revealing(found)
-    elif fingerprint and not has_fingerprint(found, fingerprint):
+    elif fingerprint and not key_of(place.identity, found):
         note(
             f"{key_mismatch('The store', fingerprint, found)} The export is unsigned, so `import` will check its text."
         )
-        found = None
+    found = key_of(place.identity, found) if fingerprint else found
 
     writer = ExportWriter(file, found)
     writer.begin(place.identity, namespace)
     counts = {"memories": 0, "redacted": 0, "revealed": 0}
+    exported: list[MovingEntry] = []
     with progress("Exporting") as advance:
         async for item in read_store(memory.back_end.catalog, namespace):
             if not isinstance(item, MovingEntry):
@@ -85,6 +88,11 @@ async def _write(args: argparse.Namespace, place: Opened, namespace: str | None,
             writer.write_memory(moving)
             counts["memories"] += 1
             advance(1)
+            exported.append(moving)
+            if len(exported) == _AUDITED_AT_ONCE:
+                memory.back_end.report("export", exported)
+                exported = []
+    memory.back_end.report("export", exported)
     writer.end()
     return counts
 

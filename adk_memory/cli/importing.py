@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from adk_memory.cli import options
 from adk_memory.cli.opening import opened
-from adk_memory.cli.settings import find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.settings import find_key, key_mismatch
 from adk_memory.cli.terminal import note, progress
 from adk_memory.cli.views import show_tally
 from adk_memory.core.drafts import check_key
@@ -67,7 +67,7 @@ async def _import(args: argparse.Namespace, sources: Sequence[Archive | Export])
 
 
 async def _restore(export: Export, memory: VectorMemory) -> Tally:
-    transfer = Transfer(export.contents, memory, namespace=export.namespace)
+    transfer = Transfer(export.contents, memory, namespace=export.namespace, old_key=export.fitted_key)
     with progress(export.label, await transfer.survey()) as advance:
         return await transfer.run(advance)
 
@@ -86,7 +86,7 @@ async def _replay(archive: Archive, memory: VectorMemory, namespace: str | None)
 def _check_export(args: argparse.Namespace, export: Export, key: Key | None) -> None:
     if args.app or args.user or args.session or args.namespace:
         raise InvalidInputError(f"{export.label} is an export, which goes back to its own users. Leave out their ids.")
-    if export.key and not has_fingerprint(key, export.key) and not (args.lost_key or args.privacy == "redact"):
+    if export.key and not export.fitted_key and not (args.lost_key or args.privacy == "redact"):
         raise ConfigurationError(
             f"{key_mismatch(export.label, export.key, key)} Set {KEY_VARIABLE} to that key. Or pass --lost-key: "
             "then search by name and originals come over only if the file was written with --reveal."

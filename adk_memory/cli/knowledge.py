@@ -39,7 +39,7 @@ async def run(args: argparse.Namespace) -> int:
             embedder=place.embedder(args.embedder),
             name=args.name,
             privacy=args.privacy,
-            key=key.secret if key else None,
+            key=key.secrets if key else None,
             policy=policy,
         )
         try:

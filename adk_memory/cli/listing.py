@@ -12,6 +12,8 @@ from adk_memory.cli.settings import find_key
 from adk_memory.cli.terminal import console, note, one_line, print_json, print_table
 from adk_memory.cli.views import NOTHING_TO_REVEAL, day, described, owner_label, short_id
 from adk_memory.context.text import counted
+from adk_memory.core.reading import reveal
+from adk_memory.core.stored import StoredEntry
 from adk_memory.entries import MemoryEntry, MemoryKind
 from adk_memory.transfer.moving import entry_fields
 
@@ -27,17 +29,19 @@ async def run(args: argparse.Namespace) -> int:
     limit = args.limit or (None if args.json else _ROWS)
     async with opened(args.uri, audit=args.audit) as place:
         namespace = await place.namespace(args)
-        entries, total = [], 0
-        async for entry in place.keyless().entries(namespace, filter=options.filter_of(args)):
+        entries, total, listed = [], 0, place.keyless()
+        async for entry in listed.entries(namespace, filter=options.filter_of(args)):
             entries.append(entry)
             total += 1
             if limit and len(entries) > limit + 10_000:
                 entries = _newest(entries, limit)
         entries = _newest(entries, limit)
         stored = entries
+        listed.back_end.report("read", [StoredEntry(entry=entry) for entry in entries])
         if args.reveal and "key" in place.identity:
-            memory = place.revealing(find_key(args.key_env))
-            entries = [original for entry in entries if (original := await memory.get(entry.id))]
+            back_end = place.revealing(find_key(args.key_env)).back_end
+            found = {each.id: each for each in await back_end.get([entry.id for entry in entries])}
+            entries = [said for said, _ in reveal(back_end, [found[e.id] for e in entries if e.id in found])]
 
     if args.json:
         print_json([entry_fields(entry) for entry in entries])

@@ -11,8 +11,8 @@ from typing import Any
 from urllib.parse import quote
 
 from adk_memory.cli import status
-from adk_memory.cli.options import load_object, policy_of
-from adk_memory.cli.settings import AbsentEmbedder, embedder_for, find_key, has_fingerprint, key_mismatch
+from adk_memory.cli.options import audit_of, policy_of
+from adk_memory.cli.settings import AbsentEmbedder, embedder_for, find_key, key_mismatch, key_of
 from adk_memory.core.catalog import read_identity, stored_mode
 from adk_memory.core.drafts import check_key
 from adk_memory.core.vector_memory import VectorMemory
@@ -100,23 +100,20 @@ class Opened:
         self, privacy: str, *, embedder: Embedder, key: Key | None = None, policy: PrivacyPolicy | None = None
     ) -> VectorMemory:
         self.check_key(privacy, key)
-        audit = load_object(self.audit, "--audit") if self.audit else None
-        if audit is not None and not callable(audit):
-            raise ConfigurationError(f"--audit names a {type(audit).__name__}, not a function.")
         memory = VectorMemory(
             store=self.store,
             embedder=embedder,
             privacy=privacy,
-            key=key.secret if key else None,
+            key=key.secrets if key else None,
             policy=policy,
-            audit=audit,
+            audit=audit_of(self.audit),
         )
         self._closing.push_async_callback(memory.close)
         return memory
 
     def check_key(self, privacy: str, key: Key | None) -> None:
         """Ahead of the library's own check, which would first generate a key where there is none."""
-        if privacy in KEYED_MODES and "key" in self.identity and not has_fingerprint(key, self.identity["key"]):
+        if privacy in KEYED_MODES and "key" in self.identity and not key_of(self.identity, key):
             raise ConfigurationError(
                 f"{key_mismatch('The store', self.identity['key'], key)} Set {KEY_VARIABLE} to that key. "
                 "If it is lost, `list`, `export` and `forget` still work, and `copy --lost-key` moves to a new one."

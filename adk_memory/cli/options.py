@@ -12,9 +12,11 @@ from typing import Any, get_args
 
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import AdkMemoryError, ConfigurationError
+from adk_memory.observability import AuditHook, JsonLinesAudit
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.presets import policy_for
 from adk_memory.settings import (
+    AUDIT_VARIABLE,
     EMBEDDER_VARIABLE,
     KEY_VARIABLE,
     POLICY_VARIABLE,
@@ -77,7 +79,7 @@ _SHARED: dict[str, tuple[str, dict[str, Any]]] = {
     "--privacy": (f"the mode (default: {PRIVACY_VARIABLE}, or the store's)", {"choices": get_args(PrivacyMode)}),
     "--keep": ("leave this type in, such as DATE", {"action": "append", "default": [], "metavar": "TYPE"}),
     "--policy": (f"clinical, assistant, a YAML file, or MODULE:NAME of your own (default: {POLICY_VARIABLE})", {}),
-    "--audit": ("your app's audit hook", {"metavar": "MODULE:NAME"}),
+    "--audit": (f"a .jsonl file to log to, or MODULE:NAME of your app's hook (default: {AUDIT_VARIABLE})", {}),
     "-y/--yes": ("do not ask first", {"action": "store_true"}),
     "--dry-run": ("count, and erase nothing", {"action": "store_true"}),
 }
@@ -107,6 +109,15 @@ def policy_of(args: argparse.Namespace) -> PrivacyPolicy:
         raise ConfigurationError(f"--policy names a {type(policy).__name__}, not a PrivacyPolicy.")
     kept = [kind.strip().upper() for each in args.keep for kind in each.split(",")]
     return replace(policy, keep={*policy.keep, *kept})
+
+
+def audit_of(spec: str | None) -> AuditHook | None:
+    if not spec:
+        return None
+    audit = JsonLinesAudit(spec) if spec.endswith(".jsonl") else load_object(spec, "--audit")
+    if not callable(audit):
+        raise ConfigurationError(f"--audit names a {type(audit).__name__}, not a function.")
+    return audit
 
 
 def load_object(spec: str, flag: str) -> Any:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from adk_memory.cli.options import load_object
 from adk_memory.embedders.base import Embedder
@@ -10,7 +11,7 @@ from adk_memory.embedders.spec import embedder_from_spec, recorded_embedder
 from adk_memory.errors import ConfigurationError
 from adk_memory.inference.cache import entry_of
 from adk_memory.inference.source import Source
-from adk_memory.privacy.keys import MIN_KEY_LENGTH, Key, explicit_key, local_key, local_key_path
+from adk_memory.privacy.keys import MIN_KEY_LENGTH, Key, explicit_key, local_key, local_key_path, old_keys
 
 
 def find_key(variable: str | None = None) -> Key | None:
@@ -23,12 +24,13 @@ def find_key(variable: str | None = None) -> Key | None:
             else "No such variable is set. Give the name of the variable that holds the key, never the key itself."
         )
     if variable is not None:
-        return Key(os.environ[variable], variable)
+        return Key(os.environ[variable], variable, retired=old_keys())
     return explicit_key() or (local_key() if local_key_path().is_file() else None)
 
 
-def has_fingerprint(found: Key | None, fingerprint: str | None) -> bool:
-    return found is not None and found.fingerprint == fingerprint
+def key_of(identity: Mapping[str, Any], found: Key | None) -> Key | None:
+    """The store's key, if the one that was found leads to it."""
+    return found and found.fitted_to(identity.get("key"), identity.get("key_history"))
 
 
 def key_mismatch(what: str, fingerprint: str, found: Key | None) -> str:

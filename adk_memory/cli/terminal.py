@@ -1,5 +1,6 @@
 """Output that stored text cannot turn into escape codes or markup. Results go to stdout, all else to stderr."""
 
+import getpass
 import json
 import logging
 import os
@@ -97,6 +98,13 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], N
     ) as bar:
         task = bar.add_task(one_line(label, 40), total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+def login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container may run under a number that has no name.
+        return "unknown"
 
 
 def confirm(question: str) -> bool:

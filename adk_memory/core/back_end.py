@@ -22,7 +22,7 @@ from adk_memory.core.stored import ConversationKey, Match, StoredEntry, Target, 
 from adk_memory.core.terms import Names, Vocabulary
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import UnsupportedError
-from adk_memory.observability import AuditEvent, AuditHook, report
+from adk_memory.observability import Action, AuditEvent, AuditHook, audit_hook, report
 from adk_memory.privacy.detection import clear_detection_cache
 from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.redaction import Redactor
@@ -67,6 +67,8 @@ class BackEnd(ABC):
     """What it cannot do, each with the message that says so."""
     entries_a_write: int | None = None
     """None if it takes any number at once."""
+    leaves_behind: str | None = "The service does not say when deleted memories leave its disks."
+    """What may stay on disk after an erasure. None if nothing does."""
     is_in_process = False
     has_local_keywords = False
     applies_labels = False
@@ -82,7 +84,7 @@ class BackEnd(ABC):
         self.last_saves: Recent[ConversationKey, LastSave] = Recent(REMEMBERED_TURNS, lambda save: 1 + len(save.turns))
         self.known_values: Recent[str, KnownValues] = Recent(_REMEMBERED_VALUES, lambda values: 20 + len(values))
         self.pins: Recent[str, tuple[float, Mapping[str, bool]]] = Recent(_REMEMBERED_PINS, lambda all: 1 + len(all[1]))
-        self._audit = audit
+        self.audit = audit_hook(audit)
         self._removed: Recent[str, tuple[float, RemovedValues]] = Recent(
             _REMEMBERED_VALUES, lambda all: 20 + len(all[1])
         )
@@ -192,11 +194,16 @@ class BackEnd(ABC):
         """What this process has removed for that user. It goes from their later texts and queries too."""
         return self.known_values.put(namespace, self.known_values.setdefault(namespace, KnownValues()))  # It grows.
 
-    def report(self, action: Literal["write", "erase", "reveal"], entries: Sequence[StoredEntry], *owners: str) -> None:
+    def report(self, action: Action, entries: Sequence[StoredEntry], *owners: str) -> None:
         """One audit event for each namespace of the entries, and for each of `owners` even if it has none."""
-        counts = defaultdict[str, list[Mapping[str, int]]](list, {owner: [] for owner in owners})
+        if self.audit is None:
+            return
+        by_owner = defaultdict[str, list[StoredEntry]](list, {owner: [] for owner in owners})
         for each in entries:
-            counts[each.entry.namespace].append(each.identifiers)
-        for namespace, found in counts.items():
-            total = dict(sum(map(Counter, found), Counter[str]()))
-            report(self._audit, AuditEvent(action=action, namespace=namespace, records=len(found), identifiers=total))
+            by_owner[each.entry.namespace].append(each)
+        for namespace, own in by_owner.items():
+            total, ids = Counter[str](), [each.id for each in own if each.id]
+            for each in own:
+                total.update(each.identifiers)
+            event = AuditEvent(action=action, namespace=namespace, records=len(own), identifiers=dict(total), ids=ids)
+            report(self.audit, event)

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from adk_memory.core.records import is_head, record_ids
+from adk_memory.core.records import is_head, record_ids, under_key
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.spec import recorded_embedder
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import ConfigurationError, EmbeddingError, InvalidInputError, UnsupportedError
 from adk_memory.failures import failing_as
 from adk_memory.observability import span
-from adk_memory.privacy.keys import require_same_key
+from adk_memory.privacy.keys import Key, require_same_key
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.settings import DEFAULT_EMBEDDER
 from adk_memory.stores.base import Record, SupportsListing, Vector, VectorStore
@@ -59,7 +59,7 @@ class Catalog:
 
     async def open(self) -> bool:
         """Checks the store, and says whether anything was ever written to it."""
-        if self._identity is None:
+        if self._identity is None or self.redactor.awaits_rotation:
             await self._read_identity()
         if self._identity and self.redactor.is_default and (not self._knows_mode or "mode" in self._identity):
             self.redactor.follow(await stored_mode(self.store, self._identity))
@@ -82,17 +82,17 @@ class Catalog:
             "embedder": self.embedder.name,
             "dimension": dimension,
             **(self._identity or {}),
-            **({"key": key.fingerprint} if key else {}),
+            **(_about(key) if key and "key" not in (self._identity or {}) else {}),
             **({"mode": mode} if mode else {}),
             **({"unredacted": True} if unredacted else {}),
         }
         if identity != self._identity:
-            vector = _axis(identity["dimension"])
-            await self.store.upsert([Record(id=IDENTITY, namespace=IDENTITY, vector=vector, metadata=identity)])
-            await self._read_identity()  # Another process may have been writing its own.
-            self._identity = self._identity or identity
+            await self._put_identity(identity)
         self._check_dimension(dimension)
         self._identities_written.add(personal)
+
+    async def note_rotation(self, key: Key, *, is_under_way: bool) -> None:
+        await self._put_identity({**await read_identity(self.store), **_about(key), "rotating": is_under_way})
 
     async def blank_vector(self) -> Vector:
         """What a record holds that is bookkeeping, and never searched for."""
@@ -112,7 +112,7 @@ class Catalog:
             return
         if isinstance(self.store, SupportsListing):
             async for record in self.store.scan(namespace, filter=filter):
-                yield record
+                yield under_key(record, self.redactor.key)
             return
         if namespace is None:
             raise UnsupportedError("This store has no `scan` method, so it can be listed only by namespace.")
@@ -120,7 +120,7 @@ class Catalog:
         while len(hits := await self.store.query(vector, namespace=namespace, limit=limit, filter=filter)) >= limit:
             limit *= 10
         for record in await self.store.get([hit.record.id for hit in hits]) if hits else []:
-            yield record
+            yield under_key(record, self.redactor.key)
 
     async def heads(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> AsyncIterator[Record]:
         async for record in self.scan(namespace, filter):
@@ -130,7 +130,7 @@ class Catalog:
     async def get(self, ids: Sequence[str]) -> dict[str, Record]:
         if not ids or not await self.open():
             return {}
-        return {record.id: record for record in await self.store.get(ids)}
+        return {record.id: under_key(record, self.redactor.key) for record in await self.store.get(ids)}
 
     async def whole(self, heads: Sequence[Record]) -> list[list[Record]]:
         """Each head with its further chunks. An entry that is half written or half erased is left out."""
@@ -165,6 +165,12 @@ class Catalog:
                 "Use the embedder it was made with, or move the memories with `adk-memory copy`."
             )
 
+    async def _put_identity(self, identity: Mapping[str, Any]) -> None:
+        vector = _axis(identity["dimension"])
+        await self.store.upsert([Record(id=IDENTITY, namespace=IDENTITY, vector=vector, metadata=identity)])
+        await self._read_identity()  # Another process may have been writing its own.
+        self._identity = self._identity or identity
+
     async def _read_identity(self) -> None:
         if not (identity := await read_identity(self.store)):
             return
@@ -176,6 +182,7 @@ class Catalog:
         self.embedder = self.embedder.for_store(identity["embedder"])
         if identity["embedder"] != self.embedder.name:
             self._adopt_embedder(identity["embedder"])
+        self.redactor.follow_key(identity.get("key"), identity.get("key_history"))
         require_same_key("The store", identity.get("key"), self.redactor.key)
         if identity.get("unredacted") and self.redactor.mode != "off" and self._identity is None:
             logger.warning("This store holds text saved with privacy='off'. `adk-memory copy` makes a redacted one.")
@@ -208,6 +215,10 @@ async def stored_mode(store: VectorStore, identity: Mapping[str, Any]) -> str | 
         if (count := count + 1) == _SAMPLE:
             break
     return "reversible" if newest[1] else "pseudonymize"
+
+
+def _about(key: Key) -> dict[str, str]:
+    return {"key": key.fingerprint, **({"key_history": history} if (history := key.sealed_history()) else {})}
 
 
 def _axis(dimension: int) -> list[float]:

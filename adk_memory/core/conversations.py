@@ -203,7 +203,7 @@ class Conversation:
     def fingerprint(self, turn: Turn) -> str:
         redactor = self.back_end.redactor
         if redactor.key is not None:
-            return redactor.key.digest(f"turn:{turn.text}", scope=self.namespace).hex()[:16]
+            return redactor.key.token(f"turn:{turn.text}", scope=self.namespace)
         # An unkeyed digest would let a removed value be guessed, so there the time has to do.
         return digest(turn.text if redactor.mode == "off" else turn.at)[:16]
 

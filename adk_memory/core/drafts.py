@@ -43,6 +43,7 @@ class Draft:
     """The tools' results that the content spells out."""
     lead: str = field(default="", repr=False)
     """The turn before."""
+    built_on: Sequence[str] = ()
 
 
 def turn_entry_id(namespace: str, session_id: str | None, turn_id: str) -> str:

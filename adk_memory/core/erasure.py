@@ -42,6 +42,10 @@ class PendingWrite:
     """Of history, which may come again under a new date."""
     undone_rewinds: Collection[float] | None = None
     """Of a turn that stays out if it was withdrawn, unless that was by the rewind of one of these times."""
+    rewrites: bool = False
+    """It puts back what was read at `since`, so a rewind or a correction after that rules it out too."""
+    is_history: bool = False
+    """It stays out if it was ever corrected."""
 
     @classmethod
     def of(cls, entry: Draft | MemoryEntry, since: float | None = None) -> Self:
@@ -55,6 +59,8 @@ class PendingWrite:
             ("session", namespace, self.session_id): self.since,
             **{("entry", namespace, id): at for id, at in {self.id: self.since, **self.sources}.items()},
             **({} if self.undone_rewinds is None else {("withdrawn", namespace, self.id): -math.inf}),
+            **({("corrected", namespace, self.id): -math.inf} if self.is_history else {}),
+            **{(cause, namespace, self.id): self.since for cause in ("withdrawn", "corrected") if self.rewrites},
         }
 
     def overtaken_by(self, tombstones: Mapping[Target, Tombstone], namespace: str) -> dict[Target, Tombstone]:

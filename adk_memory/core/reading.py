@@ -13,7 +13,7 @@ from adk_memory.core.stored import Match, StoredEntry
 from adk_memory.core.terms import Vocabulary
 from adk_memory.entries import MemoryEntry, MemorySearchFilter, MemorySearchResult
 from adk_memory.fairness import work_on
-from adk_memory.observability import span
+from adk_memory.observability import Action, span
 from adk_memory.privacy.keys import require_same_key
 from adk_memory.privacy.placeholders import restore
 
@@ -24,7 +24,13 @@ Readable = tuple[MemoryEntry, Mapping[str, str] | None]
 
 
 async def search(
-    back_end: BackEnd, query: str, namespace: str, limit: int, filter: MemorySearchFilter | None, history: bool = False
+    back_end: BackEnd,
+    query: str,
+    namespace: str,
+    limit: int,
+    filter: MemorySearchFilter | None,
+    history: bool = False,
+    action: Action = "search",
 ) -> list[MemorySearchResult]:
     check_key("namespace", namespace)
     check_filter(filter)
@@ -34,6 +40,7 @@ async def search(
     with span("search", limit=limit) as current, work_on(0):
         matches, removed = await find(back_end, query, namespace, limit, filter, history)
         current.set_attribute("results", len(matches))
+        back_end.report(action, [match.stored for match in matches], namespace)
         return as_results(back_end, namespace, matches, query, removed)
 
 

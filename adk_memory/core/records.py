@@ -1,16 +1,22 @@
 """The record format: how one entry is spread over a store's records. docs/architecture.md lists the fields."""
 
 import copy
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from adk_memory.core.chunks import split_chunks
 from adk_memory.core.stored import ConversationKey, StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import Vocabulary, digest, suffixes, turn_term
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
+from adk_memory.privacy.keys import Key
 from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.stores.base import Record, Vector
 
+RESEALED = "resealed"
+"""During a rotation, a chunk's new share. Once the head has one, every chunk does or has been given it as `sealed`."""
 _BOOKKEEPING = "~marks/"
 
 
@@ -18,7 +24,7 @@ def to_records(stored: StoredEntry, vocabulary: Vocabulary) -> list[Record]:
     """One record a chunk, still without vectors. The first, the head, has the entry's id and its metadata."""
     entry, metadata, names = stored.entry, stored.entry.metadata, stored.names
     chunks = split_chunks(entry.content)
-    share = -(-len(stored.sealed) // len(chunks))
+    sealed = shares(stored.sealed, len(chunks))
     on_every_chunk = {
         "key": stored.key,
         "expires_at": metadata.expires_at and _expiry(metadata.expires_at),
@@ -32,6 +38,8 @@ def to_records(stored: StoredEntry, vocabulary: Vocabulary) -> list[Record]:
         "custom": metadata.custom,
         "sources": {id: date.timestamp() for id, date in metadata.sources.items()},
         "identifiers": stored.identifiers,
+        "built_on": list(stored.built_on),
+        "corrected_at": stored.corrected_at,
         "chunks": len(chunks) > 1 and len(chunks),
     }
     place = [turn_term(metadata.session_id, stored.turn.position)] if stored.turn else []
@@ -41,11 +49,11 @@ def to_records(stored: StoredEntry, vocabulary: Vocabulary) -> list[Record]:
             **on_every_chunk,
             **({"chunk_of": entry.id} if number else on_head),
             "names": {suffix: list(names[suffix]) for suffix in suffixes(chunk) if suffix in names},
-            "sealed": stored.sealed[number * share : (number + 1) * share],
+            "sealed": sealed[number],
         }
         records.append(
             Record(
-                id=_chunk_id(entry.id, number),
+                id=chunk_id(entry.id, number),
                 namespace=entry.namespace,
                 vector=(),
                 text=chunk,
@@ -63,6 +71,7 @@ def to_records(stored: StoredEntry, vocabulary: Vocabulary) -> list[Record]:
 def from_records(records: Sequence[Record]) -> StoredEntry:
     """The entry of a head and its further chunks, in order."""
     head, fields = records[0], records[0].metadata
+    share = RESEALED if RESEALED in fields else "sealed"
     entry = MemoryEntry(
         id=head.id,
         namespace=head.namespace,
@@ -86,8 +95,36 @@ def from_records(records: Sequence[Record]) -> StoredEntry:
         turn=turn_of(head),
         identifiers=fields.get("identifiers", {}),
         names=names_of(records),
-        sealed="".join(record.metadata.get("sealed", "") for record in records),
+        sealed="".join(record.metadata.get(share, record.metadata.get("sealed", "")) for record in records),
+        built_on=fields.get("built_on", ()),
+        corrected_at=fields.get("corrected_at"),
         records=records,
+    )
+
+
+def shares(sealed: str, count: int) -> list[str]:
+    size = -(-len(sealed) // count)
+    return [sealed[number * size : (number + 1) * size] for number in range(count)]
+
+
+def under_key(record: Record, key: Key | None) -> Record:
+    """A record that a rotation has yet to reach, as it will be then. Its sealed share opens either way."""
+    if key is None or key.earlier is None or record.metadata.get("key") not in [e.fingerprint for e in key.layers[1:]]:
+        return record
+    record = under_key(record, key.earlier)
+    rename = partial(key.with_next_pseudonyms, scope=record.namespace)
+    next_token = partial(key.next_token, scope=record.namespace)
+    text, fields, turn = rename(record.text), {**record.metadata, "key": key.fingerprint}, turn_of(record)
+    fields |= json.loads(rename(json.dumps({name: fields[name] for name in ("author", "custom") if name in fields})))
+    names = {
+        key.next_suffix(s, scope=record.namespace): list(map(next_token, t)) for s, t in names_of([record]).items()
+    }
+    fields |= {"names": names} if names else {}
+    fields |= {"whole": next_token(fields["whole"])} if "whole" in fields else {}
+    fields |= {"turn": [*turn[:2], turn.fingerprint and next_token(turn.fingerprint)]} if turn else {}
+    place = [turn_term(record.session_id, turn.position)] if turn else []
+    return replace(
+        record, text=text, terms=Vocabulary(key, record.namespace).terms(text, names) + place, metadata=fields
     )
 
 
@@ -105,7 +142,7 @@ def is_head(record: Record) -> bool:
 
 
 def record_ids(head: Record) -> list[str]:
-    return [_chunk_id(head.id, number) for number in range(head.metadata.get("chunks", 1))]
+    return [chunk_id(head.id, number) for number in range(head.metadata.get("chunks", 1))]
 
 
 def turn_of(record: Record) -> TurnPlace | None:
@@ -145,7 +182,7 @@ def _expiry(date: datetime) -> float:
     return (date if 1971 <= date.year <= 9000 else datetime(min(max(date.year, 1971), 9000), 1, 1)).timestamp()
 
 
-def _chunk_id(entry_id: str, number: int) -> str:
+def chunk_id(entry_id: str, number: int) -> str:
     return f"~{digest('chunk', entry_id, number)}" if number else entry_id
 
 

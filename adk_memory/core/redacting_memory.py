@@ -13,7 +13,7 @@ from adk_memory.core.recall.pins import set_pin
 from adk_memory.core.recall.recalling import recall
 from adk_memory.core.recall.request import Recalled, Request
 from adk_memory.entries import MemoryEntry, MemoryMetadata, MemorySearchFilter, MemorySearchResult
-from adk_memory.errors import InvalidInputError
+from adk_memory.errors import InvalidInputError, UnsupportedError
 from adk_memory.reopening import Reopenable
 
 
@@ -42,6 +42,7 @@ class RedactingMemory(Reopenable, Memory):
     async def get(self, id: str) -> MemoryEntry | None:
         await self.back_end.open()
         found = await self.back_end.get(erasure.possible_ids([id]))
+        self.back_end.report("read", found)
         return next((entry for entry, _ in reading.reveal(self.back_end, found)), None)
 
     async def entries(
@@ -89,6 +90,12 @@ class RedactingMemory(Reopenable, Memory):
         """Erases a namespace, or one conversation of it. Nothing said before now can be saved to it again."""
         session_id = None if session_id is None else check_key("session_id", session_id)
         return await erasure.erase_all(self.back_end, check_key("namespace", namespace), session_id)
+
+    async def rotate_key(self) -> int:
+        raise UnsupportedError(
+            "Only a vector store can be moved to a new key. Here, pass key=[new, old] from now on: what the old one "
+            "sealed still opens, but names no longer find the memories that were saved under it."
+        )
 
     async def close(self) -> None:
         await self.back_end.close()

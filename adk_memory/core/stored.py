@@ -15,8 +15,8 @@ ConversationKey = tuple[str, str | None]
 Target = tuple[str | None, ...]
 """What was erased: `("namespace", namespace)`, `("session", namespace, id)` or `("entry", namespace, id)`.
 
-`("withdrawn", namespace, id)` is a turn that was rewound or blocked, and `("anything", namespace)` the last removal.
-Pins are noted in the same way.
+`("withdrawn", namespace, id)` is a turn that was rewound or blocked, `("corrected", namespace, id)` one whose first
+words must not return, and `("anything", namespace)` the last removal. Pins are noted in the same way.
 """
 
 
@@ -39,6 +39,9 @@ class StoredEntry:
     """How many of each type were removed."""
     names: Names = field(default_factory=dict)
     sealed: str = ""
+    built_on: Sequence[str] = ()
+    """Of a reply or a tool's note: the ids of the memories that the model had been shown, and whose words it uses."""
+    corrected_at: float | None = None
     given_id: str | None = field(default=None, repr=False)
     """The caller's own id for it. That may identify someone, so it never leaves the process."""
     records: Sequence[Record] = ()

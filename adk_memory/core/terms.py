@@ -51,7 +51,7 @@ class Vocabulary:
     def term(self, word: str) -> str:
         if self.key is None:
             return digest(self.namespace, word)[:TERM_LENGTH]
-        return self.key.digest(f"term:{word}", scope=self.namespace).hex()[:TERM_LENGTH]
+        return self.key.token(f"term:{word}", scope=self.namespace)
 
     def pseudonym_term(self, suffix: str) -> str:
         return self.term(f"[{suffix}]")

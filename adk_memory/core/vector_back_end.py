@@ -34,6 +34,8 @@ from adk_memory.errors import InvalidInputError
 from adk_memory.observability import AuditHook
 from adk_memory.stores.base import Record, SupportsKeywords, Vector
 
+_UNKNOWN_REMAINS = "The store does not say whether deleted bytes leave its disk."
+
 
 class VectorBackEnd(BackEnd):
     applies_labels = True
@@ -44,6 +46,7 @@ class VectorBackEnd(BackEnd):
         super().__init__(catalog.redactor, audit, retention)
         self.catalog = catalog
         self.has_local_keywords = getattr(catalog.store, "is_shared", True) is False  # An unknown store is remote.
+        self.leaves_behind = getattr(catalog.store, "leaves_behind", _UNKNOWN_REMAINS)
         self.searcher = Searcher(catalog, retention, reranker)
 
     async def open(self) -> None:
@@ -78,10 +81,15 @@ class VectorBackEnd(BackEnd):
 
     async def put(self, entries: Sequence[StoredEntry]) -> None:
         # Heads last: where a store has no transactions, an entry appears with its head.
-        records = [record for each in entries for record in reversed(each.records)]
-        await self.catalog.store.upsert([*records, *await self._journal(_by_namespace(entries), exist=True)])
+        await self.put_records([record for each in entries for record in reversed(each.records)])
         for each in (each for each in entries if each.leftovers):
             await self._delete(each.entry.namespace, each.leftovers)
+
+    async def put_records(self, records: Sequence[Record]) -> None:
+        ids = defaultdict(list)
+        for record in records:
+            ids[record.namespace].append(record.id)
+        await self.catalog.store.upsert([*records, *await self._journal(ids, exist=True)])
 
     async def search(self, search: Search) -> list[Match]:
         return await self.searcher.search(search)
@@ -200,7 +208,9 @@ class VectorBackEnd(BackEnd):
 
     def _records(self, stored: StoredEntry) -> list[Record]:
         if not stored.records:
-            return to_records(stored, Vocabulary(self.redactor.key if stored.key else None, stored.entry.namespace))
+            layers = self.redactor.key.layers if self.redactor.key else []
+            key = next((each for each in layers if each.fingerprint == stored.key), None)
+            return to_records(stored, Vocabulary(key, stored.entry.namespace))
         # An old fact that is now superseded. Its terms stay, as this process may lack their key.
         return [
             replace(r, metadata={**r.metadata, "superseded_by": stored.entry.superseded_by}) for r in stored.records

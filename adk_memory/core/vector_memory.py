@@ -13,6 +13,7 @@ from adk_memory.core.drafts import check_key
 from adk_memory.core.recall.request import Recalled, Request
 from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.core.retention import Retention
+from adk_memory.core.rotation import rotate
 from adk_memory.core.search.reranker import Reranker
 from adk_memory.core.touch import RetrievalTouchBatcher, extract_vector_memory_ids
 from adk_memory.core.vector_back_end import VectorBackEnd
@@ -21,6 +22,7 @@ from adk_memory.embedders.spec import choose_embedder
 from adk_memory.entries import MemorySearchFilter, MemorySearchResult
 from adk_memory.errors import ConfigurationError, UnsupportedError
 from adk_memory.observability import AuditHook
+from adk_memory.privacy.keys import KeySource
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.stores.base import SupportsTouch, VectorStore
@@ -43,7 +45,7 @@ class VectorMemory(RedactingMemory):
         store: VectorStore,
         embedder: Embedder | str | None = None,
         privacy: str | None = None,
-        key: str | None = None,
+        key: KeySource | None = None,
         policy: PrivacyPolicy | str | Path | None = None,
         ttl: timedelta | None = None,
         audit: AuditHook | None = None,
@@ -95,6 +97,13 @@ class VectorMemory(RedactingMemory):
         due = await self.back_end.retention.due(self.back_end.catalog.heads(namespace), unused_for)
         await prune_bookkeeping(self.back_end.catalog, namespace)
         return await erasure.erase_ids(self.back_end, due)
+
+    async def rotate_key(self) -> int:
+        """Moves the store from the old key to the new one of `key=[new, old]`, and counts the memories it rewrote.
+
+        The store stays in use meanwhile. If it is cut short, call it again.
+        """
+        return await rotate(self.back_end)
 
     async def close(self) -> None:
         if self._touches is not None:

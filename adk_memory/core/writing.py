@@ -36,7 +36,9 @@ async def write(
             back_end.require("facts")
     started = time.time()
     drafts = list({draft.id: back_end.retention.stamp(draft) for draft in drafts}.values())
-    pending = {d.id: replace(PendingWrite.of(d, started), undone_rewinds=undone_rewinds) for d in drafts}
+    pending = {
+        d.id: replace(PendingWrite.of(d, started), undone_rewinds=undone_rewinds, is_history=d.replayed) for d in drafts
+    }
 
     async def erased() -> set[str]:
         return await ruled_out(back_end.tombstones, namespace, pending.values())
@@ -172,6 +174,7 @@ def _stored(
         identifiers=dict(counts),
         names=Vocabulary(redactor.key, namespace).names(originals),
         sealed=sealed,
+        built_on=draft.built_on,
         given_id=draft.given_id,
     )
 

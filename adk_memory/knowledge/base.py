@@ -19,6 +19,7 @@ from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
 from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchResult, require_id
 from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.privacy.keys import KeySource
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.reopening import Reopenable
@@ -86,7 +87,7 @@ class KnowledgeBase(Reopenable):
         top_k: int = 5,
         min_score: float | None = None,
         privacy: str = "off",
-        key: str | None = None,
+        key: KeySource | None = None,
         policy: PrivacyPolicy | str | Path | None = None,
         redact_queries: bool = True,
     ) -> None:

@@ -4,10 +4,12 @@ import base64
 import json
 import logging
 import os
-import secrets
+import re
 import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self
+from secrets import token_hex
+from typing import Any, Self
 
 import platformdirs
 from cryptography.exceptions import InvalidTag
@@ -17,27 +19,52 @@ from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from adk_memory.errors import ConfigurationError, RedactionError
-from adk_memory.settings import KEY_VARIABLE, setting
+from adk_memory.failures import failing_as
+from adk_memory.privacy.placeholders import PLACEHOLDER, SUFFIX_LENGTH
+from adk_memory.settings import KEY_VARIABLE, OLD_KEY_VARIABLE, setting
 
 logger = logging.getLogger(__name__)
 
 MIN_KEY_LENGTH = 32
 HOW_TO_SET_A_KEY = f"Set {KEY_VARIABLE} to a secret of {MIN_KEY_LENGTH} characters or more (openssl rand -hex 32)."
 _NONCE_BYTES = 12
+_HISTORY = "earlier keys"
+
+KeySource = str | Sequence[str] | Callable[[], str | Sequence[str]]
+"""A secret; or the new one and then older ones; or a function that gives either."""
 
 
 class Key:
-    """Every use has a key of its own, derived from the one secret."""
+    """Every use has a key of its own, derived from the one secret.
 
-    def __init__(self, secret: str, origin: str = "key=") -> None:
+    A digest cannot be made again without its value. So after a rotation, a store's key is a layer over its `earlier`
+    one: it digests what that gives. The earlier secret is then of no use to anyone who lacks this one.
+    """
+
+    def __init__(
+        self, secret: str, origin: str = "key=", *, retired: Sequence["Key"] = (), earlier: "Key | None" = None
+    ) -> None:
         if not isinstance(secret, str):
             raise ConfigurationError(f"The key must be a string, not {type(secret).__name__}.")
         if len(secret) < MIN_KEY_LENGTH:
             raise ConfigurationError(f"The key in {origin} is too short. {HOW_TO_SET_A_KEY}")
         self.secret = secret
         self.origin = origin
+        self.retired = retired
+        """Older keys that were passed with it. What they sealed still opens."""
+        self.earlier = earlier
         self._hmac = HMAC(self._derive("digest"), SHA256())
-        self.fingerprint = self._derive("fingerprint")[:8].hex()
+        self.fingerprint: str = self._derive("fingerprint", *([earlier.fingerprint] if earlier else []))[:8].hex()
+
+    @property
+    def secrets(self) -> list[str]:
+        """What opens it again as `key=`."""
+        return [self.secret, *(each.secret for each in self.retired)]
+
+    @property
+    def layers(self) -> list["Key"]:
+        """The newest first."""
+        return [self, *(self.earlier.layers if self.earlier else [])]
 
     def __repr__(self) -> str:
         return f"Key(fingerprint={self.fingerprint!r})"
@@ -51,19 +78,75 @@ class Key:
         hmac.update(_utf8(f"{len(scope)}:{scope}{value}"))
         return hmac.finalize()
 
+    def token(self, value: str, *, scope: str) -> str:
+        """A short digest that a rotation can carry over."""
+        if self.earlier:
+            return self.next_token(self.earlier.token(value, scope=scope), scope=scope)
+        return self.digest(value, scope=scope)[:8].hex()
+
+    def next_token(self, token: str, *, scope: str) -> str:
+        return self.digest(f"layer:{token}", scope=scope)[:8].hex()
+
+    def suffix(self, spelling: str, *, scope: str) -> str:
+        if self.earlier:
+            return self.next_suffix(self.earlier.suffix(spelling, scope=scope), scope=scope)
+        return _as_suffix(self.digest(f"pseudonym:{spelling}", scope=scope))
+
+    def next_suffix(self, suffix: str, *, scope: str) -> str:
+        return _as_suffix(self.digest(f"layer:{suffix}", scope=scope))
+
+    def with_next_pseudonyms(self, text: str, *, scope: str) -> str:
+        """A text of the earlier key as this one would have written it."""
+
+        def renamed(match: re.Match[str]) -> str:
+            return f"[{match['type']}_{self.next_suffix(old, scope=scope)}]" if (old := match["suffix"]) else match[0]
+
+        return PLACEHOLDER.sub(renamed, text)
+
     def seal(self, text: str, *, scope: str, record_id: str) -> str:
         nonce = os.urandom(_NONCE_BYTES)
         return base64.b64encode(nonce + self._cipher(scope).encrypt(nonce, _utf8(text), _utf8(record_id))).decode()
 
     def unseal(self, sealed: str, *, scope: str, record_id: str) -> str:
+        for key in (self, *self.retired):
+            if (opened := key._opened(sealed, scope, record_id)) is not None:
+                return opened
+        raise RedactionError(
+            "A sealed original does not open: it was altered, belongs to another user or record, "
+            "or was sealed with another key."
+        )
+
+    def has_sealed(self, sealed: str, *, scope: str, record_id: str) -> bool:
+        """This very key, and no earlier one."""
+        return self._decrypted(sealed, scope, record_id) is not None
+
+    def sealed_history(self) -> str | None:
+        """The earlier secrets, for a store to keep."""
+        secrets = [each.secret for each in self.layers[1:]]
+        return self.seal(json.dumps(secrets), scope=_HISTORY, record_id=_HISTORY) if secrets else None
+
+    def fitted_to(self, fingerprint: str | None, history: str | None) -> "Key | None":
+        """The key of a store that says this of itself, if one of the secrets that were passed leads to it."""
+        for given in (self, *self.retired):
+            earlier, secrets = None, history and given._decrypted(history, _HISTORY, _HISTORY)
+            for secret in reversed(json.loads(secrets or "[]")):
+                earlier = Key(secret, earlier=earlier)
+            if (fitted := Key(given.secret, given.origin, earlier=earlier)).fingerprint == fingerprint:
+                return fitted
+        return None
+
+    def _opened(self, sealed: str, scope: str, record_id: str) -> str | None:
+        if (text := self._decrypted(sealed, scope, record_id)) is not None or self.earlier is None:
+            return text
+        text = self.earlier._opened(sealed, scope, record_id)
+        return text and self.with_next_pseudonyms(text, scope=scope)
+
+    def _decrypted(self, sealed: str, scope: str, record_id: str) -> str | None:
         try:
             raw = base64.b64decode(sealed)
             opened = self._cipher(scope).decrypt(raw[:_NONCE_BYTES], raw[_NONCE_BYTES:], _utf8(record_id))
         except (InvalidTag, ValueError):
-            raise RedactionError(
-                "A sealed original does not open: it was altered, belongs to another user or record, "
-                "or was sealed with another key."
-            ) from None
+            return None
         return opened.decode("utf-8", "surrogatepass")
 
     def _cipher(self, scope: str) -> AESGCM:
@@ -74,14 +157,23 @@ class Key:
         return derivation.derive(_utf8(self.secret))
 
 
-def explicit_key(secret: str | None = None) -> Key | None:
+def explicit_key(source: KeySource | None = None) -> Key | None:
     """The key that was passed, or else the one in the environment."""
-    found = setting(KEY_VARIABLE, secret, exact=True)
-    return None if found is None else Key(found, KEY_VARIABLE if secret is None else "key=")
+    if source is None:
+        secret = setting(KEY_VARIABLE, exact=True)
+        return Key(secret, KEY_VARIABLE, retired=old_keys()) if secret else None
+    with failing_as(ConfigurationError, "The function in key= raised {}, so nothing was opened."):
+        given = source() if callable(source) else source
+    secrets: Sequence[Any] = given if isinstance(given, list | tuple) and given else [given]
+    return Key(secrets[0], retired=list(map(Key, secrets[1:])))
+
+
+def old_keys() -> list[Key]:
+    return [Key(secret, OLD_KEY_VARIABLE)] if (secret := setting(OLD_KEY_VARIABLE, exact=True)) else []
 
 
 def require_same_key(what: str, fingerprint: str | None, key: Key | None) -> None:
-    if fingerprint and key and fingerprint != key.fingerprint:
+    if fingerprint and key and fingerprint not in [each.fingerprint for each in (*key.layers, *key.retired)]:
         raise ConfigurationError(
             f"{what} was made with another key (fingerprint {fingerprint}, not {key.fingerprint}). "
             f"Set {KEY_VARIABLE} to that key. If it is lost, privacy='redact' opens the redacted text without one, "
@@ -110,7 +202,7 @@ def local_key() -> Key:
 def _generate(path: Path) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:  # Created with mode 0600.
-        draft.write(secrets.token_hex(32) + "\n")
+        draft.write(token_hex(32) + "\n")
         draft.flush()
         os.fsync(draft.fileno())
         try:
@@ -118,6 +210,11 @@ def _generate(path: Path) -> None:
         except FileExistsError:
             return
     logger.warning("Generated a key for pseudonyms in %s. Back it up, or set %s to your own.", path, KEY_VARIABLE)
+
+
+def _as_suffix(digest: bytes) -> str:
+    letters = base64.b32encode(digest)[:SUFFIX_LENGTH].decode().lower()
+    return f"a{letters[1:]}" if letters.isdigit() else letters
 
 
 def _utf8(text: str) -> bytes:

@@ -1,7 +1,7 @@
 """Replacing identifiers. Whatever is stored or sent, by any layer and to any back end, goes through a `Redaction`."""
 
 import asyncio
-import base64
+import copy
 import logging
 import re
 from collections import Counter
@@ -16,9 +16,9 @@ from adk_memory.failures import failing_as
 from adk_memory.observability import span
 from adk_memory.privacy.detection import detect_many, is_ordinary
 from adk_memory.privacy.findings import Cover, Finding, merge
-from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, Key, explicit_key, local_key
+from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, Key, KeySource, explicit_key, local_key
 from adk_memory.privacy.known_values import KnownValues
-from adk_memory.privacy.placeholders import PLACEHOLDER, SUFFIX_LENGTH, fold, folded_words
+from adk_memory.privacy.placeholders import PLACEHOLDER, fold, folded_words
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.presets import policy_for
 from adk_memory.privacy.replacing import anonymized, unescaped
@@ -60,6 +60,7 @@ class Redactor:
         self.policy = policy_for(policy)
         self.is_default = False
         """Nobody chose the mode, so a store's own comes first."""
+        self.given_key = key
         self._key = key
 
     @property
@@ -70,12 +71,17 @@ class Redactor:
     def fingerprint(self) -> str | None:
         return self.key.fingerprint if self.key else None
 
+    @property
+    def awaits_rotation(self) -> bool:
+        """It was given a new key, and its store is still under the old."""
+        return bool(self.key and self.given_key and self.key.secret != self.given_key.secret)
+
     @classmethod
     def from_settings(
         cls,
         privacy: str | None = None,
         *,
-        key: str | None = None,
+        key: KeySource | None = None,
         policy: PrivacyPolicy | str | Path | None = None,
         shared: bool = False,
     ) -> Self:
@@ -103,6 +109,11 @@ class Redactor:
         if self.is_default and stored in ("redact", *KEYED_MODES):
             self.mode = privacy_mode(stored)
 
+    def follow_key(self, fingerprint: str | None, history: str | None) -> None:
+        """Takes the key that a store is under now, which is the old one until a rotation begins."""
+        if fingerprint and self.given_key and self._key and fingerprint != self._key.fingerprint:
+            self._key = self.given_key.fitted_to(fingerprint, history) or self._key
+
     def mode_to_record(self, stored: str | None) -> str | None:
         """What a store should say after a write."""
         if self.mode in ("off", stored) or (self.is_default and stored):
@@ -113,7 +124,8 @@ class Redactor:
 
     def within(self, scope: str, known: KnownValues | None = None) -> "Redaction":
         """A value has one pseudonym within a scope, and another in the next."""
-        return Redaction(self, scope, KnownValues() if known is None else known)
+        # A copy, which a rotation that begins meanwhile does not change.
+        return Redaction(copy.copy(self), scope, KnownValues() if known is None else known)
 
 
 class Redaction:
@@ -181,8 +193,7 @@ def suffix(key: Key, value: str, scope: str) -> str:
     """A pseudonym's suffix. It ignores the type, as the model may call a word a person now and a place later."""
     # A phone number is one value however it is spaced, but 1/12 is not 11/2.
     spelling = ("" if _LONG_NUMBER.fullmatch(fold(value)) else " ").join(folded_words(value)) or value
-    letters = base64.b32encode(key.digest(f"pseudonym:{spelling}", scope=scope))[:SUFFIX_LENGTH].decode().lower()
-    return f"a{letters[1:]}" if letters.isdigit() else letters
+    return key.suffix(spelling, scope=scope)
 
 
 def failing_closed() -> AbstractContextManager[None]:

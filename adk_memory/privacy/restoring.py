@@ -1,6 +1,7 @@
 """Turning pseudonyms back, however a model has respelled them: bare, bold, escaped for Markdown, in another case."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
@@ -31,8 +32,8 @@ class Restorer:
         self._notes = {suffix: note for suffix, note in (notes or {}).items() if note}
         self._pattern = spellings(BUILT_IN_ENTITIES.union(match["type"] for match in matches))
 
-    def restore(self, text: str, types: Collection[str] | None = None) -> str:
-        """With `types`, pseudonyms of other types stay. JSON stays valid."""
+    def restore(self, text: str, types: Collection[str] | None = None, counts: Counter[str] | None = None) -> str:
+        """With `types`, pseudonyms of other types stay. JSON stays valid. What is restored is added to `counts`."""
         findings, values = [], []
         for match in self._pattern.finditer(text):
             entity_type, value = self._values.get(suffix := match["suffix"].lower(), ("", None))
@@ -41,6 +42,8 @@ class Restorer:
                 end = match.end() + (len(note) if text.startswith(note, match.end()) else 0)
                 findings.append(Finding(entity_type, match.start(), end, 1))
                 values.append(value)
+        if counts is not None:
+            counts.update(finding.entity_type for finding in findings)
         by_finding = dict(fitted(text, findings, values)) if findings else {}
         return replaced(text, by_finding, by_finding.__getitem__)
 

@@ -19,6 +19,8 @@ from adk_memory.services.wrapper import ServiceBackEnd, to_event
 
 
 class InMemoryBackEnd(ServiceBackEnd):
+    leaves_behind = None
+
     def __init__(self, redactor: Redactor, audit: AuditHook | None = None) -> None:
         super().__init__(InMemoryMemoryService(), redactor, audit, "memory://")
         self.unsupported = {"facts": self.unsupported["facts"]}

@@ -102,6 +102,13 @@ class MemoryService(Reopenable, BaseMemoryService):
         session_id = self.stored_session_id(app_name, user_id, session_id)
         return await self.memory.clear(self._namespace(app_name, user_id), session_id=session_id)
 
+    async def rotate_key(self) -> int:
+        """Moves a vector store from the old key to the new one of `key=[new, old]`, while it stays in use.
+
+        Returns how many memories it rewrote. If it is cut short, call it again.
+        """
+        return await self.memory.rotate_key()
+
     async def close(self) -> None:
         """Releases the back end. ADK's Runner does not call it. Closing twice is harmless."""
         await self.memory.close()

@@ -44,6 +44,8 @@ _opening = threading.Lock()  # Chroma's registry of clients is not thread-safe.
 class ChromaVectorStore(DriverStore[ClientAPI]):
     """Takes `chroma://:key@host:8000`, `chroma:///folder`, or one of chromadb's blocking clients."""
 
+    leaves_behind = "Chroma marks records as deleted, and their text stays in its files."
+
     _name = "Chroma"
     _options = ("tls", "tenant", "database")
     _client_type = ClientAPI

@@ -38,6 +38,8 @@ class DriverStore(Reopenable, ABC, Generic[Client]):
     """
 
     is_shared: bool = True
+    leaves_behind: ClassVar[str]
+    """What may stay on its disk after a delete, for a receipt."""
 
     _name: ClassVar[str]
     _options: ClassVar[Sequence[str]] = ()

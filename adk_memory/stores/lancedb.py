@@ -39,6 +39,8 @@ _VERSION_LIFETIME = timedelta(minutes=10)
 class LanceDBVectorStore(DriverStore[AsyncConnection]):
     """Takes `lancedb:///folder`, `lancedb://:key@database` (hosted), or a `lancedb.AsyncConnection`."""
 
+    leaves_behind = "LanceDB marks rows as deleted. They stay in its files until a compaction rewrites those."
+
     _name = "LanceDB"
     _options = ("region", "host_override")
     _client_type = AsyncConnection

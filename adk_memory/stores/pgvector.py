@@ -66,6 +66,8 @@ ON CONFLICT (key) DO UPDATE SET
 class PgVectorStore(DriverStore[Pool]):
     """Takes `postgresql://user:password@host/database`, or an open `psycopg_pool.AsyncConnectionPool`."""
 
+    leaves_behind = "PostgreSQL keeps deleted rows in its log until that is recycled, and on disk until VACUUM FULL."
+
     _name = "PostgreSQL"
     _options = ("pool_size", *_LIBPQ_OPTIONS)
     _client_type = AsyncConnectionPool

@@ -42,6 +42,8 @@ class PineconeVectorStore(DriverStore[Client]):
     An index given by name is created at the first write, if it is missing.
     """
 
+    leaves_behind = "Pinecone does not say when deleted records leave its disks."
+
     _name = "Pinecone"
     _options = ("tls", "cloud", "region")
     _client_type = AsyncIndex

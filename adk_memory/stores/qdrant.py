@@ -36,6 +36,8 @@ _INDEXES: dict[str, Any] = {
 class QdrantVectorStore(DriverStore[AsyncQdrantClient]):
     """Takes `qdrant://:key@host:6333`, `qdrant:///folder`, or an `AsyncQdrantClient`."""
 
+    leaves_behind = "Qdrant marks points as deleted, and does not say when their bytes leave its disk."
+
     _name = "Qdrant"
     _options = ("tls",)
     _client_type = AsyncQdrantClient

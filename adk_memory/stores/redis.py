@@ -110,6 +110,8 @@ return #entries
 class RedisVectorStore(DriverStore[Redis]):
     """Takes `redis://:password@host:6379/0` (`rediss://` for TLS), or a `redis.asyncio.Redis`."""
 
+    leaves_behind = "Redis keeps deleted values on disk until its next snapshot or AOF rewrite."
+
     _name = "Redis"
     _options = _CLIENT_OPTIONS
     _client_type = Redis

@@ -20,6 +20,7 @@ _KINDS = {kind.value: kind for kind in MemoryKind}
 
 class TableStore(Reopenable, ABC):
     is_shared = False
+    leaves_behind: str | None = None
 
     @abstractmethod
     async def _run(self, work: Callable[[sqlite3.Connection], T], *, write: bool = False) -> T:

@@ -13,7 +13,7 @@ from adk_memory.transfer.moving import MovingEntry
 
 
 def under_new_key(moving: MovingEntry, redactor: Redactor, key_change: KeyChange | None) -> MovingEntry:
-    if moving.key is not None and moving.key == redactor.fingerprint:
+    if redactor.key and moving.key in [each.fingerprint for each in redactor.key.layers]:
         return moving
     if moving.key is not None or redactor.key is not None:
         moving = moving.without_fingerprint()

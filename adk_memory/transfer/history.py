@@ -104,7 +104,7 @@ async def _is_the_same(turn: Turn, stored: StoredEntry, conversation: Conversati
 async def _text_digest(text: str, redactor: Redactor, namespace: str) -> str:
     """Stands for a text in an id. An unkeyed digest of the words as they were said would let a value be guessed."""
     if redactor.key is not None:
-        return redactor.key.digest(f"import:{text}", scope=namespace).hex()
+        return redactor.key.layers[-1].digest(f"import:{text}", scope=namespace).hex()  # No rotation changes an id.
     return digest((await on_saving_thread(lambda: redactor.within(namespace).text(text))).value)
 
 

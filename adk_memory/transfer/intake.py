@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from adk_memory.batching import batches
+from adk_memory.core.catalog import read_identity
 from adk_memory.core.erasure import PendingWrite
 from adk_memory.core.records import embedded_text, from_records, is_head
 from adk_memory.core.threads import on_saving_thread
@@ -77,14 +78,12 @@ class Transfer:
         self._erased: set[str] = set()
         self._expected: set[str] = set()
         self._tally = Tally()
-        new_key = self._catalog.redactor.key
+        self._old_key = old_key
         self._key_change: KeyChange | None = None
-        if old_key and new_key and old_key.fingerprint != new_key.fingerprint:
-            self._key_change = KeyChange(old_key, new_key)
 
     async def survey(self) -> int:
         """Reads the whole source, and counts its memories."""
-        await self._catalog.open()
+        await self._choose_key()
         writes = []
         async for item in self._contents():
             if isinstance(item, Record):
@@ -117,6 +116,16 @@ class Transfer:
         advance(len(batch))
         await self._verify()
         return self._tally
+
+    async def _choose_key(self) -> None:
+        await self._catalog.open()
+        old, redactor = self._old_key, self._catalog.redactor
+        if old is None or redactor.key is None:
+            return
+        if old.secret == redactor.key.secret and "key" not in await read_identity(self._catalog.store):
+            redactor.follow_key(old.fingerprint, old.sealed_history())  # A new store takes over the source's rotations.
+        if old.fingerprint not in [each.fingerprint for each in redactor.key.layers]:
+            self._key_change = KeyChange(old, redactor.key)
 
     async def _take(self, batch: Sequence[MovingEntry]) -> None:
         tally = self._tally
@@ -177,4 +186,6 @@ def _is_newer(moving: MovingEntry, stored: Record) -> bool:
     ours, theirs = from_records([stored]).entry, moving.entry
     if ours.created_at != theirs.created_at:
         return ours.created_at < theirs.created_at
+    if (moving.corrected_at or 0) != (corrected_at := stored.metadata.get("corrected_at", 0)):
+        return bool(corrected_at < (moving.corrected_at or 0))
     return ours.superseded_by is None and theirs.superseded_by is not None

@@ -26,6 +26,7 @@ from adk_memory.entries import user_namespace
 from adk_memory.errors import ConfigurationError
 from adk_memory.events import leads_in
 from adk_memory.failures import report_failure
+from adk_memory.observability import AuditEvent, AuditHook, audit_hook, report
 from adk_memory.privacy.keys import Key, explicit_key
 from adk_memory.privacy.redaction import Redactor, redacting
 from adk_memory.privacy.veil import Veil
@@ -49,7 +50,8 @@ class Veils:
         back_end = self._source.core_of(invocation)
         own = user_namespace(invocation.app_name, invocation.user_id)
         namespace, redactor = self._config.namespace or own, back_end.redactor if back_end else None
-        version, held = (date.today(), last_removal, id(back_end)), self._held.get((namespace, own))
+        version = date.today(), last_removal, id(back_end), redactor and redactor.fingerprint
+        held = self._held.get((namespace, own))
         if redactor is None or redactor.key is None:
             redactor = Redactor(key=explicit_key() or _PROCESS_KEY, policy=redactor.policy if redactor else None)
         if held is None or held[0] != version:
@@ -62,12 +64,12 @@ class Veils:
                 veil.known.in_store = await back_end.removed_values(namespace)
             except Exception as error:
                 report_failure("Reading what was removed before", error)
-        return Shield(self._config, veil)
+        return Shield(self._config, veil, back_end.audit if back_end else audit_hook(None))
 
 
 class Shield:
-    def __init__(self, config: MemoryConfig, veil: Veil) -> None:
-        self._config, self.veil = config, veil
+    def __init__(self, config: MemoryConfig, veil: Veil, audit: AuditHook | None) -> None:
+        self._config, self.veil, self._audit = config, veil, audit
         self._calls: dict[tuple[str | None, str], Restoring] = {}
 
     def item(self, item: ContextItem) -> ContextItem:
@@ -111,8 +113,9 @@ class Shield:
         return None
 
     def after_model(self, context: CallbackContext, response: LlmResponse) -> None:
-        if restoring := self._calls.get(_call_of(context)):
-            restoring.response(response)
+        if (restoring := self._calls.get(_call_of(context))) and (counts := dict(restoring.response(response))):
+            namespace, actor = user_namespace(context.session.app_name, context.user_id), f"agent:{context.agent_name}"
+            report(self._audit, AuditEvent(action="restore", namespace=namespace, identifiers=counts, actor=actor))
 
 
 def _call_of(context: CallbackContext) -> tuple[str | None, str]:

@@ -1,6 +1,8 @@
 """A model's answer as the user and the tools get it."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 
 from google.adk.models.llm_response import LlmResponse
@@ -19,15 +21,16 @@ class Restoring:
         self._veil, self._restorer, self._types_for = veil, veil.restorer, types_for
         self._stream = Stream(self._restorer)
 
-    def response(self, response: LlmResponse) -> None:
-        """In place, as ADK would skip the agent's own callbacks for a new one."""
+    def response(self, response: LlmResponse) -> Counter[str]:
+        """In place, as ADK would skip the agent's own callbacks for a new one. Counts what a whole reply got back."""
+        restored = Counter[str]()
         written = (response.content and response.content.parts) or []
         is_last = not response.partial or bool(response.finish_reason or response.turn_complete)
         if response.partial:
             parts = [self._chunk(part) for part in written]
             parts += [types.Part(text=rest)] if is_last and (rest := self._stream.feed("", is_last=True)) else []
         else:
-            parts, self._stream = [self._part(part) for part in written], Stream(self._restorer)
+            parts, self._stream = [self._part(part, restored) for part in written], Stream(self._restorer)
             signed = {
                 digest_of(new): _said(old, new) for old, new in zip(written, parts, strict=True) if is_signed(old)
             }
@@ -35,22 +38,23 @@ class Restoring:
                 response.custom_metadata = {**(response.custom_metadata or {}), AS_WRITTEN: signed}
         if parts:
             response.content = types.Content(role=response.content.role if response.content else "model", parts=parts)
+        return restored
 
     def _chunk(self, part: types.Part) -> types.Part:
         if part.text is None or part.thought:
-            return self._part(part)
+            return self._part(part, None)
         return part.model_copy(update={"text": self._stream.feed(part.text)})
 
-    def _part(self, part: types.Part) -> types.Part:
+    def _part(self, part: types.Part, counts: Counter[str] | None) -> types.Part:
         """Thoughts keep their pseudonyms. Providers want them back as they were."""
         update: dict[str, Any] = {}
         if part.text and not part.thought:
-            update["text"] = self._restorer.restore(part.text)
+            update["text"] = self._restorer.restore(part.text, counts=counts)
             if update["text"] != part.text:
                 self._veil.show_as(update["text"], part.text)
         if (call := part.function_call) and call.args:
-            allowed = self._types_for(call.name or "")
-            args = rewrite_value(call.args, lambda texts, _: [self._restorer.restore(text, allowed) for text in texts])
+            restore = partial(self._restorer.restore, types=self._types_for(call.name or ""), counts=counts)
+            args = rewrite_value(call.args, lambda texts, _: list(map(restore, texts)))
             update["function_call"] = call.model_copy(update={"args": args})
         return part.model_copy(update=update)
 

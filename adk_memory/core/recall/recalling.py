@@ -1,7 +1,8 @@
 """Puts the profile and the exchanges together, from one index of the user's memory."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from adk_memory.core.records import entry_id, from_records, record_ids
 from adk_memory.core.search.index import Index
 from adk_memory.core.search.searcher import Asked, Searcher
 from adk_memory.core.search.signals import Rows, Scored, best_of
-from adk_memory.core.stored import Match
+from adk_memory.core.stored import Match, StoredEntry
 from adk_memory.core.vector_back_end import VectorBackEnd
 from adk_memory.entries import MemorySearchResult
 from adk_memory.fairness import work_on
@@ -45,9 +46,11 @@ async def recall(back_end: BackEnd, request: Request) -> Recalled:
 
 async def _ranked_here(back_end: VectorBackEnd, request: Request, queries: Sequence[str]) -> Recalled:
     if (view := await _View.of(back_end, request)) is None:
+        back_end.report(request.action, [], request.namespace)
         return Recalled()
     standing = await view.profile()
     if not queries:
+        view.report()
         return Recalled(standing)
     searches = [await reading.as_search(back_end, query, request.namespace) for query in queries]
     asked = [part for search, _ in searches for part in await back_end.searcher.read(search)]
@@ -58,6 +61,7 @@ async def _ranked_here(back_end: VectorBackEnd, request: Request, queries: Seque
     )
     removed = {pseudonym: value for _, each in searches for pseudonym, value in each.items()}
     recalled = Recalled(standing, view.read(picks, "\n".join(queries), removed))
+    view.report()
     if request.explains:
         in_profile = {view.index.row_of[each.said.entry.id] for each in standing}
         recalled = replace(recalled, reasons=reasons(view.index, scored, picks, in_profile, view.eligible, withheld))
@@ -69,11 +73,15 @@ async def _ranked_there(back_end: BackEnd, request: Request, queries: Sequence[s
     has_profile = request.profile_characters and "profile" not in back_end.unsupported
     view = await _View.of(back_end, request) if has_profile else None
     limit = request.limit + _IN_VIEW
-    found = await reading.search(back_end, queries[0], request.namespace, limit, request.filter) if queries else []
+    search = partial(reading.search, back_end, namespace=request.namespace, limit=limit, action=request.action)
+    found = await search(queries[0], filter=request.filter) if queries else []
     texts = [each.passage or each.entry.content for each in found]
     is_tellable = discretion.tellable(texts, queries[0]) if found else []
     exchanges = [Exchange(said=e, text=text) for e, text, ok in zip(found, texts, is_tellable, strict=True) if ok]
-    return Recalled(await view.profile() if view else (), exchanges)
+    standing = await view.profile() if view else []
+    if view and standing:
+        view.report()
+    return Recalled(standing, exchanges)
 
 
 @dataclass(frozen=True)
@@ -85,6 +93,7 @@ class _View:
     index: Index
     eligible: Rows
     in_view: Rows
+    given_out: dict[str, StoredEntry] = field(default_factory=dict)
 
     @classmethod
     async def of(cls, back_end: BackEnd, request: Request) -> "_View | None":
@@ -147,6 +156,9 @@ class _View:
             )
         return exchanges
 
+    def report(self) -> None:
+        self.back_end.report(self.request.action, list(self.given_out.values()), self.request.namespace)
+
     def _results(
         self, picks: Sequence[Pick], query: str, removed: Mapping[str, str]
     ) -> dict[int | None, MemorySearchResult]:
@@ -157,6 +169,7 @@ class _View:
             ids = [] if head is None else record_ids(index.records[head])
             if ids and all(id in index.row_of for id in ids):
                 stored = from_records([index.records[index.row_of[id]] for id in ids])
+                self.given_out[stored.id] = stored
                 matches[row] = Match(stored, {}, hit.text if len(ids) > 1 else None)
         results = reading.as_results(self.back_end, self.request.namespace, list(matches.values()), query, removed)
         return dict(zip(matches, results, strict=True))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from adk_memory.core.chunks import CHUNK_CHARACTERS
 from adk_memory.core.labels import Labels
-from adk_memory.core.records import entry_id, is_head, names_of
+from adk_memory.core.records import entry_id, is_head, names_of, under_key
 from adk_memory.core.removed_values import RemovedValues
 from adk_memory.core.retention import Retention
 from adk_memory.core.search.cues import cues_of
@@ -59,7 +59,7 @@ class Index:
     """Never changes once built, so any thread may rank it. `extended` and `without` give another."""
 
     def __init__(self, vocabulary: Vocabulary, retention: Retention, *, reads_vectors: bool = False) -> None:
-        self._vocabulary = vocabulary
+        self.vocabulary = vocabulary
         self._reads_vectors = reads_vectors
         self._trait_scores = np.empty((0, 3, len(SUBJECTS) + len(MARKS)), np.float32)
         self._retention = retention
@@ -157,10 +157,10 @@ class Index:
     def extended(self, records: Sequence[Record], *, vectors: bool) -> Self:
         if not records:
             return self
-        longer = self._copy()
+        longer, records = self._copy(), [under_key(record, self.vocabulary.key) for record in records]
         longer._trait_scores = np.concatenate([self._trait_scores, self._scores_of(records)])
         longer._sessions = dict(self._sessions)
-        terms = [[*self._terms_of(record), *self._vocabulary.type_terms(record.text)] for record in records]
+        terms = [[*self._terms_of(record), *self.vocabulary.type_terms(record.text)] for record in records]
         rows = np.array([longer._row(record, len(each)) for record, each in zip(records, terms, strict=True)], _COLUMNS)
         longer.rows = {name: np.concatenate([column, rows[name]]) for name, column in self.rows.items()}
         if names := names_of(records):
@@ -208,7 +208,7 @@ class Index:
             named = [record for record in shorter.records if "[" in record.text]
             shorter.names = names_of(named)
             shorter.name_terms = frozenset().union(*shorter.names.values())
-            shorter.removed = RemovedValues(self._vocabulary).with_those_of((r.text for r in named), shorter.names)
+            shorter.removed = RemovedValues(self.vocabulary).with_those_of((r.text for r in named), shorter.names)
         return shorter
 
     def similarities(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -276,11 +276,11 @@ class Index:
         return np.stack([own, scores("lead", leads, vectors), buried], axis=1)
 
     def _terms_of(self, record: Record) -> Sequence[str]:
-        key = self._vocabulary.key
+        key = self.vocabulary.key
         if record.metadata.get("key") == (key and key.fingerprint):
             return record.terms
         # Saved in another privacy mode, or under a key since lost.
-        return self._vocabulary.terms(record.text, {})
+        return self.vocabulary.terms(record.text, {})
 
     def _row(self, record: Record, length: int) -> tuple[float, ...]:
         fields = record.metadata

@@ -39,7 +39,9 @@ class IndexCache:
         self, catalog: Catalog, namespace: str, empty: Index, *, if_it_fits: bool = False
     ) -> Index | None:
         """None only `if_it_fits`, for a namespace on a server that would not."""
-        drops, held = self._drops, self._held.get(namespace) or _Held(empty)
+        drops, held = self._drops, self._held.get(namespace)
+        if held is None or held.index.vocabulary != empty.vocabulary:  # The key may have been rotated.
+            held = _Held(empty)
         if catalog.store_can(SupportsEdits):
             held = await _edited(catalog.store, namespace, held, empty)  # type: ignore[arg-type]
         elif isinstance(catalog.store, SupportsChanges):

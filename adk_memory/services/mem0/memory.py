@@ -11,6 +11,7 @@ from adk_memory.core.stored import Match, StoredEntry, Target, TurnPlace
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.errors import UnsupportedError
 from adk_memory.observability import AuditHook
+from adk_memory.privacy.keys import KeySource
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.services.mem0 import rows
@@ -35,7 +36,7 @@ class Mem0Memory(RedactingMemory):
         user_id: str | None = None,
         base_url: str | None = None,
         privacy: str | None = None,
-        key: str | None = None,
+        key: KeySource | None = None,
         policy: PrivacyPolicy | str | Path | None = None,
         audit: AuditHook | None = None,
     ) -> None:

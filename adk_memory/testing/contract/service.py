@@ -90,7 +90,9 @@ class ServiceContract:
         await service.add_session_to_memory(session)
         await service.add_events_to_memory(**USER, events=session.events, session_id=session.id)
         assert len(await _recall(service, "asthma")) == 1
-        assert [(event.action, event.identifiers) for event in audited] == [("write", {"PERSON": 1})]
+        assert [(event.action, event.records) for event in audited] == [("write", 1), ("search", 1)]
+        assert audited[0].identifiers == {"PERSON": 1}
+        assert "asthma" not in repr(audited)
 
     async def test_an_event_past_the_limit_holds_up_no_other(self, service: Any) -> None:
         session = _session("I have asthma.", "x" * (MAX_TEXT_CHARACTERS + 1), "My asthma is mild.")

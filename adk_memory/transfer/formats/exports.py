@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt
 
 from adk_memory.config import deterministic_json
 from adk_memory.core.drafts import Draft, as_json, check_draft, check_key
+from adk_memory.core.erasure import ALL_OF_IT
 from adk_memory.core.records import turn_of
 from adk_memory.core.stored import TurnPlace
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, Role
@@ -39,6 +40,7 @@ class _Header(FileModel):
     namespace: OptionalId = None
     embedder: OptionalId = None
     key: str | None = Field(None, pattern="^([0-9a-f]{16})?$")
+    key_history: str | None = None
     unredacted: bool = False
 
 
@@ -58,7 +60,7 @@ class _Bookkeeping(FileModel):
     namespace: str = Field(pattern="^~marks/[0-9a-f]{32}$")
     session_id: OptionalId = Field(None, pattern="^[0-9a-f]{32}$")
     created_at: _Date
-    checksum: OptionalId = Field(None, pattern="^[0-9a-f]{1,4}$")
+    checksum: OptionalId = Field(None, pattern=f"^([0-9a-f]{{1,4}}|{ALL_OF_IT})$")
     turn: _Turn | None = None
 
 
@@ -99,6 +101,8 @@ class _Memory(_Said):
     key: str | None = None
     names: Sequence[_Name] = ()
     sealed: str = ""
+    built_on: Sequence[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]] = ()
+    corrected_at: float | None = None
     signature: str = ""
     original: _Said | None = None
 
@@ -123,6 +127,7 @@ class ExportWriter:
         about = {
             "embedder": identity.get("embedder"),
             "key": identity.get("key"),
+            "key_history": identity.get("key_history"),
             "unredacted": "unredacted" in identity,
         }
         self._write({HEADER: VERSION, "exported_at": datetime.now(UTC).isoformat(), "namespace": namespace, **about})
@@ -161,10 +166,11 @@ class Export:
             raise header.error(f"its format is version {version}, and this adk-memory reads {VERSION}. Upgrade it")
         self.label, self.namespace, self.embedder, self.key = file.label, about.namespace, about.embedder, about.key
         self._file = file
-        self._signing_key = key
+        self.fitted_key = key and key.fitted_to(about.key, about.key_history)
+        self._signing_key = self.fitted_key or key
         sealed = sum(isinstance(item, MovingEntry) and bool(item.sealed) for item in self._items())
         self.privacy = "pseudonymize" if about.key or about.unredacted else "redact"
-        if sealed and key and key.fingerprint == about.key:
+        if sealed and self.fitted_key:
             self.privacy = "reversible"
 
     async def contents(self) -> AsyncIterator[MovingEntry | Record]:
@@ -204,6 +210,8 @@ class Export:
             identifiers={each.type: each.count for each in line.identifiers},
             names={each.suffix: each.terms for each in line.names},
             sealed=line.sealed,
+            built_on=line.built_on,
+            corrected_at=line.corrected_at,
             original=original,
         )
 
@@ -223,6 +231,8 @@ def _memory_line(moving: MovingEntry) -> dict[str, Any]:
         "key": moving.key,
         "names": [{"suffix": suffix, "terms": list(terms)} for suffix, terms in moving.names.items()],
         "sealed": moving.sealed or None,
+        "built_on": list(moving.built_on) or None,
+        "corrected_at": moving.corrected_at,
     }
 
 

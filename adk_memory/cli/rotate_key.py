@@ -1,0 +1,39 @@
+"""Moves a store to the key in ADK_MEMORY_KEY from the one in ADK_MEMORY_OLD_KEY, while it stays in use.
+
+Give every process that uses the store both keys first. If this is cut short, run it again. Once it has finished, the
+store no longer needs the old key.
+"""
+
+import argparse
+
+from adk_memory.cli import options, status
+from adk_memory.cli.opening import opened
+from adk_memory.cli.settings import AbsentEmbedder, find_key
+from adk_memory.cli.terminal import confirm, note, print_json, progress, say
+from adk_memory.context.text import counted
+from adk_memory.core.rotation import rotate
+from adk_memory.errors import ConfigurationError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add(parser, options.STORE, "--key-env -y/--yes --audit")
+
+
+async def run(args: argparse.Namespace) -> int:
+    async with opened(args.uri, audit=args.audit) as place:
+        if "key" not in place.identity:
+            raise ConfigurationError("The store was never written with a key, so there is none to rotate.")
+        embedder = AbsentEmbedder(place.identity["embedder"])
+        memory = place.memory("pseudonymize", embedder=embedder, key=find_key(args.key_env))
+        if not (args.yes or confirm("Does every process that uses this store have the new key?")):
+            say("Nothing was changed.")
+            return status.ATTENTION
+        with progress("Rotating") as advance:
+            count = await rotate(memory.back_end, advance)
+    if args.json:
+        print_json({"rewritten": count})
+    else:
+        say(f"Rewrote {counted(count, 'memory')}. The store no longer needs the old key.")
+    if remains := memory.back_end.leaves_behind:
+        note(f"What the old key wrote may still be on disk. {remains}")
+    return status.DONE
