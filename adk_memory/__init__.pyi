@@ -10,6 +10,7 @@ from .adk.requests.exporting import export_user as export_user
 from .adk.requests.receipt import Receipt as Receipt
 from .adk.sessions.service import RedactingSessionService as RedactingSessionService
 from .adk.tools import ForgetMemoryTool as ForgetMemoryTool
+from .adk.tools import ForgetTopicTool as ForgetTopicTool
 from .adk.tools import RecallMemoryTool as RecallMemoryTool
 from .adk.tools import RememberMemoryTool as RememberMemoryTool
 from .adk.tools import load_memory as load_memory

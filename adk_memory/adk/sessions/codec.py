@@ -65,6 +65,7 @@ class SessionCodec:
         self._overwritten: list[tuple[Owner, Receipt]] = []
         self.revealed: Counter[str] = Counter()
         self.records_revealed = 0
+        self.records_left_sealed = 0
 
     def redact_event(
         self, event: Event, stored_state: Mapping[str, Any], leads: Mapping[str, str] | None = None
@@ -95,14 +96,14 @@ class SessionCodec:
         event = copy.deepcopy(stored)
         if event.custom_metadata and event.custom_metadata.pop(RECEIPT, None):
             event.custom_metadata = event.custom_metadata or None
-        event.actions.state_delta = {k: v for k, v in event.actions.state_delta.items() if not _is_receipt(k)}
+        event.actions.state_delta = {k: v for k, v in event.actions.state_delta.items() if not is_receipt(k)}
         return event
 
     def redact_state(self, state: Mapping[str, Any], stored_state: Mapping[str, Any]) -> dict[str, Any]:
         """The delta to store. The state that is stored now tells which receipts it replaces."""
         if self._redactor.mode == "off":
             return dict(state)
-        if any(map(_is_receipt, state)):
+        if any(map(is_receipt, state)):
             raise InvalidInputError(f"State keys that start with '{RECEIPT}:' are reserved. Choose another name.")
         storable = as_json({k: v for k, v in state.items() if not _is_temporary(k)}, binary=self._allow_binary)
         entries = redact_state_entries([(_split(key)[1], value) for key, value in storable.items()], self._redact)
@@ -128,7 +129,7 @@ class SessionCodec:
         """The state with all the real values that can be had."""
         state = {}
         for stored_key, value in stored.items():
-            if _is_receipt(stored_key):
+            if is_receipt(stored_key):
                 continue
             real = None
             if receipt := stored.get(_receipt_key(stored_key)):
@@ -185,6 +186,7 @@ class SessionCodec:
             return None
         real = self._vault.withdraw(owner, record, receipt)
         if real is None:
+            self.records_left_sealed += _is_sealed(receipt)
             return None
         if _is_sealed(receipt):
             self.records_revealed += 1
@@ -209,7 +211,7 @@ def _receipt_key(key: str) -> str:
     return f"{prefix}{RECEIPT}:{name}"
 
 
-def _is_receipt(key: str) -> bool:
+def is_receipt(key: str) -> bool:
     return _split(key)[1].startswith(f"{RECEIPT}:")
 
 

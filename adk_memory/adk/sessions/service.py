@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Awaitable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from google.adk.errors.session_not_found_error import SessionNotFoundError
@@ -13,14 +13,22 @@ from google.adk.events import Event
 from google.adk.sessions import BaseSessionService, InMemorySessionService, Session, State
 from google.adk.sessions.base_session_service import GetSessionConfig, ListSessionsResponse
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
-from pydantic import NonNegativeInt, PrivateAttr
+from pydantic import NonNegativeInt, PrivateAttr, SkipValidation
 
+from adk_memory.adk.sessions import erasure
 from adk_memory.adk.sessions.codec import Learned, SessionCodec
 from adk_memory.adk.sessions.vault import Vault
+from adk_memory.context.shown import shown_blocks
+from adk_memory.entries import user_namespace
+from adk_memory.errors import StoreError
 from adk_memory.events import leads_in
-from adk_memory.observability import AuditEvent, AuditHook, report
+from adk_memory.failures import failing_as
+from adk_memory.observability import AuditEvent, AuditHook, audit_hook, report
+from adk_memory.privacy.detection import clear_detection_cache
+from adk_memory.privacy.keys import KeySource
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, redacting
+from adk_memory.state import Scope, scope_of
 from adk_memory.validation import checked_options
 
 T = TypeVar("T")
@@ -34,6 +42,16 @@ class _LiveSession(Session):
     _stored: Session = PrivateAttr()
     """Its redacted twin, which also carries the inner service's record of which revision this is."""
     _learned: Learned = PrivateAttr()
+
+
+class Restored(NamedTuple):
+    """All that a session service holds on one user."""
+
+    sessions: list[Session]
+    state: dict[str, Any]
+    sealed_in_sessions: int
+    """How many records have sealed values that this mode and key do not open."""
+    sealed_in_state: int
 
 
 class RedactingSessionService(BaseSessionService):
@@ -50,7 +68,7 @@ class RedactingSessionService(BaseSessionService):
         inner: BaseSessionService,
         *,
         privacy: str | None = None,
-        key: str | None = None,
+        key: SkipValidation[KeySource | None] = None,
         policy: PrivacyPolicy | str | Path | None = None,
         audit: AuditHook | None = None,
         allow_binary: bool = False,
@@ -59,7 +77,7 @@ class RedactingSessionService(BaseSessionService):
         self.inner = inner
         self._redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=not _is_local(inner))
         self._vault = Vault(self._redactor, max_held_bytes)
-        self._audit = audit
+        self.audit = audit_hook(audit)
         self._allow_binary = allow_binary
         self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
@@ -107,7 +125,49 @@ class RedactingSessionService(BaseSessionService):
         codec = self._codec(app_name, user_id, stored.id if stored else session_id)
         self._vault.forget(codec.session)
         if stored is not None:
-            report(self._audit, AuditEvent(action="erase", namespace=codec.namespace))
+            report(self.audit, AuditEvent(action="erase", namespace=codec.namespace, ids=[stored.id]))
+
+    async def forget_user(self, *, app_name: str, user_id: str) -> int:
+        """Erases a user's sessions, `user:` state and real values, and returns how many sessions that was.
+
+        A SQLite file is rewritten, so that the bytes leave it. If it is cut short, call it again.
+        """
+        await self.erase(app_name, user_id, done := erasure.Erasure())
+        return len(done.session_ids)
+
+    async def erase(self, app_name: str, user_id: str, done: erasure.Erasure) -> None:
+        """For this package's own use."""
+        namespace, is_finished = user_namespace(app_name, user_id), False
+        try:
+            with failing_as(StoreError, "The session service raised {}. Erase again when it works."):
+                await erasure.erase(self.inner, app_name, user_id, done)
+            is_finished = True
+        finally:
+            if not done.is_dry_run:
+                self._vault.forget_scope(namespace)
+                shown_blocks.clear(only=lambda key: key[0] == namespace)
+                clear_detection_cache()
+                if (ids := done.session_ids) or done.state_keys or is_finished:
+                    report(self.audit, AuditEvent(action="erase", namespace=namespace, records=len(ids), ids=ids))
+
+    async def export(self, app_name: str, user_id: str) -> Restored:
+        """For this package's own use."""
+        sessions, sealed = list[Session](), 0
+        for id in await erasure.session_ids(self.inner, app_name, user_id):
+            if stored := await self.inner.get_session(app_name=app_name, user_id=user_id, session_id=id):
+                own = {key: value for key, value in stored.state.items() if scope_of(key) is Scope.SESSION}
+                codec = self._codec(app_name, user_id, id)
+                sessions.append(await self._restore(stored.model_copy(update={"state": own}), codec))
+                sealed += codec.records_left_sealed
+        codec, stored_state = (
+            self._codec(app_name, user_id, ""),
+            await erasure.user_state(self.inner, app_name, user_id),
+        )
+        state = await redacting(lambda: codec.restore_state(stored_state))
+        self._report_reveals(codec)
+        ids = [session.id for session in sessions]
+        report(self.audit, AuditEvent(action="export", namespace=codec.namespace, records=len(ids), ids=ids))
+        return Restored(sessions, state, sealed, codec.records_left_sealed)
 
     async def append_event(self, session: Session, event: Event) -> Event:
         if event.partial:
@@ -156,11 +216,11 @@ class RedactingSessionService(BaseSessionService):
             raise
         codec.settle(written=True)
         removed = dict(codec.redaction.total.counts)
-        report(self._audit, AuditEvent(action="write", namespace=codec.namespace, identifiers=removed))
+        report(self.audit, AuditEvent(action="write", namespace=codec.namespace, identifiers=removed))
         return result
 
-    async def _restore(self, stored: Session) -> _LiveSession:
-        codec = self._codec(stored.app_name, stored.user_id, stored.id)
+    async def _restore(self, stored: Session, codec: SessionCodec | None = None) -> _LiveSession:
+        codec = codec or self._codec(stored.app_name, stored.user_id, stored.id)
 
         def restore() -> _LiveSession:
             state = codec.restore_state(stored.state)
@@ -190,7 +250,7 @@ class RedactingSessionService(BaseSessionService):
         if records := codec.records_revealed:
             counts = dict(codec.revealed)
             report(
-                self._audit, AuditEvent(action="reveal", namespace=codec.namespace, records=records, identifiers=counts)
+                self.audit, AuditEvent(action="reveal", namespace=codec.namespace, records=records, identifiers=counts)
             )
 
 

@@ -68,6 +68,10 @@ class Vault:
         """None stands for everyone."""
         self._held.clear(lambda key: owner in (None, key[0]))
 
+    def forget_scope(self, scope: str) -> None:
+        """A user's state and all their sessions, even those that were deleted behind this vault's back."""
+        self._held.clear(lambda key: key[0].scope == scope)
+
     def _warn_once(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)

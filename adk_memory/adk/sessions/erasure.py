@@ -1,0 +1,148 @@
+"""Erasing a user from one of ADK's session services, none of which has a call for `user:` state."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from google.adk.cli.utils.local_storage import PerAgentDatabaseSessionService
+from google.adk.events import Event, EventActions
+from google.adk.sessions import BaseSessionService, BufferedSessionService, InMemorySessionService, State
+from google.adk.sessions.sqlite_session_service import SqliteSessionService
+
+from adk_memory.adk.sessions.codec import is_receipt
+from adk_memory.errors import StoreError
+from adk_memory.failures import failing_as
+
+_BYTES_STAY = (
+    "The rows are deleted, but their bytes stay in the session database's files: {}. "
+    "Erase again when no other program is reading it, and the disk has room for a copy of it."
+)
+
+
+@dataclass
+class Erasure:
+    """Filled in as the work goes, so that it also tells how far a failed one got."""
+
+    is_dry_run: bool = False
+    session_ids: list[str] = field(default_factory=list)
+    state_keys: int = 0
+    sessions_leave: str | None = None
+    """What may stay of the sessions. None if nothing does."""
+    state_leaves: str | None = None
+
+
+async def unwrapped(service: BaseSessionService, app_name: str, user_id: str) -> BaseSessionService:
+    """The service behind ADK's own wrappers."""
+    if isinstance(service, BufferedSessionService):
+        await service.list_sessions(app_name=app_name, user_id=user_id)  # It waits for the user's queued writes.
+        return await unwrapped(service._delegate, app_name, user_id)
+    return await service._get_service(app_name) if isinstance(service, PerAgentDatabaseSessionService) else service
+
+
+async def session_ids(service: BaseSessionService, app_name: str, user_id: str) -> list[str]:
+    listed = await service.list_sessions(app_name=app_name, user_id=user_id)
+    return [session.id for session in listed.sessions if session.user_id == user_id]
+
+
+async def user_state(service: BaseSessionService, app_name: str, user_id: str) -> dict[str, Any]:
+    """Under its prefixed keys. Some services show it only as part of a session."""
+    try:
+        state = await service.get_user_state(app_name=app_name, user_id=user_id)
+    except NotImplementedError:
+        ids = await session_ids(service, app_name, user_id)
+        sessions = [await service.get_session(app_name=app_name, user_id=user_id, session_id=id) for id in ids]
+        return _of_the_user({key: value for each in sessions if each for key, value in each.state.items()})
+    return {State.USER_PREFIX + key: value for key, value in state.items()}
+
+
+async def erase(service: BaseSessionService, app_name: str, user_id: str, done: Erasure) -> None:
+    """No step is skipped for finding nothing, as this may be the retry of an erasure that was cut short."""
+    service = await unwrapped(service, app_name, user_id)
+    done.sessions_leave, done.state_leaves = _what_stays(service)
+    ids, state = await session_ids(service, app_name, user_id), await user_state(service, app_name, user_id)
+    keys = [key for key, value in state.items() if not is_receipt(key) and (value is not None or _is_known(service))]
+    if done.is_dry_run:
+        done.session_ids, done.state_keys = ids, len(keys)
+        return
+    for id in ids:
+        await service.delete_session(app_name=app_name, user_id=user_id, session_id=id)
+        done.session_ids.append(id)
+    # State goes last: a database session cannot be written to once its user's row is gone.
+    await _erase_state(service, app_name, user_id)
+    done.state_keys = len(keys)
+    await _rewrite_file(service)
+    if await session_ids(service, app_name, user_id):
+        raise StoreError("The user has sessions again, or still. Stop their conversations, and erase again.")
+
+
+def _is_known(service: BaseSessionService) -> bool:
+    return isinstance(service, InMemorySessionService | SqliteSessionService) or _engine(service) is not None
+
+
+def _engine(service: BaseSessionService) -> Any:
+    """That of a DatabaseSessionService, whose class cannot be imported without SQLAlchemy."""
+    return getattr(service, "db_engine", None)
+
+
+def _of_the_user(state: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in state.items() if key.startswith(State.USER_PREFIX)}
+
+
+def _what_stays(service: BaseSessionService) -> tuple[str | None, str | None]:
+    """Of sessions, and of state."""
+    if not _is_known(service):
+        name = type(service).__name__
+        return (
+            f"{name} does not say when deleted sessions leave its disks.",
+            f"{name} cannot delete user state, so each value is overwritten with None, and the keys stay.",
+        )
+    if (engine := _engine(service)) is None or engine.name == "sqlite":
+        return None, None
+    rows = f"The {engine.name} server keeps deleted rows in its files and its log until it reuses the space."
+    return rows, rows
+
+
+async def _erase_state(service: BaseSessionService, app_name: str, user_id: str) -> None:
+    if isinstance(service, InMemorySessionService):
+        service.user_state.get(app_name, {}).pop(user_id, None)
+    elif isinstance(service, SqliteSessionService):
+        async with service._get_db_connection() as db:
+            await db.execute("DELETE FROM user_states WHERE app_name = ? AND user_id = ?", (app_name, user_id))
+            await db.commit()
+    elif engine := _engine(service):
+        from google.adk.sessions.schemas.v1 import StorageUserState  # The older schema has the same table.
+        from sqlalchemy import delete
+
+        async with engine.begin() as connection:
+            await connection.execute(delete(StorageUserState).filter_by(app_name=app_name, user_id=user_id))
+    else:
+        await _overwrite_state(service, app_name, user_id)
+
+
+async def _overwrite_state(service: BaseSessionService, app_name: str, user_id: str) -> None:
+    """State is written only through a session, so one is made for it."""
+    session = await service.create_session(app_name=app_name, user_id=user_id)
+    try:
+        if keys := [key for key, value in _of_the_user(session.state).items() if value is not None]:
+            blank = EventActions(state_delta=dict.fromkeys(keys))
+            await service.append_event(session, Event(author="user", invocation_id=Event.new_id(), actions=blank))
+    finally:
+        await service.delete_session(app_name=app_name, user_id=user_id, session_id=session.id)
+
+
+async def _rewrite_file(service: BaseSessionService) -> None:
+    if isinstance(service, SqliteSessionService):
+        async with service._get_db_connection() as db:
+            await _vacuum(db)
+    elif (engine := _engine(service)) and engine.name == "sqlite":
+        async with engine.connect() as connection:  # Beneath SQLAlchemy, which would begin a transaction.
+            await _vacuum((await connection.get_raw_connection()).driver_connection)
+
+
+async def _vacuum(db: Any) -> None:
+    """`secure_delete` would miss the copies that earlier updates have left all over the file."""
+    with failing_as(StoreError, _BYTES_STAY.format("rewriting it raised {}")):
+        await db.execute_fetchall("VACUUM")
+        [(is_blocked, *_)] = await db.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+    if is_blocked:
+        raise StoreError(_BYTES_STAY.format("a reader holds on to its log"))
