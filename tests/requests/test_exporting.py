@@ -172,7 +172,7 @@ async def test_a_file_that_cannot_be_read_is_missing_and_the_rest_are_there(plac
     next(tmp_path.glob("held/files/apps/app/users/ana/**/0/xray.png")).unlink()
     receipt, export = await exported(**places)
     assert (receipt["artifacts"].outcome, receipt["artifacts"].counts) == ("unreachable", {"files": 2, "versions": 3})
-    assert export.holds(["first fracture", "second fracture", "could not be read"])[0] == "second fracture"
+    assert export.holds(["first fracture", "second fracture"]) == ["second fracture"]
     assert "could not be read" in export.page
 
 

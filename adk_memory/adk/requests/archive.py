@@ -37,8 +37,8 @@ class Archive:
 
     def __init__(self, to: Destination) -> None:
         self._to = _checked_path(to) if isinstance(to, str | os.PathLike) else _checked_file(to)
-        folder = self._to.parent if isinstance(self._to, Path) else None
-        self._draft = tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY, dir=folder and str(folder))  # noqa: SIM115
+        folder = str(self._to.parent) if isinstance(self._to, Path) else None
+        self._draft = tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY, dir=folder)  # noqa: SIM115
         self._zip = zipfile.ZipFile(self._draft, "w")
         self._files = 0
 

@@ -99,7 +99,7 @@ class _InFolders(UserFiles):
         if not root.is_dir():
             raise StoreError(f"The folder of artifacts, {root}, is gone.")
         for top in self._folders():
-            for folder, _, _ in os.walk(top, onerror=_raise):
+            for folder, _, _ in os.walk(top, onerror=_raise, followlinks=True):
                 *id, last = Path(folder).relative_to(top.parent).parts
                 # An id may hold slashes. Only if it has none may it be "artifacts".
                 if top.name == "sessions" and last == "artifacts" and id[1:] and "artifacts" not in id[2:]:

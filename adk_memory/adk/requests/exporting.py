@@ -154,7 +154,7 @@ async def _export_version(tally: Tally, holder: UserFiles, file: File, number: i
 async def _load(holder: UserFiles, file: File, number: int) -> tuple[types.Part, ArtifactVersion | None]:
     about = await holder.service.get_artifact_version(**holder.address(file), version=number)
     part = await holder.service.load_artifact(**holder.address(file), version=number)
-    if part is None and not (about and await asyncio.to_thread(_is_a_rewind, about)):
+    if part is None and (about is None or not _is_a_rewind(about)):
         raise StoreError("A file is listed, but its contents cannot be read.")
     return part or types.Part(), about
 

@@ -1,12 +1,13 @@
 """Erasing a user from one of ADK's session services, none of which has a call for `user:` state."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from google.adk.cli.utils.local_storage import PerAgentDatabaseSessionService
 from google.adk.events import Event, EventActions
-from google.adk.sessions import BaseSessionService, BufferedSessionService, InMemorySessionService, State
+from google.adk.sessions import BaseSessionService, BufferedSessionService, InMemorySessionService, Session, State
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
 from adk_memory.adk.sessions.codec import is_receipt
@@ -44,12 +45,17 @@ async def session_ids(service: BaseSessionService, app_name: str, user_id: str) 
     return [session.id for session in listed.sessions if session.user_id == user_id]
 
 
-async def user_state(service: BaseSessionService, app_name: str, user_id: str) -> dict[str, Any]:
-    """Under its prefixed keys. Some services show it only as part of a session."""
+async def user_state(
+    service: BaseSessionService, app_name: str, user_id: str, *, may_write: bool = True
+) -> dict[str, Any]:
+    """Under its prefixed keys. Some services show it only as part of a session, so one may have to be made."""
     try:
         state = await service.get_user_state(app_name=app_name, user_id=user_id)
     except NotImplementedError:
         ids = await session_ids(service, app_name, user_id)
+        if not ids and may_write:
+            async with _passing_session(service, app_name, user_id) as session:
+                return _of_the_user(session.state)
         sessions = [await service.get_session(app_name=app_name, user_id=user_id, session_id=id) for id in ids]
         return _of_the_user({key: value for each in sessions if each for key, value in each.state.items()})
     return {State.USER_PREFIX + key: value for key, value in state.items()}
@@ -59,7 +65,8 @@ async def erase(service: BaseSessionService, app_name: str, user_id: str, done: 
     """No step is skipped for finding nothing, as this may be the retry of an erasure that was cut short."""
     service = await unwrapped(service, app_name, user_id)
     done.sessions_leave, done.state_leaves = _what_stays(service)
-    ids, state = await session_ids(service, app_name, user_id), await user_state(service, app_name, user_id)
+    ids = await session_ids(service, app_name, user_id)
+    state = await user_state(service, app_name, user_id, may_write=not done.is_dry_run)
     keys = [key for key, value in state.items() if not is_receipt(key) and (value is not None or _is_known(service))]
     if done.is_dry_run:
         done.session_ids, done.state_keys = ids, len(keys)
@@ -120,12 +127,17 @@ async def _erase_state(service: BaseSessionService, app_name: str, user_id: str)
 
 
 async def _overwrite_state(service: BaseSessionService, app_name: str, user_id: str) -> None:
-    """State is written only through a session, so one is made for it."""
-    session = await service.create_session(app_name=app_name, user_id=user_id)
-    try:
+    async with _passing_session(service, app_name, user_id) as session:
         if keys := [key for key, value in _of_the_user(session.state).items() if value is not None]:
             blank = EventActions(state_delta=dict.fromkeys(keys))
             await service.append_event(session, Event(author="user", invocation_id=Event.new_id(), actions=blank))
+
+
+@asynccontextmanager
+async def _passing_session(service: BaseSessionService, app_name: str, user_id: str) -> AsyncIterator[Session]:
+    session = await service.create_session(app_name=app_name, user_id=user_id)
+    try:
+        yield session
     finally:
         await service.delete_session(app_name=app_name, user_id=user_id, session_id=session.id)
 

@@ -159,10 +159,8 @@ class RedactingSessionService(BaseSessionService):
                 codec = self._codec(app_name, user_id, id)
                 sessions.append(await self._restore(stored.model_copy(update={"state": own}), codec))
                 sealed += codec.records_left_sealed
-        codec, stored_state = (
-            self._codec(app_name, user_id, ""),
-            await erasure.user_state(self.inner, app_name, user_id),
-        )
+        codec = self._codec(app_name, user_id, "")
+        stored_state = await erasure.user_state(self.inner, app_name, user_id)
         state = await redacting(lambda: codec.restore_state(stored_state))
         self._report_reveals(codec)
         ids = [session.id for session in sessions]
