@@ -11,7 +11,7 @@ from adk_memory.entries import Role
 Event = TypeVar("Event", bound=Any)
 
 BLOCKED = "adk_memory_blocked"
-"""In an event's custom metadata: the exchange that it ends was kept from the model."""
+"""In an event's custom metadata: its exchange was kept from the model, or is off the record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,9 @@ class Turn:
     rewinds_to: str | None = None
     """This turn undoes that invocation, and all since."""
     is_blocked: bool = False
-    """A guard kept it from the model, so its text is left out."""
+    """A guard kept it from the model, or it is off the record, so its text is left out."""
+    unsaid: str = field(default="", repr=False, compare=False)
+    """The text of a blocked turn, by which a later reply that repeats it is known."""
     is_from_tools: bool = False
     lead: str = field(default="", repr=False, compare=False)
     """The turn before, which may be all that marks a bare answer as an identifier."""
@@ -41,7 +43,7 @@ class Turn:
 def to_turns(events: Sequence[Event], remember_tools: Collection[str] = ()) -> list[Turn]:
     blocked = blocked_ids(events)
     turns = (_with_results(_to_turn(event), event, remember_tools) for event in events if not event.partial)
-    return [replace(turn, text="", is_blocked=True) if turn.id in blocked else turn for turn in turns]
+    return [replace(turn, text="", is_blocked=True, unsaid=turn.text) if turn.id in blocked else turn for turn in turns]
 
 
 def blocked_ids(events: Sequence[Event]) -> set[str]:

@@ -4,7 +4,6 @@ from google.adk.agents.callback_context import CallbackContext
 from google.adk.models.llm_request import LlmRequest
 
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS, compact
-from adk_memory.adk.guards import note_if_blocked
 from adk_memory.adk.source import source_for
 from adk_memory.adk.thinking import drop_unbound_thinking
 
@@ -12,7 +11,7 @@ from adk_memory.adk.thinking import drop_unbound_thinking
 async def save_session_to_memory(callback_context: CallbackContext) -> None:
     """An `after_agent_callback` that saves the conversation. A failure is logged, and the next save catches up."""
     invocation = callback_context.get_invocation_context()
-    await note_if_blocked(invocation)
+    await source_for(invocation).note_if_unwanted(invocation)
     await source_for(invocation).save(invocation)
 
 

@@ -9,6 +9,7 @@ from google.adk.memory import BaseMemoryService
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, SkipValidation
 
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS
+from adk_memory.adk.consent import Choice
 from adk_memory.core.base import Memory
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.errors import ConfigurationError
@@ -25,9 +26,10 @@ class MemoryConfig:
     """Used in place of the runner's memory service, by the tools too. Whoever opened it closes it."""
     namespace: str | None = None
     """One namespace for every caller. Without it, each user of each app has their own."""
-    save: bool = True
-    inject: bool = True
-    """Recall what bears on the user's message, and show it to the model."""
+    save: Choice = True
+    """Save each turn. A function of ADK's context is asked as the turn ends, and one that it skips is never saved."""
+    inject: Choice = True
+    """Recall what bears on the user's message, and show it to the model. A function is asked before each call."""
     compact: bool = True
     knowledge: KnowledgeBase | None = None
     """What `search_knowledge_base` searches."""

@@ -1,4 +1,4 @@
-"""Notes in the session which turns a guard kept from the model, so that no save, now or later, remembers them.
+"""Notes in the session which turns are off the record or were blocked, so that no save, now or later, remembers them.
 
 A guard is any callback that answers or raises in the model's place. ADK tells other plugins nothing of that.
 """
@@ -37,8 +37,13 @@ async def note_if_blocked(invocation: InvocationContext, *, was_cut_short: bool 
     if not (was_cut_short or any(event.author in mute and event_text(event) for event in own[asked:])):
         return
     logger.info("A turn that was kept from the model is not remembered.")
+    await note_off_the_record(invocation)
+
+
+async def note_off_the_record(invocation: InvocationContext) -> None:
+    """Of the invocation's last exchange."""
     note = Event(author="user", invocation_id=invocation.invocation_id, custom_metadata={BLOCKED: True})
-    sessions = invocation.session_service
+    session, sessions = invocation.session, invocation.session_service
     try:
         try:
             await sessions.append_event(session, note)
@@ -48,7 +53,7 @@ async def note_if_blocked(invocation: InvocationContext, *, was_cut_short: bool 
             )
             await sessions.append_event(fresh or session, note)
     except Exception as error:
-        report_failure("Noting a blocked turn in its session", error)
+        report_failure("Noting in its session that a turn is not to be remembered", error)
     if note not in session.events:
         session.events.append(note)
 
@@ -56,8 +61,13 @@ async def note_if_blocked(invocation: InvocationContext, *, was_cut_short: bool 
 def note_if_refusal(invocation: InvocationContext, event: Event) -> bool:
     """For the event that ends a live turn. A model's has no words, and a guard's is its answer."""
     if is_refusal := bool(content_text(event.content)) and _has_guards(invocation):
-        event.custom_metadata = {**(event.custom_metadata or {}), BLOCKED: True}
+        mark_off_the_record(event)
     return is_refusal
+
+
+def mark_off_the_record(event: Event) -> None:
+    """For an event that has yet to be appended."""
+    event.custom_metadata = {**(event.custom_metadata or {}), BLOCKED: True}
 
 
 def _has_guards(invocation: InvocationContext) -> bool:

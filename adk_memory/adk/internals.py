@@ -1,6 +1,7 @@
 """What the plugin needs of ADK that ADK keeps private. tests/adk/test_plugin_internals.py fails if it changes."""
 
 from google.adk.agents.invocation_context import InvocationContext
+from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.models.llm_request import LlmRequest, _is_transient_user_content
 from google.adk.tools._forwarding_artifact_service import ForwardingArtifactService
 from google.genai import types
@@ -19,6 +20,13 @@ def static_prefix_length(request: LlmRequest) -> int:
 def is_inside_agent_tool(invocation: InvocationContext) -> bool:
     """`AgentTool` runs its agent in a throwaway session, whose "user" is the calling model."""
     return isinstance(invocation.artifact_service, ForwardingArtifactService)
+
+
+def outermost(context: ReadonlyContext) -> ReadonlyContext:
+    """The context in the user's own conversation, from which any `AgentTool` was called."""
+    while isinstance(files := context._invocation_context.artifact_service, ForwardingArtifactService):
+        context = files.tool_context
+    return context
 
 
 def has_called_a_model(invocation: InvocationContext) -> bool:

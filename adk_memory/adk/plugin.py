@@ -20,7 +20,7 @@ from google.adk.tools.tool_context import ToolContext
 from adk_memory.adk.compaction import compact
 from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.distilling import Distiller
-from adk_memory.adk.guards import PLUGIN_NAME, note_if_blocked, note_if_refusal
+from adk_memory.adk.guards import PLUGIN_NAME, mark_off_the_record, note_if_refusal
 from adk_memory.adk.internals import is_inside_agent_tool
 from adk_memory.adk.live import LiveRecall
 from adk_memory.adk.recall import Recall
@@ -57,7 +57,9 @@ class MemoryPlugin(BasePlugin):
         if not isinstance(config, MemoryConfig | None):
             raise ConfigurationError(f"MemoryPlugin takes a MemoryConfig, not {type(config).__name__}.")
         self.config = config = config or MemoryConfig()
-        self._memory_source = MemorySource(config.memory, config.namespace, config.filter, config.remember_tools)
+        self._memory_source = MemorySource(
+            config.memory, config.namespace, config.filter, config.remember_tools, config.save
+        )
         self._distiller: Distiller | None = None
         if config.distill is not None:
             self._distiller = Distiller(
@@ -106,10 +108,12 @@ class MemoryPlugin(BasePlugin):
     async def on_event_callback(self, *, invocation_context: InvocationContext, event: Event) -> None:
         """A live call is saved turn by turn, without holding up its audio."""
         run = self._runs.get(invocation_context.invocation_id)
-        if run and run.live and event.turn_complete:
-            is_refusal = note_if_refusal(invocation_context, event)
-            if self.config.save and not is_refusal:
-                self._in_background(self._memory_source.save(invocation_context, run.began_after))
+        if not (run and run.live and event.turn_complete) or note_if_refusal(invocation_context, event):
+            return
+        if not await self._memory_source.consent.approve(invocation_context):
+            mark_off_the_record(event)
+        elif self.config.save:
+            self._in_background(self._memory_source.save(invocation_context, run.began_after))
 
     async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
         await self._finish(invocation_context, was_cut_short=False)
@@ -171,7 +175,7 @@ class MemoryPlugin(BasePlugin):
         run.stop_watching()
         if self.config.save:
             # Tasks of their own, so that a caller who hangs up now does not cut them short.
-            noting = self._in_background(note_if_blocked(invocation, was_cut_short=was_cut_short))
+            noting = self._in_background(self._memory_source.note_if_unwanted(invocation, was_cut_short=was_cut_short))
             is_crowded = len(self._late_saves) >= _MOST_LATE_SAVES  # Then turns wait, so that the queue cannot grow.
             save = self._in_background(self._save(invocation, run, noting))
             await asyncio.shield(noting)

@@ -11,16 +11,18 @@ from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
 from adk_memory.adk.config import MemoryConfig
+from adk_memory.adk.consent import allows
 from adk_memory.adk.placement import user_messages, with_text
 from adk_memory.adk.repeats import is_shown, shown_texts
 from adk_memory.adk.shield.hooks import Shield
-from adk_memory.adk.source import MemorySource
+from adk_memory.adk.source import MemorySource, actor_of
 from adk_memory.context.assembly import Context
 from adk_memory.context.shown import Blocks, shown_blocks
 from adk_memory.context.text import character_budget, one_line
 from adk_memory.core.recall.request import Request, Talk
 from adk_memory.entries import Role, user_namespace
 from adk_memory.events import active_events, content_text, to_turns
+from adk_memory.observability import acting_as
 from adk_memory.privacy.redaction import redacting
 from adk_memory.tools.blocks import Veiled, as_it_is, profile_text, recalled_block
 from adk_memory.tools.retrieval import Retrieved, retrieve
@@ -48,7 +50,10 @@ class Recall:
         *earlier, current = places or [""]
         # What came after the message is not counted, or the block would change between the calls of one turn.
         said = shown_texts(request.contents[: places.get(current, 0) + 1])
-        found, pinned = await self.search(context, talk_of(invocation), said), self.pinned(context)
+        is_wanted = await allows("inject", config.inject, context)
+        found, pinned = await self._search(context, talk_of(invocation), said, is_wanted), self.pinned(context)
+        # None makes the earlier blocks' memories go.
+        last_removal = self.last_removal if is_wanted else None
         if shield:
             pinned = await redacting(lambda: list(map(shield.veil.text, pinned)))
         namespace = config.namespace or user_namespace(invocation.app_name, invocation.user_id)
@@ -61,7 +66,7 @@ class Recall:
         )
         blocks = (shown_blocks.get(key) or Blocks()).still_good(
             earlier,
-            last_removal=self.last_removal,
+            last_removal=last_removal,
             pinned=set(map(one_line, pinned)),
             room=_EARLIER_BLOCKS * character_budget("max_context_tokens", config.max_context_tokens),
         )
@@ -75,7 +80,7 @@ class Recall:
 
         profile, block = await redacting(assemble) if shield else assemble()
         new = {current: block} if block.text else {}
-        shown_blocks.put(key, Blocks(blocks if found.failures else blocks | new, self.last_removal))
+        shown_blocks.put(key, Blocks(blocks if found.failures else blocks | new, last_removal))
         # On the first message, the profile is part of the prefix that every later request shares.
         texts = [(min(places, key=places.__getitem__, default=current), profile)]
         for message, text in [*texts, *((message, each.text) for message, each in (blocks | new).items())]:
@@ -88,6 +93,9 @@ class Recall:
 
     async def search(self, context: CallbackContext, talk: Talk, said: set[str]) -> Retrieved:
         """`said` are the texts that the request already holds."""
+        return await self._search(context, talk, said, await allows("inject", self._config.inject, context))
+
+    async def _search(self, context: CallbackContext, talk: Talk, said: set[str], is_wanted: bool) -> Retrieved:
         config, source, invocation = self._config, self._source, context.get_invocation_context()
         filter = source.filter_for(context)
 
@@ -103,17 +111,17 @@ class Recall:
             profile_characters=room,
             counts_as_use=True,
         )
-        is_on = config.inject and source.is_available(invocation)
+        is_on = is_wanted and source.is_available(invocation)
         async with self._lock:
-            if (key := repr((talk, sorted(said), filter))) not in self._found:
-                self._found = {
-                    key: await retrieve(
+            if (key := repr((talk, sorted(said), filter, is_on))) not in self._found:
+                with acting_as(actor_of(invocation)):
+                    found = await retrieve(
                         request,
                         partial(source.open, invocation, filter) if is_on else None,
                         config.knowledge if config.inject_knowledge else None,
                         seconds=config.recall_timeout,
                     )
-                }
+                self._found = {key: found}
             return self._found[key]
 
     def pinned(self, context: CallbackContext) -> Sequence[str]:

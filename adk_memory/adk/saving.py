@@ -3,7 +3,7 @@
 A turn sees its own copy of the session, which may lack an overlapping turn, or all that was said before a restart.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -16,6 +16,9 @@ from adk_memory.core.erasure import last_removal
 from adk_memory.entries import MemoryMetadata
 from adk_memory.events import Turn, active_turns, blocked_ids, to_turns
 from adk_memory.services.service import MemoryService
+
+IsApproved = Callable[[str], bool]
+"""Whether the turns of an invocation may be added."""
 
 
 class Saver(Protocol):
@@ -35,12 +38,14 @@ class Saver(Protocol):
 class CoreSaver(Saver):
     service: MemoryService
     session: Session
+    is_approved: IsApproved
     remember_tools: Sequence[str]
     read: list[Turn]
     """The turns of the last save, which spare the reading of their events."""
 
     async def add(self, events: Sequence[Event]) -> None:
-        conversation = replace(self.service.conversation(self.session), custom=self.service.memory.back_end.in_a_turn)
+        options = self.service.memory.back_end.in_a_turn
+        conversation = replace(self.service.conversation(self.session), custom=options, is_approved=self.is_approved)
         # The last invocation is read again, as it may since have been marked as blocked.
         done = len(self.read)
         while done and self.read[done - 1].invocation == self.read[-1].invocation:
@@ -63,11 +68,12 @@ class ServiceSaver(Saver):
 
     service: BaseMemoryService
     session: Session
+    is_approved: IsApproved
     sent: dict[str, str | None]
     is_whole: bool
 
     async def add(self, events: Sequence[Event]) -> None:
-        blocked = blocked_ids(events)
+        blocked = blocked_ids(events).union(event.id for event in events if not self.is_approved(event.invocation_id))
         events = [event.model_copy(update={"content": None}) if event.id in blocked else event for event in events]
         if not (new := [event for event in events if event.id not in self.sent]):
             return
@@ -91,13 +97,14 @@ class MemorySaver(Saver):
 
     memory: Memory
     session: Session
+    is_approved: IsApproved
     entry_ids: dict[str, str | None]
     namespace: str
 
     async def add(self, events: Sequence[Event]) -> None:
         await self.withdraw()
         for turn in active_turns(to_turns(events)):
-            if turn.id in self.entry_ids or not turn.text:
+            if turn.id in self.entry_ids or not (turn.text and self.is_approved(turn.invocation)):
                 continue
             self.entry_ids[turn.id] = None  # Before the write: parallel agents may be saving too.
             try:

@@ -11,7 +11,9 @@ from google.adk.memory import BaseMemoryService
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
 from google.adk.sessions import Session
 
-from adk_memory.adk.internals import is_inside_agent_tool
+from adk_memory.adk.consent import Choice, Consent
+from adk_memory.adk.guards import note_if_blocked, note_off_the_record
+from adk_memory.adk.internals import is_inside_agent_tool, outermost
 from adk_memory.adk.rewinds import Rewinds
 from adk_memory.adk.saving import CoreSaver, MemorySaver, Saver, ServiceSaver
 from adk_memory.caching import Recent
@@ -27,6 +29,7 @@ from adk_memory.errors import ConfigurationError
 from adk_memory.events import Turn
 from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase
+from adk_memory.observability import acting_as
 from adk_memory.services.service import MemoryService
 from adk_memory.services.vertex import redacting_stand_in
 from adk_memory.tools.user_memory import UserMemory, memory_behind, open_user_memory
@@ -46,6 +49,7 @@ class MemorySource:
         namespace: str | None = None,
         filter: MemorySearchFilter | Callable[[ReadonlyContext], MemorySearchFilter | None] | None = None,
         remember_tools: Sequence[str] = (),
+        save: Choice = True,
     ) -> None:
         check_filter(None if callable(filter) else filter)
         if not isinstance(memory, Memory | BaseMemoryService | None):
@@ -54,6 +58,7 @@ class MemorySource:
             require_id("namespace", namespace)
             if memory is not None:
                 memory_behind(memory)
+        self.consent = Consent(save)
         self._memory = memory
         self._namespace = namespace
         self._filter = filter
@@ -89,13 +94,20 @@ class MemorySource:
             app_name=invocation.app_name,
             user_id=invocation.user_id,
             namespace=self._namespace,
-            session_id=invocation.session.id,
+            session_id=outermost(ReadonlyContext(invocation)).session.id,
             filter=filter,
         )
 
     async def last_removal(self, invocation: InvocationContext) -> float | None:
         await self._apply_rewinds(invocation)
         return await self._saver(invocation, invocation.session).last_removal()
+
+    async def note_if_unwanted(self, invocation: InvocationContext, *, was_cut_short: bool = False) -> None:
+        """For the end of a run, ahead of its save."""
+        if is_inside_agent_tool(invocation) or await self.consent.approve(invocation):
+            await note_if_blocked(invocation, was_cut_short=was_cut_short)
+        else:
+            await note_off_the_record(invocation)
 
     async def save(self, invocation: InvocationContext, after: float | None = None) -> None:
         """Saves what is new in the session. A failure is logged, and left for the session's next save.
@@ -105,7 +117,8 @@ class MemorySource:
         if is_inside_agent_tool(invocation) or not self.is_available(invocation):
             return
         try:
-            await self._saver(invocation, invocation.session).add(_dated_after(invocation, after or 0))
+            with acting_as(actor_of(invocation)):
+                await self._saver(invocation, invocation.session).add(_dated_after(invocation, after or 0))
         except Exception as error:
             report_failure("Saving the conversation", error)
 
@@ -123,21 +136,27 @@ class MemorySource:
 
     def _saver(self, invocation: InvocationContext, session: Session) -> Saver:
         back_end, owner = self._back_end(invocation), user_namespace(session.app_name, session.user_id)
+        is_approved = self.consent.has_approved
         if isinstance(back_end, MemoryService):
             read = self._read.put((owner, session.id), self._read.get((owner, session.id)) or [])
-            return CoreSaver(back_end, session, self._remember_tools, read)
+            return CoreSaver(back_end, session, is_approved, self._remember_tools, read)
         if self._remember_tools:
             raise ConfigurationError("remember_tools= needs create_memory_service(), which redacts the results.")
         key = (id(back_end), owner, session.id)
         if isinstance(back_end, Memory):
             earlier = dict.fromkeys(e.id for e in session.events if e.invocation_id != invocation.invocation_id)
-            return MemorySaver(back_end, session, self._saved_events.setdefault(key, earlier), self._namespace or owner)
+            saved = self._saved_events.setdefault(key, earlier)
+            return MemorySaver(back_end, session, is_approved, saved, self._namespace or owner)
         is_whole = not (invocation.run_config and invocation.run_config.get_session_config)
-        return ServiceSaver(back_end, session, self._saved_events.setdefault(key, {}), is_whole)
+        return ServiceSaver(back_end, session, is_approved, self._saved_events.setdefault(key, {}), is_whole)
 
     async def _apply_rewinds(self, invocation: InvocationContext) -> None:
         if not is_inside_agent_tool(invocation):
             await self._rewinds.apply(invocation, lambda session: self._saver(invocation, session).withdraw())
+
+
+def actor_of(invocation: InvocationContext) -> str:
+    return f"agent:{invocation.agent.name if invocation.agent else invocation.app_name}"
 
 
 def _length(turns: Sequence[Turn]) -> int:

@@ -1,41 +1,50 @@
-"""Erases memories by id, a session, or all that is held on a user, with the facts derived from them.
+"""Erases memories by id, a topic, a session, or all that is held on a user, with what was drawn from them.
 
 What is erased stays erased: saving or importing the same conversation again does not bring it back.
 """
 
 import argparse
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
+
+from rich.table import Column
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, opened
-from adk_memory.cli.terminal import confirm, note, print_json, say
-from adk_memory.cli.views import GENERATED_ID, SHORT_ID, owner_label
+from adk_memory.cli.terminal import confirm, note, print_json, print_table, say
+from adk_memory.cli.views import GENERATED_ID, SHORT_ID, day, described, owner_label, short_id
 from adk_memory.context.text import counted
 from adk_memory.core.records import is_head
 from adk_memory.errors import InvalidInputError
 from adk_memory.stores.base import Record
+from adk_memory.transfer.moving import entry_fields
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", type=options.name, metavar="ID", help="a memory's id, as `list` shows it")
+    parser.add_argument("--topic", type=options.name, help='what the user said about this, such as "my divorce"')
     options.add(parser, options.STORE, options.OWNER, "--session", options.ERASING)
+    options.add(parser, "--key-env --embedder", options.POLICY)
 
 
 async def run(args: argparse.Namespace) -> int:
-    if args.ids and args.session:
-        raise InvalidInputError("Give either ids or --session.")
+    if sum(map(bool, (args.ids, args.topic, args.session))) > 1:
+        raise InvalidInputError("Give either ids or --session or --topic.")
     if not (args.ids or args.user or args.namespace):
-        raise InvalidInputError("Say what to forget: a memory's id, --user, or --user with --session.")
+        raise InvalidInputError("Say what to forget: a memory's id, --user, or --user with --session or --topic.")
     async with opened(args.uri, audit=args.audit) as place:
         if not place.identity:
             raise status.NoMatchError("There is nothing to erase.")
         memory, namespace = place.keyless(), await place.namespace(args)
+        if args.topic:
+            assert namespace is not None
+            return await _forget_topic(args, place, namespace)
         if args.ids:
             heads = await _find(place, args.ids, namespace)
             owners = ", ".join(sorted({owner_label(head.namespace) for head in heads}))
             what = f"{counted(len(heads), 'memory')} of {owners}"
-            return await erase(args, what, len(heads), lambda: memory.delete_many([head.id for head in heads]))
+            return await erase(args, place, what, len(heads), lambda: memory.delete_many([head.id for head in heads]))
 
         assert namespace is not None
         number = sum([args.session in (None, head.session_id) async for head in place.heads(namespace)])
@@ -46,22 +55,48 @@ async def run(args: argparse.Namespace) -> int:
         )
         # Even with nothing there the erasure is noted, so that a later import leaves this history out.
         what = f"{whose} ({counted(number, 'memory')})"
-        code = await erase(args, what, number, lambda: memory.clear(namespace, session_id=args.session))
+        code = await erase(args, place, what, number, lambda: memory.clear(namespace, session_id=args.session))
     if not number:
         note("No memory matched. Check the ids with `stats` and `list`.")
     return code if number else status.ATTENTION
 
 
-async def erase(args: argparse.Namespace, what: str, matched: int, action: Callable[[], Awaitable[int]]) -> int:
+async def _forget_topic(args: argparse.Namespace, place: Opened, namespace: str) -> int:
+    """Only what was shown goes."""
+    memory = await place.searching(namespace, args)
+    going = await memory.forget_topic(args.topic, namespace=namespace, dry_run=True)
+    if not going:
+        await memory.delete_many([])  # This may be the retry of an erasure whose bytes had to wait.
+        raise status.NoMatchError("Nothing on that topic was found, so nothing was erased. Other words may find it.")
+    if not args.json:
+        columns = [Column("ID", style="dim", overflow="fold", min_width=8), Column("Date", no_wrap=True), "Memory"]
+        print_table(columns, [[short_id(each.id), day(each.created_at), described(each)] for each in going])
+    elif not (args.yes or args.dry_run):
+        raise InvalidInputError("With --json, look with --dry-run first, and then pass --yes.")
+    what, ids = f"these {counted(len(going), 'memory')} of {owner_label(namespace)}", [each.id for each in going]
+    details = {"memories": list(map(entry_fields, going))}
+    return await erase(args, place, what, len(going), partial(memory.delete_many, ids, namespace=namespace), details)
+
+
+async def erase(
+    args: argparse.Namespace,
+    place: Opened,
+    what: str,
+    matched: int,
+    action: Callable[[], Awaitable[int]],
+    details: Mapping[str, object] | None = None,
+) -> int:
     """Asks, erases and reports. More may go than matched: facts go with their sources."""
     goes_ahead = not args.dry_run and (args.yes or confirm(f"Erase {what} for good?"))
     erased = await action() if goes_ahead else 0
     if args.json:
-        print_json({"matched": matched, "erased": erased})
+        print_json({"matched": matched, "erased": erased, **(details or {})})
     elif args.dry_run:
-        say(f"This would erase {what}, and any facts derived from that.")
+        say(f"This would erase {what}, and anything that was derived from that.")
     else:
         say(f"Erased {counted(erased, 'memory')}." if goes_ahead else "Nothing was erased.")
+    if erased and (remains := place.keyless().back_end.leaves_behind):
+        note(remains)
     return status.DONE if goes_ahead or args.dry_run else status.ATTENTION
 
 

@@ -93,6 +93,11 @@ class Opened:
         key = find_key(args.key_env) if privacy in KEYED_MODES else None
         return self.memory(privacy, embedder=self.embedder(args.embedder, embedder), key=key, policy=policy_of(args))
 
+    async def searching(self, namespace: str, args: argparse.Namespace, *, reveals: bool = False) -> VectorMemory:
+        """The memories decide the mode, not the store: knowledge has no key, even beside memories that do."""
+        is_keyed = await anext((True async for head in self.heads(namespace) if "key" in head.metadata), False)
+        return self.as_asked(("reversible" if reveals else "pseudonymize") if is_keyed else "redact", args)
+
     def embedder(self, spec: str | None, otherwise: str | None = None) -> Embedder:
         return embedder_for(spec or self.back_end.embedder, self.identity.get("embedder", otherwise))
 

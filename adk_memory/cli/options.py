@@ -41,6 +41,12 @@ def count(value: str) -> int:
     return int(value)
 
 
+def port(value: str) -> int:
+    if not re.fullmatch("[0-9]{1,5}", value) or int(value) > 65535:
+        raise argparse.ArgumentTypeError("write a number from 0 to 65535")
+    return int(value)
+
+
 def duration(value: str) -> timedelta:
     if not (match := re.fullmatch(r"([1-9][0-9]{0,4}) ?([hdw])", value.strip().lower())):
         raise argparse.ArgumentTypeError("write a number of hours, days or weeks, such as 12h, 90d or 8w")

@@ -41,9 +41,7 @@ async def run(args: argparse.Namespace) -> int:
     async with opened(args.uri, audit=args.audit) as place:
         namespace = await place.namespace(args, required=True)
         assert namespace is not None
-        # The memories decide, not the store: knowledge has no key, even beside memories that do.
-        is_keyed = await anext((True async for head in place.heads(namespace) if "key" in head.metadata), False)
-        memory = place.as_asked(("reversible" if args.reveal else "pseudonymize") if is_keyed else "redact", args)
+        memory = await place.searching(namespace, args, reveals=args.reveal)
         filter = replace(options.filter_of(args), author=args.author)
         if args.sent or args.why:
             return await _show_sent(args, memory, namespace, filter)

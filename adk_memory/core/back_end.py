@@ -20,6 +20,7 @@ from adk_memory.core.retention import Retention
 from adk_memory.core.search.index import Index
 from adk_memory.core.stored import ConversationKey, Match, StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import Names, Vocabulary
+from adk_memory.core.wording import Shown
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import UnsupportedError
 from adk_memory.observability import Action, AuditEvent, AuditHook, audit_hook, report
@@ -27,7 +28,7 @@ from adk_memory.privacy.detection import clear_detection_cache
 from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.redaction import Redactor
 
-Ability = Literal["facts", "labels", "profile", "namespaces", "delete_memory", "forget_session", "forget_user"]
+Ability = Literal["facts", "labels", "profile", "namespaces", "rewrite", "forget_session", "forget_user"]
 
 REMEMBERED_TURNS = 200_000
 _REMEMBERED_VALUES = _REMEMBERED_PINS = 200_000
@@ -84,6 +85,7 @@ class BackEnd(ABC):
         self.last_saves: Recent[ConversationKey, LastSave] = Recent(REMEMBERED_TURNS, lambda save: 1 + len(save.turns))
         self.known_values: Recent[str, KnownValues] = Recent(_REMEMBERED_VALUES, lambda values: 20 + len(values))
         self.pins: Recent[str, tuple[float, Mapping[str, bool]]] = Recent(_REMEMBERED_PINS, lambda all: 1 + len(all[1]))
+        self.shown = Shown()
         self.audit = audit_hook(audit)
         self._removed: Recent[str, tuple[float, RemovedValues]] = Recent(
             _REMEMBERED_VALUES, lambda all: 20 + len(all[1])
@@ -122,6 +124,10 @@ class BackEnd(ABC):
         """The slow part of a write, which may still be cancelled."""
         return entries
 
+    async def find(self, namespace: str | None, ids: Sequence[str]) -> list[StoredEntry]:
+        """The entries with these ids, to erase or correct. A namespace limits it to its own."""
+        return [each for each in await self.get(ids, to_erase=True) if namespace in (None, each.entry.namespace)]
+
     async def to_erase(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
         """All of a namespace, or of one conversation."""
         return [each async for each in self.scan(namespace, MemorySearchFilter(session_id=session_id), to_erase=True)]
@@ -138,6 +144,9 @@ class BackEnd(ABC):
         """At least all that were derived from other entries."""
         facts = MemorySearchFilter(kind=MemoryKind.SEMANTIC)
         return [each async for each in self.scan(namespace, facts, to_erase=True)]
+
+    async def distill_again(self, corrected: StoredEntry) -> None:  # noqa: B027 - only a vector store has facts
+        """Forgets that facts were drawn from it."""
 
     async def index(self, namespace: str) -> Index:
         """All of a namespace as it now is."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from adk_memory.batching import batches
 from adk_memory.core.back_end import BackEnd, LastSave, Tombstone
 from adk_memory.core.drafts import Draft, as_json, check_draft, check_key, turn_entry_id
+from adk_memory.core.echoes import keep_out_echoes
 from adk_memory.core.erasure import erase_entries
 from adk_memory.core.stored import ConversationKey, StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import digest
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 Placed = list[tuple[Turn, TurnPlace]]
 
 _TURNS_A_WRITE = 500
+_ECHOED_TURNS = 100  # No further back, so that a long conversation costs no more.
 _YEAR_3000 = 32_503_680_000
 _locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
@@ -36,6 +38,8 @@ class Conversation:
     session_id: str | None
     custom: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """The metadata of the turns that are saved."""
+    is_approved: Callable[[str], bool] = lambda _: True
+    """Whether the turns of an invocation may be added."""
 
     async def add(self, turns: Sequence[Turn]) -> None:
         """Adds the turns that memory lacks, and removes only what their rewinds undo."""
@@ -82,6 +86,9 @@ class Conversation:
                 placed, position = await self._make_room_for_all(with_leads(active_turns(turns)), last)
             else:
                 placed, position = await self._make_room_for_more(with_leads(turns))
+            placed = await self._without_echoes(
+                turns, [each for each in placed if self.is_approved(each[0].invocation)]
+            )
             refusals = await self._write(placed, None if replaces else {turn.at for turn in undone_rewinds(turns)})
             self.back_end.last_saves.put(self._key, LastSave(hashes, replaces, position))
         if refusals:
@@ -94,6 +101,13 @@ class Conversation:
             placed.append((turn, TurnPlace(position, turn.invocation, turn.text and self.fingerprint(turn))))
             position += bool(turn.text)
         return placed, position
+
+    async def _without_echoes(self, turns: Sequence[Turn], placed: Placed) -> Placed:
+        if not (new := {self.entry_id(turn) for turn, _ in placed if turn.text and turn.role == "model"}):
+            return placed
+        latest = [replace(turn, id=self.entry_id(turn)) for turn in turns[-_ECHOED_TURNS:]]
+        echoes = await keep_out_echoes(self.back_end, self._key, latest, new)
+        return [(replace(t, text="") if echoes and self.entry_id(t) in echoes else t, place) for t, place in placed]
 
     async def _make_room_for_all(self, turns: Sequence[Turn], last: LastSave | None) -> tuple[Placed, int]:
         stored, anchors = await self._read()
@@ -148,8 +162,10 @@ class Conversation:
         return {each.id: each for each in stored}, await self.back_end.anchors(self._key)
 
     async def _remove(self, entries: Sequence[StoredEntry], anchors: Sequence[TurnPlace]) -> None:
-        if entries and "delete_memory" in self.back_end.unsupported:
-            logger.warning("The back end cannot delete, so it keeps %d rewound or replaced turns.", len(entries))
+        if entries and "rewrite" in self.back_end.unsupported:
+            logger.warning(
+                "The back end cannot find a turn again, so it keeps %d rewound or replaced turns.", len(entries)
+            )
         elif entries:
             await erase_entries(self.back_end, self.namespace, entries, for_good=False)
         if anchors:
@@ -196,6 +212,7 @@ class Conversation:
             given_id=turn.id,
             results=turn.results,
             lead=turn.lead,
+            built_on=self.back_end.shown.behind(self._key, turn.text) if turn.role == "model" else (),
         )
         check_draft(draft)
         return draft

@@ -44,6 +44,7 @@ class Draft:
     lead: str = field(default="", repr=False)
     """The turn before."""
     built_on: Sequence[str] = ()
+    corrected_at: float | None = None
 
 
 def turn_entry_id(namespace: str, session_id: str | None, turn_id: str) -> str:

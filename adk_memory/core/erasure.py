@@ -4,6 +4,7 @@ An eraser leaves tombstones and then deletes. A writer writes and then looks for
 and across processes, one of the two sees the other.
 """
 
+import asyncio
 import logging
 import math
 import time
@@ -14,6 +15,7 @@ from typing import Self
 
 from adk_memory.core.back_end import BackEnd, Tombstone
 from adk_memory.core.chunks import split_chunks
+from adk_memory.core.copies import copies_in
 from adk_memory.core.drafts import Draft, given_id, is_key, turn_entry_id
 from adk_memory.core.stored import StoredEntry, Target, TurnPlace
 from adk_memory.core.terms import digest
@@ -118,50 +120,45 @@ def checksum(stored: StoredEntry) -> str:
     return digest(stored.records[0].text if stored.records else split_chunks(stored.entry.content)[0])[:4]
 
 
-async def erase_ids(back_end: BackEnd, ids: Sequence[str], namespace: str | None = None) -> int:
+async def erase_ids(back_end: BackEnd, ids: Sequence[str], namespace: str | None = None, *, copies: bool = True) -> int:
     """Erases entries and the facts derived from them, and counts both. A namespace limits it to its own."""
-    back_end.require("delete_memory")
     by_namespace = defaultdict(list)
-    for each in await back_end.get(possible_ids(ids), to_erase=True):
-        if namespace in (None, each.entry.namespace):
-            by_namespace[each.entry.namespace].append(each)
+    for each in await back_end.find(namespace, possible_ids(ids)):
+        by_namespace[each.entry.namespace].append(each)
     if not by_namespace:
         await back_end.remove([])  # This may be the retry of an erasure whose bytes had to wait.
-    return sum([await erase_entries(back_end, *each) for each in by_namespace.items()])
+    return sum([await erase_entries(back_end, *each, copies=copies) for each in by_namespace.items()])
 
 
 async def erase_named(back_end: BackEnd, namespace: str, id: str) -> int:
-    back_end.require("delete_memory")
     if found := await find_named(back_end, namespace, id):
         return await erase_entries(back_end, namespace, found)
-    return await erase_ids(back_end, [])
+    await back_end.remove([])
+    return 0
 
 
 async def find_named(back_end: BackEnd, namespace: str, id: str) -> list[StoredEntry]:
     """Takes the id of a search result, or the id that the event or memory had when it was added."""
-    found = await back_end.get(possible_ids([id, given_id(namespace, id)]), to_erase=True)
-    if own := [each for each in found if each.entry.namespace == namespace]:
-        return own
+    if found := await back_end.find(namespace, possible_ids([id, given_id(namespace, id)])):
+        return found
     entries = back_end.scan(namespace, to_erase=True)
     return [each async for each in entries if each.id == turn_entry_id(namespace, each.entry.metadata.session_id, id)]
 
 
 async def erase_entries(
-    back_end: BackEnd, namespace: str, entries: Sequence[StoredEntry], *, for_good: bool = True
+    back_end: BackEnd, namespace: str, entries: Sequence[StoredEntry], *, for_good: bool = True, copies: bool = True
 ) -> int:
-    """Unless it is for good, they may be saved again."""
+    """Unless it is for good, they may be saved again, and their copies stay. The count leaves copies out."""
     if for_good:
         await _leave_tombstones(back_end, namespace, entries)
-    # Derived facts go first: if this is cut short, their sources are still there to lead to them.
-    doomed = [*await _derived_from(back_end, namespace, entries), *entries]
     try:
-        await back_end.remove(doomed)
+        count = await erase_dependents(back_end, namespace, entries, copies=copies and for_good)
+        await back_end.remove(entries)
     finally:
-        back_end.drop_copies(namespace)
-        if any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in doomed):
-            await _note_removal(back_end, namespace)
-    back_end.report("erase", doomed)
-    return len(doomed)
+        is_personal = any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in entries)
+        await note_removal(back_end, namespace) if is_personal else back_end.drop_copies(namespace)
+    back_end.report("erase", entries)
+    return count + len(entries)
 
 
 async def erase_all(back_end: BackEnd, namespace: str, session_id: str | None) -> int:
@@ -173,18 +170,44 @@ async def erase_all(back_end: BackEnd, namespace: str, session_id: str | None) -
     found = await back_end.to_erase(namespace, session_id)
     if back_end.entries_a_write is None:  # Elsewhere each would cost a request.
         await _leave_tombstones(back_end, namespace, [each for each in found if session_id or each.turn], began.at)
-    derived = [] if session_id is None else await _derived_from(back_end, namespace, found)
     try:
-        if derived:
-            await back_end.remove(derived)
+        count = 0 if session_id is None else await erase_dependents(back_end, namespace, found)
         await back_end.remove_all(namespace, session_id, found)
     finally:
-        back_end.drop_copies(namespace)
-        await _note_removal(back_end, namespace)
+        await note_removal(back_end, namespace)
     if session_id is None:
         back_end.known_values.pop(namespace)
-    back_end.report("erase", [*found, *derived], namespace)
-    return len(found) + len(derived)
+    back_end.report("erase", found, namespace)
+    return count + len(found)
+
+
+async def erase_dependents(
+    back_end: BackEnd,
+    namespace: str,
+    sources: Sequence[StoredEntry],
+    *,
+    copies: bool = True,
+    spared: Collection[str] = (),
+) -> int:
+    """Counts the facts. They go first, the last found first: if this is cut short, what stays still leads to them."""
+    facts = await _derived_from(back_end, namespace, sources)
+    rest = await _copies_of(back_end, namespace, [*sources, *facts], spared) if copies else []
+    if doomed := [*facts, *rest][::-1]:
+        await _leave_tombstones(back_end, namespace, doomed)
+        await back_end.remove(doomed)
+        back_end.report("erase", doomed)
+    return len(facts)
+
+
+async def with_dependents(back_end: BackEnd, namespace: str, entries: Sequence[StoredEntry]) -> list[StoredEntry]:
+    """All that erasing the entries takes: themselves, the facts drawn from them, and the replies that repeat either."""
+    going = [*entries, *await _derived_from(back_end, namespace, entries)]
+    return [*going, *await _copies_of(back_end, namespace, going)]
+
+
+async def note_removal(back_end: BackEnd, namespace: str) -> None:
+    back_end.drop_copies(namespace)
+    await back_end.put_tombstones(namespace, {("anything", namespace): Tombstone(time.time())})
 
 
 def possible_ids(ids: Sequence[str]) -> list[str]:
@@ -193,8 +216,17 @@ def possible_ids(ids: Sequence[str]) -> list[str]:
     return list(filter(is_key, dict.fromkeys(ids)))
 
 
-async def _note_removal(back_end: BackEnd, namespace: str) -> None:
-    await back_end.put_tombstones(namespace, {("anything", namespace): Tombstone(time.time())})
+async def _copies_of(
+    back_end: BackEnd, namespace: str, sources: Sequence[StoredEntry], spared: Collection[str] = ()
+) -> list[StoredEntry]:
+    """With the facts that were drawn from those."""
+    if "profile" in back_end.unsupported or all(e.entry.metadata.kind == MemoryKind.KNOWLEDGE for e in sources):
+        return []
+    index = await back_end.index(namespace)
+    ids = await asyncio.to_thread(copies_in, index, sources, spared)
+    copies = await back_end.get(ids, to_erase=True) if ids else []
+    going = {each.id for each in sources}
+    return [*copies, *(each for each in await _derived_from(back_end, namespace, copies) if each.id not in going)]
 
 
 async def _derived_from(back_end: BackEnd, namespace: str, sources: Sequence[StoredEntry]) -> list[StoredEntry]:
@@ -206,7 +238,6 @@ async def _derived_from(back_end: BackEnd, namespace: str, sources: Sequence[Sto
     while more := [f for f in facts if f.id not in erased and not erased.isdisjoint(f.entry.metadata.sources)]:
         derived += more
         erased.update(fact.id for fact in more)
-    await _leave_tombstones(back_end, namespace, derived)
     return derived
 
 

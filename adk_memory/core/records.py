@@ -166,6 +166,11 @@ def tombstone_id(target: Target) -> str:
     return f"~{digest(*target)}"
 
 
+def receipt_id(namespace: str, entry_id: str, created_at: float) -> str:
+    """Of the note that an entry was distilled. One that was replaced under its id is new, hence the date."""
+    return f"~{digest('distilled', namespace, entry_id, datetime.fromtimestamp(created_at, UTC).isoformat())}"
+
+
 def anchor_record(conversation: ConversationKey, place: TurnPlace, vector: Vector = ()) -> Record:
     namespace, session_id = conversation
     return Record(

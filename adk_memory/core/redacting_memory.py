@@ -7,11 +7,13 @@ from dataclasses import replace
 from adk_memory.core import erasure, reading, writing
 from adk_memory.core.back_end import BackEnd
 from adk_memory.core.base import Memory
+from adk_memory.core.correction import correct
 from adk_memory.core.drafts import Draft, check_filter, check_key
 from adk_memory.core.labels import Labels, split_filter
 from adk_memory.core.recall.pins import set_pin
 from adk_memory.core.recall.recalling import recall
 from adk_memory.core.recall.request import Recalled, Request
+from adk_memory.core.topics import on_topic
 from adk_memory.entries import MemoryEntry, MemoryMetadata, MemorySearchFilter, MemorySearchResult
 from adk_memory.errors import InvalidInputError, UnsupportedError
 from adk_memory.reopening import Reopenable
@@ -25,7 +27,11 @@ class RedactingMemory(Reopenable, Memory):
         """For this package's own use, with the functions of `core`."""
 
     async def add(self, content: str, *, namespace: str, metadata: MemoryMetadata | None = None) -> MemoryEntry:
-        entries = await self.add_many([Draft(content, metadata or MemoryMetadata())], namespace=namespace)
+        return await self.add_one(Draft(content, metadata or MemoryMetadata()), namespace)
+
+    async def add_one(self, draft: Draft, namespace: str) -> MemoryEntry:
+        """For this package's own use."""
+        entries = await self.add_many([draft], namespace=namespace)
         if not entries:
             raise InvalidInputError("The memory was not stored: its user, session or source was erased meanwhile.")
         return entries[0]
@@ -79,11 +85,29 @@ class RedactingMemory(Reopenable, Memory):
         """For this package's own use."""
         return await recall(self.back_end, request)
 
+    async def update(self, id: str, text: str, *, namespace: str) -> MemoryEntry:
+        """Puts new words in a memory's place, and erases the facts and replies that carry the old ones."""
+        return (await correct(self.back_end, namespace, id, text)).entry
+
+    async def forget_topic(self, topic: str, *, namespace: str, dry_run: bool = False) -> list[MemoryEntry]:
+        """Erases what was said on a topic and all that was drawn from it. Returns that as it was stored."""
+        going = await on_topic(self.back_end, namespace, topic)
+        if dry_run:
+            self.back_end.report("search", going, namespace)
+        elif going:
+            await erasure.erase_entries(self.back_end, namespace, going, copies=False)
+        else:
+            await self.back_end.remove([])
+        return [each.entry for each in going]
+
     async def delete(self, id: str) -> bool:
         return await self.delete_many([id]) > 0
 
     async def delete_many(self, ids: Sequence[str], *, namespace: str | None = None) -> int:
-        """Erases entries and the facts derived from them, and counts both. A namespace limits it to its own."""
+        """Erases entries and the facts derived from them, and counts both. A namespace limits it to its own.
+
+        Later replies that repeat them go too, uncounted.
+        """
         return await erasure.erase_ids(self.back_end, ids, namespace)
 
     async def clear(self, namespace: str, *, session_id: str | None = None) -> int:

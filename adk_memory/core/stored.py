@@ -40,7 +40,7 @@ class StoredEntry:
     names: Names = field(default_factory=dict)
     sealed: str = ""
     built_on: Sequence[str] = ()
-    """Of a reply or a tool's note: the ids of the memories that the model had been shown, and whose words it uses."""
+    """Of a reply or a tool's note: marks of the memories that the model had been shown, and whose words it uses."""
     corrected_at: float | None = None
     given_id: str | None = field(default=None, repr=False)
     """The caller's own id for it. That may identify someone, so it never leaves the process."""

@@ -10,10 +10,12 @@ from adk_memory.core.catalog import Catalog
 from adk_memory.core.records import (
     anchor_record,
     bookkeeping_namespace,
+    chunk_id,
     embedded_text,
     from_records,
     is_head,
     names_of,
+    receipt_id,
     record_ids,
     to_records,
     tombstone_id,
@@ -83,7 +85,9 @@ class VectorBackEnd(BackEnd):
         # Heads last: where a store has no transactions, an entry appears with its head.
         await self.put_records([record for each in entries for record in reversed(each.records)])
         for each in (each for each in entries if each.leftovers):
-            await self._delete(each.entry.namespace, each.leftovers)
+            await self._delete(each.entry.namespace, each.leftovers[::-1])
+        for each in (each for each in entries if each.corrected_at):
+            await self._delete_further_chunks(each)
 
     async def put_records(self, records: Sequence[Record]) -> None:
         ids = defaultdict(list)
@@ -128,6 +132,10 @@ class VectorBackEnd(BackEnd):
             return await super().facts_from_sources(namespace)
         index = await self.index(namespace)
         return await self._entries([index.records[row] for row in index.facts], to_erase=True)
+
+    async def distill_again(self, corrected: StoredEntry) -> None:
+        entry = corrected.entry
+        await self.catalog.store.delete([receipt_id(entry.namespace, entry.id, entry.created_at.timestamp())])
 
     async def close(self) -> None:
         self.searcher.cache.drop()
@@ -197,6 +205,16 @@ class VectorBackEnd(BackEnd):
             if entries := await self._journal({namespace: ids}, exist=False):
                 await self.catalog.store.upsert(entries)
         self.searcher.cache.forget(namespace, ids)
+
+    async def _delete_further_chunks(self, stored: StoredEntry) -> None:
+        """A correction that was cut short may have left the end of the old text, which its head no longer counts."""
+        further: list[str] = []
+        while found := await self.catalog.get(
+            [chunk_id(stored.id, len(stored.records) + len(further) + n) for n in range(50)]
+        ):
+            further += found
+        if further:
+            await self._delete(stored.entry.namespace, further[::-1])
 
     async def _journal(self, touched: Mapping[str, Sequence[str] | None], *, exist: bool) -> list[Record]:
         entries: list[Record] = []

@@ -96,7 +96,7 @@ class VectorMemory(RedactingMemory):
             raise UnsupportedError("This store has no `touch` method, so it cannot tell what is in use.")
         due = await self.back_end.retention.due(self.back_end.catalog.heads(namespace), unused_for)
         await prune_bookkeeping(self.back_end.catalog, namespace)
-        return await erasure.erase_ids(self.back_end, due)
+        return await erasure.erase_ids(self.back_end, due, copies=False)
 
     async def rotate_key(self) -> int:
         """Moves the store from the old key to the new one of `key=[new, old]`, and counts the memories it rewrote.

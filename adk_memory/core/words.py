@@ -78,3 +78,12 @@ def telling_stems(text: str) -> set[str]:
 def stem(word: str) -> str:
     with _stemmer_lock:
         return str(_stemmer.stemWord(_IRREGULAR.get(word, word)))
+
+
+# Words of asking and of time. They count in the ranking, but sharing one does not make a memory related.
+VAGUE = frozenset(
+    stem(word)
+    for word in """ago ask best chat conversation day discuss earlier explain get go good happen hello help hi know
+    last like make many mention month need new no not now ok one past please previous recent remember remind say
+    talk tell thanks thing think time today two use user want way week work year yes yesterday""".split()  # noqa: SIM905
+)

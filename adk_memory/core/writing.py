@@ -26,7 +26,11 @@ from adk_memory.privacy.redaction import Redacted, Redaction
 
 
 async def write(
-    back_end: BackEnd, drafts: Sequence[Draft], namespace: str, undone_rewinds: Collection[float] | None = None
+    back_end: BackEnd,
+    drafts: Sequence[Draft],
+    namespace: str,
+    undone_rewinds: Collection[float] | None = None,
+    before_commit: Callable[[StoredEntry], Awaitable[None]] | None = None,
 ) -> list[StoredEntry]:
     """Stores the drafts, and returns those that no erasure had overtaken. See `PendingWrite` for the rewinds."""
     check_key("namespace", namespace)
@@ -62,6 +66,8 @@ async def write(
         for each in outdated:
             pending[each.id] = PendingWrite(each.id, each.entry.metadata.session_id, started).after(earlier, namespace)
         prepared = await back_end.prepare([*entries, *outdated])
+        if before_commit:
+            await before_commit(prepared[0])
         # Once begun, the write goes on to its check for erasures even if the caller is cancelled.
         written = await asyncio.shield(commit(back_end, prepared[: len(entries)], erased, prepared[len(entries) :]))
         current.set_attribute("entries", len(written))
@@ -175,6 +181,7 @@ def _stored(
         names=Vocabulary(redactor.key, namespace).names(originals),
         sealed=sealed,
         built_on=draft.built_on,
+        corrected_at=draft.corrected_at,
         given_id=draft.given_id,
     )
 

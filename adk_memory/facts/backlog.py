@@ -3,13 +3,11 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from math import inf
 
 from adk_memory.core.erasure import PendingWrite, ruled_out
-from adk_memory.core.records import bookkeeping_namespace
+from adk_memory.core.records import bookkeeping_namespace, receipt_id
 from adk_memory.core.stored import StoredEntry
-from adk_memory.core.terms import digest
 from adk_memory.core.vector_back_end import VectorBackEnd
 from adk_memory.entries import MemoryEntry
 from adk_memory.errors import InvalidInputError
@@ -25,11 +23,6 @@ class Pending:
 
 def other_namespace() -> InvalidInputError:
     return InvalidInputError("An entry belongs to another namespace, so nothing was distilled. Pass one at a time.")
-
-
-def receipt_id(namespace: str, entry_id: str, created_at: float) -> str:
-    # With the date, as an entry that was replaced under its id is a new statement.
-    return f"~{digest('distilled', namespace, entry_id, datetime.fromtimestamp(created_at, UTC).isoformat())}"
 
 
 class Backlog:

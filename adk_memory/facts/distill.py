@@ -9,12 +9,13 @@ from math import inf
 
 from adk_memory.batching import batches_within
 from adk_memory.core.drafts import Draft, check_key, check_text
+from adk_memory.core.records import receipt_id
 from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import digest
 from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.errors import InvalidInputError, ModelError, UnsupportedError
-from adk_memory.facts.backlog import Backlog, other_namespace, receipt_id
+from adk_memory.facts.backlog import Backlog, other_namespace
 from adk_memory.facts.evidence import FACTS, Evidence, EvidenceReader
 from adk_memory.facts.extraction import MAX_FACT_CHARACTERS, ExtractedFact, Extractor, Statement, accept
 from adk_memory.facts.succession import Conflict, settle

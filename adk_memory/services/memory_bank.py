@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from types import SimpleNamespace
 from typing import Any, Self, TypeVar
 
+from google.adk.memory.base_memory_service import SearchMemoryResponse
 from google.adk.memory.memory_entry import MemoryEntry
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
 from google.genai import errors, types
@@ -20,6 +21,7 @@ Scope = Mapping[str, str]
 
 top_k: ContextVar[int] = ContextVar("top_k", default=10)
 """For the search that is under way. ADK sends none, and then gets three results."""
+_names: ContextVar[list[str]] = ContextVar("names")
 
 _MOST_RESULTS = 100
 _POLL_SECONDS = 1.0
@@ -70,7 +72,21 @@ class MemoryBank(VertexAiMemoryBankService):
         for name in [name for name, owner in self._generating.items() if owner == scope]:
             await self._outcome(name)
         found = await self._sdk.retrieve(name=self._engine, scope=scope, simple_retrieval_params={"page_size": 100})
-        return [MemoryEntry(id=each.memory.name, content=types.UserContent(each.memory.fact)) async for each in found]
+        return [_entry(each.memory) async for each in found]
+
+    async def search_memory(self, *, app_name: str, user_id: str, query: str) -> SearchMemoryResponse:
+        """ADK's results have no ids, without which none could be erased."""
+        token = _names.set(names := list[str]())
+        try:
+            response = await super().search_memory(app_name=app_name, user_id=user_id, query=query)
+        finally:
+            _names.reset(token)
+        for memory, name in zip(response.memories, names, strict=True):
+            memory.id = name
+        return response
+
+    async def delete(self, name: str) -> None:
+        await _checked(self._sdk.delete(name=name))
 
     async def purge(self, scope: Scope, names: Sequence[str]) -> None:
         if all(map(_PLAIN.fullmatch, scope.values())):
@@ -79,7 +95,7 @@ class MemoryBank(VertexAiMemoryBankService):
             await _checked(self._sdk.purge(name=self._engine, filter=filter, force=True, config=config))
             return
         for name in names:  # In a filter, an id such as * would match other users.
-            await _checked(self._sdk.delete(name=name))
+            await self.delete(name)
 
     async def close(self) -> None:
         loop = asyncio.get_running_loop()
@@ -140,6 +156,7 @@ class MemoryBank(VertexAiMemoryBankService):
         """Reads all pages now. ADK would log a failure on a later page and return what it had."""
         asked = {**similarity_search_params, "top_k": min(top_k.get(), _MOST_RESULTS)}
         found = [memory async for memory in await self._sdk.retrieve(similarity_search_params=asked, **request)]
+        _names.get().extend(each.memory.name for each in found if each.memory and each.memory.fact)
 
         async def replay() -> AsyncIterator[Any]:
             for memory in found:
@@ -159,6 +176,11 @@ class MemoryBank(VertexAiMemoryBankService):
             retrieve=self._retrieve,
         )
         return SimpleNamespace(memory_banks=SimpleNamespace(memories=memories))
+
+
+def _entry(memory: Any) -> MemoryEntry:
+    at = memory.update_time and memory.update_time.isoformat()
+    return MemoryEntry(id=memory.name, author="user", timestamp=at, content=types.UserContent(memory.fact))
 
 
 async def _checked(write: Awaitable[Any]) -> Any:

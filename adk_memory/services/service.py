@@ -87,6 +87,22 @@ class MemoryService(Reopenable, BaseMemoryService):
         """Takes a memory out of the profile, however it came in. A search still finds it."""
         await self.memory.unpin(memory_id, namespace=self._namespace(app_name, user_id))
 
+    async def update_memory(self, *, app_name: str, user_id: str, memory_id: str, text: str) -> MemoryEntry:
+        """Corrects a memory, and returns it as stored. Takes the same ids as `delete_memory`.
+
+        The facts drawn from the old words and the replies that repeat them are erased, and no save brings them back.
+        """
+        return await self.memory.update(memory_id, text, namespace=self._namespace(app_name, user_id))
+
+    async def forget_topic(
+        self, *, app_name: str, user_id: str, topic: str, dry_run: bool = False
+    ) -> list[MemoryEntry]:
+        """Erases the turns on a topic, the replies to them, and the facts and later replies drawn from them.
+
+        Returns those, oldest first and as they were stored. With `dry_run`, nothing is erased.
+        """
+        return await self.memory.forget_topic(topic, namespace=self._namespace(app_name, user_id), dry_run=dry_run)
+
     async def delete_memory(self, *, app_name: str, user_id: str, memory_id: str | None = None) -> None:
         """Takes the id of a search result, or the id that the event or memory had when it was added."""
         namespace = self._namespace(app_name, user_id)

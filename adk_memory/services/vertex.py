@@ -2,17 +2,18 @@
 
 import logging
 import re
-from collections.abc import Coroutine, Sequence
+import time
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
 
-from adk_memory.core.back_end import Search
+from adk_memory.core.back_end import Search, Tombstone
 from adk_memory.core.redacting_memory import RedactingMemory
 from adk_memory.core.stored import Match, StoredEntry
-from adk_memory.entries import user_namespace
-from adk_memory.errors import ConfigurationError
+from adk_memory.entries import MemorySearchFilter, user_namespace
+from adk_memory.errors import ConfigurationError, UnsupportedError
 from adk_memory.observability import AuditHook
 from adk_memory.privacy.keys import explicit_key
 from adk_memory.privacy.redaction import Redactor
@@ -76,9 +77,29 @@ class MemoryBankBackEnd(ServiceBackEnd):
         finally:
             top_k.reset(token)
 
-    async def to_erase(self, namespace: str, session_id: str | None) -> list[StoredEntry]:
-        memories = await self.service.call(self.service.all_of(self._scope(namespace)))
-        return [each for memory in memories if (each := self.recognized(memory, namespace))]
+    async def scan(
+        self, namespace: str | None, filter: MemorySearchFilter | None = None, *, to_erase: bool = False
+    ) -> AsyncIterator[StoredEntry]:
+        if namespace is None:
+            raise UnsupportedError("Memory Bank can be listed only by user.")
+        for memory in await self.service.call(self.service.all_of(self._scope(namespace))):
+            if (each := self.recognized(memory, namespace)) and each.passes(filter):
+                yield each
+
+    async def find(self, namespace: str | None, ids: Sequence[str]) -> list[StoredEntry]:
+        if namespace is None or not any("/memories/" in id for id in ids):
+            raise UnsupportedError(
+                "Memory Bank keeps facts of its own making in place of turns, so nothing was erased or changed. "
+                "Name the user, and use the id of a search result."
+            )
+        return [each async for each in self.scan(namespace) if each.id in ids]
+
+    async def remove(self, entries: Sequence[StoredEntry]) -> None:
+        # Nothing says which turns a fact came from. So none that was said before now may be sent again.
+        for namespace in {each.entry.namespace for each in entries}:
+            await self.put_tombstones(namespace, {("namespace", namespace): Tombstone(time.time())})
+        for each in entries:
+            await self.service.call(self.service.delete(each.id))
 
     async def remove_all(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
         await self.service.call(self.service.purge(self._scope(namespace), [each.id for each in found]))

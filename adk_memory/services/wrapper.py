@@ -38,7 +38,7 @@ class ServiceBackEnd(BackEnd):
         super().__init__(redactor, audit)
         self.service = service
         self.name = name
-        erasing: list[Ability] = ["delete_memory", "forget_session", "forget_user"]
+        erasing: list[Ability] = ["rewrite", "forget_session", "forget_user"]
         self.unsupported: Mapping[Ability, str] = {
             **dict.fromkeys(erasing, f"{name} cannot erase that, so nothing was erased. A vector store can."),
             "facts": f"{name} keeps no expiry, sources or history. Use a vector store.",
@@ -77,7 +77,7 @@ class ServiceBackEnd(BackEnd):
         raise UnsupportedError(f"{self.name} cannot list its memories.")
 
     async def remove(self, entries: Sequence[StoredEntry]) -> None:
-        self.require("delete_memory")
+        self.require("rewrite")
 
     async def close(self) -> None:
         self._sent.clear()

@@ -1,6 +1,7 @@
 """One user's memory, read and written the same way whether a `Memory` or an ADK service holds it."""
 
 import inspect
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,13 +10,22 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from adk_memory.context import ContextItem
 from adk_memory.core.base import Memory
+from adk_memory.core.drafts import Draft, check_text
 from adk_memory.core.erasure import erase_named
 from adk_memory.core.recall.discretion import tellable
 from adk_memory.core.recall.queries import queries_for
 from adk_memory.core.recall.request import Exchange, Recalled, Request
 from adk_memory.core.redacting_memory import RedactingMemory
-from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, require_id, user_namespace
-from adk_memory.errors import ConfigurationError
+from adk_memory.core.wording import mark
+from adk_memory.entries import (
+    MemoryKind,
+    MemoryMetadata,
+    MemorySearchFilter,
+    MemorySearchResult,
+    require_id,
+    user_namespace,
+)
+from adk_memory.errors import ConfigurationError, UnsupportedError
 from adk_memory.events import content_text
 
 if TYPE_CHECKING:
@@ -75,12 +85,25 @@ class UserMemory(ABC):
         is_tellable = tellable([memory.text for memory in found], queries[0]) if found else []
         return Recollections([memory for memory, ok in zip(found, is_tellable, strict=True) if ok])
 
+    async def profile(self) -> Sequence[Recollection]:
+        raise _needs_ours("give a profile")
+
     @abstractmethod
     async def remember(self, content: str) -> None: ...
 
     @abstractmethod
     async def forget(self, id: str) -> bool | None:
         """Whether the user had that memory, or None if the back end does not say."""
+
+    async def correct(self, id: str, text: str) -> None:
+        raise _needs_ours("correct a memory")
+
+    async def on_topic(self, topic: str) -> list[Recollection]:
+        """All that forgetting the topic would erase."""
+        raise _needs_ours("find a topic")
+
+    async def forget_all(self, ids: Sequence[str]) -> None:
+        raise _needs_ours("find a topic")
 
 
 def open_user_memory(
@@ -136,6 +159,8 @@ class _InNamespace(UserMemory):
     async def search(self, query: str, limit: int) -> list[Recollection]:
         options: dict[str, Any] = {"filter": self._filter} if self._filter else {}
         found = await self._memory.search(query, namespace=self._namespace, limit=self._at_most(limit), **options)
+        if isinstance(self._memory, RedactingMemory):
+            self._memory.back_end.shown.add((self._namespace, self._session_id), [each.entry for each in found])
         return [
             _of_exchange(Exchange(said=each, text=each.passage or each.entry.content), self._owner) for each in found
         ]
@@ -147,12 +172,26 @@ class _InNamespace(UserMemory):
         recalled = await self._memory.recall(replace(own, limit=self._at_most(request.limit)))
         return as_recollections(recalled, self._owner)
 
+    async def profile(self) -> Sequence[Recollection]:
+        if not isinstance(self._memory, RedactingMemory):
+            return await super().profile()
+        self._memory.back_end.require("profile")
+        return (await self.recall(Request(profile_characters=sys.maxsize))).profile
+
     def _at_most(self, limit: int) -> int:
         return min(limit, self._top_k or limit)
 
     async def remember(self, content: str) -> None:
         metadata = MemoryMetadata(kind=MemoryKind.SEMANTIC, session_id=self._session_id)
-        await self._memory.add(content, namespace=self._namespace, metadata=metadata)
+        if not isinstance(self._memory, RedactingMemory):
+            await self._memory.add(content, namespace=self._namespace, metadata=metadata)
+            return
+        built_on = self._memory.back_end.shown.behind(
+            (self._namespace, self._session_id), check_text("content", content)
+        )
+        await self._memory.add_one(
+            Draft(content, metadata, built_on=[mark(self._session_id), *built_on]), self._namespace
+        )
 
     async def forget(self, id: str) -> bool:
         # Ids are global. The core checks the owner itself, without unsealing what may be another's entry.
@@ -160,6 +199,27 @@ class _InNamespace(UserMemory):
             return await erase_named(self._memory.back_end, self._namespace, id) > 0
         entry = await self._memory.get(id)
         return entry is not None and entry.namespace == self._namespace and await self._memory.delete(id)
+
+    async def correct(self, id: str, text: str) -> None:
+        if not isinstance(self._memory, RedactingMemory):
+            return await super().correct(id, text)
+        await self._memory.update(id, text, namespace=self._namespace)
+        return None
+
+    async def on_topic(self, topic: str) -> list[Recollection]:
+        if not isinstance(self._memory, RedactingMemory):
+            return await super().on_topic(topic)
+        if self._namespace != self._owner:
+            raise UnsupportedError("This memory is shared, and a topic would take other users' words too.")
+        entries = await self._memory.forget_topic(topic, namespace=self._namespace, dry_run=True)
+        results = (MemorySearchResult(entry=entry, score=0) for entry in entries)
+        return [_of_exchange(Exchange(said=each, text=each.entry.content), self._owner) for each in results]
+
+    async def forget_all(self, ids: Sequence[str]) -> None:
+        if not isinstance(self._memory, RedactingMemory):
+            return await super().forget_all(ids)
+        await self._memory.delete_many(ids, namespace=self._namespace)
+        return None
 
 
 class _InService(UserMemory):
@@ -193,6 +253,10 @@ class _InService(UserMemory):
     async def forget(self, id: str) -> bool | None:
         await self._service.delete_memory(app_name=self._app_name, user_id=self._user_id, memory_id=id)
         return None
+
+
+def _needs_ours(action: str) -> UnsupportedError:
+    return UnsupportedError(f"Only a memory from create_memory_service() can {action}.")
 
 
 def as_recollections(recalled: Recalled, owner: str) -> Recollections:

@@ -65,7 +65,8 @@ def test_originals_show_only_when_asked_for_and_that_is_audited(cli, texts, monk
 
     monkeypatch.setattr("tests.support.cli.audit", EVENTS.append, raising=False)
     assert texts("--reveal", "--audit", "tests.support.cli:audit") == [PHONE, SISTER]
-    assert [event.action for event in EVENTS] == ["reveal", "reveal"]
+    assert [event.action for event in EVENTS] == ["read", "reveal"]
+    assert all(len(event.ids) == 2 and event.actor.startswith("cli:") for event in EVENTS)
 
 
 def test_reveal_says_when_no_original_was_kept(cli, clinic):

@@ -165,7 +165,7 @@ async def test_the_audit_hook_hears_of_writes_reveals_and_erasures(open_memory):
     await memory.search("bees", namespace="n")
     await memory.clear("n")
     assert [(each.action, each.namespace, each.records, each.identifiers) for each in events] == [
-        (action, "n", 1, {"PERSON": 1}) for action in ("write", "reveal", "erase")
+        (action, "n", 1, {"PERSON": 1}) for action in ("write", "search", "reveal", "erase")
     ]
 
 

@@ -159,13 +159,13 @@ async def test_text_stays_text_and_files_get_safe_names(places):
 
 async def test_the_apps_state_and_credentials_stay_out():
     sessions = InMemorySessionService()
-    session = await sessions.create_session(**ANA, state={"app:patients": ["banjo"]})
+    session = await sessions.create_session(**ANA, state={"app:patients": ["banjo"], "auth_type": "text message"})
     credential = AuthCredential(auth_type="oauth2", oauth2=OAuth2Auth(client_id="app", client_secret="hunter2"))
     asking = types.Part.from_function_call(name="sign_in", args={"raw": credential.model_dump(by_alias=True)})
     actions = EventActions(state_delta={"app:patients": ["banjo", "cello"], "user:login": credential, "mood": "calm"})
     await sessions.append_event(session, make_event(asking, author="nurse", actions=actions))
     _, export = await exported(session_service=sessions)
-    assert export.holds(["banjo", "hunter2", "calm"]) == ["calm"]
+    assert export.holds(["banjo", "hunter2", "calm", "text message"]) == ["calm", "text message"]
 
 
 async def test_a_file_that_cannot_be_read_is_missing_and_the_rest_are_there(places, tmp_path):

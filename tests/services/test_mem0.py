@@ -208,7 +208,8 @@ async def test_erasure_reaches_past_the_first_page_and_is_audited(server, open_s
     assert await service.forget_user(**USER) == 5
     assert server.texts == []
     assert [(event.action, event.records, event.identifiers) for event in events] == [
-        (action, records, {"PERSON": 1}) for action, records in [("write", 5), ("reveal", 1), ("erase", 5)]
+        (action, records, {"PERSON": 1})
+        for action, records in [("write", 5), ("search", 1), ("reveal", 1), ("erase", 5)]
     ]
 
 

@@ -1,6 +1,9 @@
+import os
 import sqlite3
+import uuid
 from contextlib import closing
 
+import psycopg
 import pytest
 from google.adk.errors.session_not_found_error import SessionNotFoundError
 from google.adk.events import EventActions
@@ -75,6 +78,22 @@ async def test_what_a_build_without_secure_delete_left_in_free_pages_goes(tmp_pa
     assert traces(tmp_path, ["gout"])
     await sessions.forget_user(**ANA)
     assert not traces(tmp_path, ["gout"])
+
+
+@pytest.mark.skipif("ADK_MEMORY_TEST_PGVECTOR" not in os.environ, reason="No PostgreSQL: run scripts/servers install.")
+async def test_postgresql_loses_the_rows_and_the_receipt_says_what_it_keeps():
+    uri, schema = os.environ["ADK_MEMORY_TEST_PGVECTOR"].partition("://")[2], f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"postgresql://{uri}", autocommit=True) as db:
+        db.execute(f"CREATE SCHEMA {schema}")
+        in_schema = {"options": f"-c search_path={schema}"}
+        async with DatabaseSessionService(f"postgresql+psycopg://{uri}", connect_args=in_schema) as sessions:
+            await fill(ANA, ANAS, session_service=sessions)
+            await fill(BEN, BENS, session_service=sessions)
+            line = (await erase_user(**ANA, session_service=sessions))["user_state"]
+        for table in ("sessions", "events", "user_states"):
+            assert db.execute(f"SELECT DISTINCT user_id FROM {schema}.{table}").fetchall() == [("ben",)]
+        db.execute(f"DROP SCHEMA {schema} CASCADE")
+    assert (line.outcome, line.counts, "postgresql" in line.reason) == ("marked_deleted", {"keys": 1}, True)
 
 
 @pytest.mark.filterwarnings("ignore:.*EXPERIMENTAL")

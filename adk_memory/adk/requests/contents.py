@@ -15,6 +15,7 @@ from adk_memory.adk.requests.archive import Archive
 from adk_memory.entries import MemoryEntry, MemoryKind, role_of
 
 _CREDENTIAL = "(a credential, left out)"
+_SECRETS = {"oauth2", "http", "api_key", "apiKey", "service_account", "serviceAccount"}
 
 
 def memory_data(entries: Sequence[MemoryEntry], profile: Sequence[MemoryEntry], *, is_dated: bool) -> dict[str, Any]:
@@ -35,9 +36,13 @@ def session_data(session: Session, archive: Archive) -> dict[str, Any]:
     return {
         "id": session.id,
         "updated_at": moment(session.last_update_time),
-        "state": plain(session.state, archive),
+        "state": state_data(session.state, archive),
         "events": [_event(event, archive) for event in session.events],
     }
+
+
+def state_data(state: Mapping[str, Any], archive: Archive) -> dict[str, Any]:
+    return {key: plain(value, archive) for key, value in state.items()}
 
 
 def moment(timestamp: float) -> str:
@@ -49,8 +54,8 @@ def plain(value: Any, archive: Archive) -> Any:
     match value:
         case BaseModel():
             return plain(value.model_dump(exclude_none=True, warnings=False), archive)
-        case {"auth_type": _} | {"authType": _}:  # ADK's credentials carry the app's own client secret.
-            return _CREDENTIAL
+        case {"auth_type": _} | {"authType": _} if not _SECRETS.isdisjoint(value):
+            return _CREDENTIAL  # ADK's carry the app's own client secret.
         case {"data": bytes(content), "mime_type": str(mime_type), **rest}:
             path = archive.add_file(str(rest.get("display_name", "attachment")), content, mime_type)
             return {**plain(rest, archive), "mime_type": mime_type, "path": path}

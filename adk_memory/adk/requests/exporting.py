@@ -14,7 +14,7 @@ from google.genai import types
 
 from adk_memory.adk.requests.archive import Archive, Destination
 from adk_memory.adk.requests.artifacts import File, UserFiles, files_in
-from adk_memory.adk.requests.contents import memory_data, moment, plain, session_data
+from adk_memory.adk.requests.contents import memory_data, moment, plain, session_data, state_data
 from adk_memory.adk.requests.receipt import Outcome, Receipt, Tally, noting_failure
 from adk_memory.adk.requests.request import Request
 from adk_memory.context.text import counted
@@ -96,7 +96,7 @@ async def _export_sessions(request: Request, archive: Archive) -> dict[str, Any]
     return await asyncio.to_thread(
         lambda: {
             "sessions": [session_data(session, archive) for session in held.sessions],
-            "user_state": plain(held.state, archive),
+            "user_state": state_data(held.state, archive),
         }
     )
 

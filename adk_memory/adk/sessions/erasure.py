@@ -87,8 +87,11 @@ def _is_known(service: BaseSessionService) -> bool:
 
 
 def _engine(service: BaseSessionService) -> Any:
-    """That of a DatabaseSessionService, whose class cannot be imported without SQLAlchemy."""
-    return getattr(service, "db_engine", None)
+    if not hasattr(service, "db_engine"):
+        return None
+    from google.adk.sessions.database_session_service import DatabaseSessionService  # Needs ADK's db extra.
+
+    return service.db_engine if isinstance(service, DatabaseSessionService) else None
 
 
 def _of_the_user(state: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Why each memory was recalled, or was not."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,33 +11,73 @@ from adk_memory.core.search.index import Index
 from adk_memory.core.search.signals import Rows, Scored
 
 
-def reasons(
-    index: Index, scored: Scored, picks: Sequence[Pick], in_profile: Collection[int], eligible: Rows, withheld: Rows
-) -> dict[str, str]:
-    total = scored.total
-    places = np.argsort(np.argsort(-total)) + 1
-    chosen = {row for pick in picks for row in (pick.row, pick.asked, pick.reply)}
+@dataclass(frozen=True)
+class Reason:
+    cause: str
+    score: float | None = None
+    """None if the score had no say."""
+    signals: Sequence[tuple[str, float]] = ()
+    """What each added to the score, the weightiest first."""
+    place: int = 0
 
-    def reason(row: int) -> str:
-        signals = sorted(scored.signals.items(), key=lambda signal: -abs(signal[1][row]))
-        shares = ", ".join(f"{name} {values[row]:+.2f}" for name, values in signals if round(values[row], 2))
-        score = f"Its score is {total[row]:.2f} ({shares}), place {places[row]} of {len(index)}."
-        if row in in_profile:
-            return "It is in the profile."
-        if row in chosen:
-            return f"It was recalled. {score}"
+
+class Reasons(Mapping[str, str]):
+    """By the memory's id, the best match first. Each is worded only when it is asked for."""
+
+    def __init__(
+        self,
+        index: Index,
+        scored: Scored,
+        picks: Sequence[Pick],
+        in_profile: Collection[int],
+        eligible: Rows,
+        withheld: Rows,
+    ) -> None:
+        self._index, self._scored, self._total = index, scored, scored.total
+        self._in_profile, self._eligible, self._withheld = in_profile, eligible, withheld
+        self._chosen = {row for pick in picks for row in (pick.row, pick.asked, pick.reply) if row is not None}
+        best_first = np.argsort(-self._total)
+        self._places = np.argsort(best_first) + 1
+        # Of a long memory's chunks, the one that fared best speaks.
+        self._rows: dict[str, int] = {}
+        for row in best_first.tolist():
+            self._rows.setdefault(entry_id(index.records[row]), row)
+        given = sorted({*self._chosen, *in_profile}, key=lambda row: self._total[row])
+        self._rows |= {entry_id(index.records[row]): row for row in given}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, id: str) -> str:
+        if (reason := self.about(id)).score is None:
+            return reason.cause
+        shares = ", ".join(f"{name} {share:+.2f}" for name, share in reason.signals)
+        return f"{reason.cause} Its score is {reason.score:.2f} ({shares}), place {reason.place} of {len(self._index)}."
+
+    def about(self, id: str) -> Reason:
+        index, row = self._index, self._rows[id]
+        if row in self._in_profile:
+            return Reason("It is in the profile.")
+        if row in self._chosen:
+            return self._scoring(row, "It was recalled.")
         if index.rows["superseded"][row]:
-            return "A newer fact has superseded it."
-        if not eligible[row]:
-            return "It has expired, or the filter rules it out."
+            return Reason("A newer fact has superseded it.")
+        if not self._eligible[row]:
+            return Reason("It has expired, or the filter rules it out.")
         if index.is_ack[row]:
-            return "It is an acknowledgement, which says nothing."
-        if withheld[row]:
-            return "It is sensitive, or next to a turn that is, and the conversation does not bring its subject up."
-        if scored.related[row]:
-            return f"It is related, but better matches or a repeat of its words took the places. {score}"
-        return f"It is too far from the conversation, or too far behind the best match. {score}"
+            return Reason("It is an acknowledgement, which says nothing.")
+        if self._withheld[row]:
+            return Reason(
+                "It is sensitive, or next to a turn that is, and the conversation does not bring its subject up."
+            )
+        if self._scored.related[row]:
+            return self._scoring(row, "It is related, but better matches or a repeat of its words took the places.")
+        return self._scoring(row, "It is too far from the conversation, or too far behind the best match.")
 
-    # Of a long memory's chunks, the one that fared best speaks.
-    worst_first = sorted(range(len(index)), key=lambda row: (row in chosen or row in in_profile, total[row]))
-    return {entry_id(index.records[row]): reason(row) for row in worst_first}
+    def _scoring(self, row: int, cause: str) -> Reason:
+        shares = [(name, float(values[row])) for name, values in self._scored.signals.items()]
+        signals = sorted((each for each in shares if round(each[1], 2)), key=lambda each: -abs(each[1]))
+        return Reason(cause, float(self._total[row]), signals, int(self._places[row]))

@@ -13,7 +13,7 @@ from adk_memory.core.recall import discretion, profile, selection
 from adk_memory.core.recall.passages import passage, question_in
 from adk_memory.core.recall.pins import read_pins
 from adk_memory.core.recall.queries import as_follow_up, is_follow_up, queries_for
-from adk_memory.core.recall.reasons import reasons
+from adk_memory.core.recall.reasons import Reasons
 from adk_memory.core.recall.request import Exchange, Recalled, Request
 from adk_memory.core.recall.selection import Pick
 from adk_memory.core.records import entry_id, from_records, record_ids
@@ -64,7 +64,7 @@ async def _ranked_here(back_end: VectorBackEnd, request: Request, queries: Seque
     view.report()
     if request.explains:
         in_profile = {view.index.row_of[each.said.entry.id] for each in standing}
-        recalled = replace(recalled, reasons=reasons(view.index, scored, picks, in_profile, view.eligible, withheld))
+        recalled = replace(recalled, reasons=Reasons(view.index, scored, picks, in_profile, view.eligible, withheld))
     return recalled
 
 
@@ -78,6 +78,7 @@ async def _ranked_there(back_end: BackEnd, request: Request, queries: Sequence[s
     texts = [each.passage or each.entry.content for each in found]
     is_tellable = discretion.tellable(texts, queries[0]) if found else []
     exchanges = [Exchange(said=e, text=text) for e, text, ok in zip(found, texts, is_tellable, strict=True) if ok]
+    back_end.shown.add((request.namespace, request.session_id), [each.said.entry for each in exchanges])
     standing = await view.profile() if view else []
     if view and standing:
         view.report()
@@ -157,7 +158,9 @@ class _View:
         return exchanges
 
     def report(self) -> None:
-        self.back_end.report(self.request.action, list(self.given_out.values()), self.request.namespace)
+        request, given_out = self.request, list(self.given_out.values())
+        self.back_end.shown.add((request.namespace, request.session_id), [each.entry for each in given_out])
+        self.back_end.report(request.action, given_out, request.namespace)
 
     def _results(
         self, picks: Sequence[Pick], query: str, removed: Mapping[str, str]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from adk_memory.entries import MemoryEntry, MemorySearchFilter, MemorySearchResult, Role
+from adk_memory.observability import Action
 
 Talk = Sequence[tuple[Role, str]]
 """The latest turns of a conversation. The last is the user's message."""
@@ -22,7 +23,12 @@ class Request:
     limit: int = 20
     profile_characters: int = 0
     counts_as_use: bool = False
+    """It is for a model's request."""
     explains: bool = False
+
+    @property
+    def action(self) -> Action:
+        return "inject" if self.counts_as_use else "search" if self.talk else "read"
 
 
 @dataclass(frozen=True, kw_only=True)

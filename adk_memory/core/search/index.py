@@ -45,6 +45,7 @@ _COLUMNS = np.dtype(
         ("characters", "i4"),
         ("is_head", "?"),
         ("has_sources", "?"),
+        ("by_tool", "?"),  # A note that a model has saved.
         ("id", "i8"),  # A hash
     ]
 )
@@ -298,6 +299,7 @@ class Index:
             len(record.text) if "whole" not in fields else CHUNK_CHARACTERS,
             is_head(record),
             "sources" in fields,
+            "built_on" in fields and "turn" not in fields,
             hash(record.id),
         )
 

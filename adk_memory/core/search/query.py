@@ -10,15 +10,8 @@ from adk_memory.config import QUERY_CHARACTERS
 from adk_memory.core.search.periods import as_seconds, named_periods
 from adk_memory.core.terms import Vocabulary, suffixes, without_placeholders
 from adk_memory.core.traits import Floats, intents
-from adk_memory.core.words import PAST_FORMS, STOP_WORDS, sentences, split_words, stem
+from adk_memory.core.words import PAST_FORMS, STOP_WORDS, VAGUE, sentences, split_words, stem
 
-# Words of asking and of time. They count in the ranking, but sharing one does not make a memory related.
-_VAGUE = frozenset(
-    stem(word)
-    for word in """ago ask best chat conversation day discuss earlier explain get go good happen hello help hi know
-    last like make many mention month need new no not now ok one past please previous recent remember remind say
-    talk tell thanks thing think time today two use user want way week work year yes yesterday""".split()  # noqa: SIM905
-)
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our"})
 _SHORT_WORD = re.compile("[a-z]{1,5}")
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
@@ -61,7 +54,7 @@ class Query:
             root = word if word in STOP_WORDS else stem(word)
             # A removed word is indexed as it was spelled. Stop words are looked up too, as Will and May are names.
             terms = {vocabulary.term(root), vocabulary.term(word), *keywords.get(root, Keyword(())).terms}
-            telling = word in topical and (word in capitalised or (word not in STOP_WORDS and root not in _VAGUE))
+            telling = word in topical and (word in capitalised or (word not in STOP_WORDS and root not in VAGUE))
             keywords[root] = Keyword(tuple(terms), telling, word in capitalised, not _SHORT_WORD.fullmatch(root))
         for suffix in suffixes(text):
             keywords[f"[{suffix}]"] = Keyword((vocabulary.pseudonym_term(suffix),), capitalised=True)

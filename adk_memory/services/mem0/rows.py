@@ -20,6 +20,7 @@ FORMAT_VERSION = 1
 OWNER, SESSION, ENTRY, KIND, WRITE = "adk_owner", "adk_session", "adk_entry", "adk_kind", "adk_write"
 SPREAD, PARTS_OF = "adk_spread", "adk_parts_of"
 _DETAILS, _PART = "adk_memory", "adk_part"
+_OPTIONAL = ("sealed", "built_on", "corrected_at")
 _ROOM = 1500  # What the tags leave.
 
 
@@ -66,7 +67,7 @@ def to_rows(stored: StoredEntry) -> list[Row]:
         "turn": stored.turn,
         "identifiers": stored.identifiers,
         "key": stored.key,
-        **({"sealed": stored.sealed} if stored.sealed else {}),
+        **{name: value for name in _OPTIONAL if (value := getattr(stored, name))},
     }
     tags = scope_tags(entry.namespace, MemorySearchFilter(session_id=metadata.session_id, kind=metadata.kind))
     own, text = {**tags, **id_tag(entry.id)}, json.dumps(details)
@@ -92,8 +93,8 @@ def from_row(row: Row, parts: Sequence[Row] = ()) -> StoredEntry:
         created_at=datetime.fromtimestamp(details["at"], UTC),
         metadata=MemoryMetadata(kind=MemoryKind(row.tags[KIND]), **about),
     )
-    turn, sealed = details["turn"] and TurnPlace(*details["turn"]), details.get("sealed", "")
-    return StoredEntry(entry=entry, key=details["key"], turn=turn, identifiers=details["identifiers"], sealed=sealed)
+    turn, more = details["turn"] and TurnPlace(*details["turn"]), {n: details[n] for n in _OPTIONAL if n in details}
+    return StoredEntry(entry=entry, key=details["key"], turn=turn, identifiers=details["identifiers"], **more)
 
 
 def _joined(row: Row, parts: Sequence[Row]) -> bytes:

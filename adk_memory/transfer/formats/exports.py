@@ -101,7 +101,7 @@ class _Memory(_Said):
     key: str | None = None
     names: Sequence[_Name] = ()
     sealed: str = ""
-    built_on: Sequence[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]] = ()
+    built_on: Sequence[Annotated[str, Field(pattern="^[0-9a-f]{8}$")]] = ()
     corrected_at: float | None = None
     signature: str = ""
     original: _Said | None = None

@@ -1,0 +1,95 @@
+"""Finds the replies and tools' notes that repeat a memory, so that they can be erased with it.
+
+A text that was written with the memory in view is a copy if it uses a word that only the memory could have given it.
+Any other has to share much of its wording.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adk_memory.core.records import entry_id, record_ids
+from adk_memory.core.search.index import Index
+from adk_memory.core.search.query import Keyword
+from adk_memory.core.stored import StoredEntry
+from adk_memory.core.wording import mark, words_of
+
+Rows = NDArray[np.bool_]
+
+_MANY_WORDS = 3
+
+
+@dataclass(frozen=True)
+class _Overlap:
+    """How many words of a source one later text has, not counting those that the user said in its conversation."""
+
+    row: int
+    shared: int
+    share: float
+    """Of the source's words."""
+    own: int
+    """No text that stays could have given them."""
+    unusual: int
+    """Of its own."""
+    pseudonyms: int
+    """Of its own."""
+
+
+def copies_in(index: Index, erased: Sequence[StoredEntry], spared: Collection[str] = ()) -> list[str]:
+    """The ids of the copies. `spared` are words that stay true, as after a correction."""
+    by_model = (index.rows["by_model"] & (index.rows["position"] >= 0)) | index.rows["by_tool"]
+    if not (by_model & (index.rows["created_at"] >= min(e.entry.created_at.timestamp() for e in erased))).any():
+        return []
+    ids = [id for each in erased for id in (record_ids(each.records[0]) if each.records else [each.id])]
+    sources = [index.row_of[id] for id in ids if id in index.row_of]
+    stays = np.ones(len(index), bool)
+    stays[sources] = False
+    copies: dict[str, None] = {}
+    for source in sources:
+        record = index.records[source]
+        carriers = {mark(entry_id(record)), mark(record.session_id)}
+        sessions = {record.session_id} - {None}
+        for overlap in _overlaps(index, source, stays & ~by_model, stays & by_model, spared):
+            copy = index.records[index.row_of.get(entry_id(index.records[overlap.row]), overlap.row)]
+            had_it_in_view = copy.session_id in sessions or not carriers.isdisjoint(copy.metadata.get("built_on", ()))
+            if _is_copy(index, overlap, source, had_it_in_view):
+                copies[entry_id(copy)] = None
+                carriers.add(mark(copy.id))  # A copy of a copy counts.
+                sessions.add(copy.session_id)
+    return list(copies)
+
+
+def _is_copy(index: Index, overlap: _Overlap, source: int, had_it_in_view: bool) -> bool:
+    if index.rows["by_tool"][overlap.row]:  # A note says one thing, which may be its own.
+        return overlap.pseudonyms > 0 or 2 * overlap.shared > len(words_of(index.records[overlap.row].text))
+    if index.rows["by_model"][source] and index.rows["position"][source] >= 0:  # A model has its stock phrases.
+        return had_it_in_view and overlap.unusual > 0 and (overlap.shared > 1 or overlap.pseudonyms > 0)
+    if had_it_in_view:
+        return overlap.own > 0 or overlap.shared >= _MANY_WORDS or overlap.share > 0.5
+    is_quoted = overlap.share >= 0.5 and (overlap.shared >= _MANY_WORDS or overlap.own > 0)
+    return is_quoted or overlap.pseudonyms > 0 or overlap.unusual > 1
+
+
+def _overlaps(index: Index, source: int, by_user: Rows, by_model: Rows, spared: Collection[str]) -> list[_Overlap]:
+    """With each later text of the model that shares a word, oldest first."""
+    rows = index.rows
+    words = {
+        word: is_unusual for word, is_unusual in words_of(index.records[source].text).items() if word not in spared
+    }
+    if not words:
+        return []
+    is_later = rows["created_at"] >= rows["created_at"][source]
+    counts = np.zeros((4, len(index)), np.int16)
+    holders = index.occurrences([Keyword((index.vocabulary.term(word),)) for word in words])
+    for (word, is_unusual), found in zip(words.items(), map(np.unique, holders), strict=True):
+        said, later = found[by_user[found]], found[by_model[found] & is_later[found]]
+        is_own = not len(said) and not (by_model[found] & ~is_later[found]).any()
+        later = later[~np.isin(rows["session"][later], rows["session"][said])]
+        counts[:, later] += np.array([[1], [is_own], [is_own and is_unusual], [is_own and word[0] == "["]], np.int16)
+    sharing = sorted(counts[0].nonzero()[0].tolist(), key=rows["created_at"].__getitem__)
+    return [
+        _Overlap(row, shared, shared / len(words), *rest)
+        for row, (shared, *rest) in zip(sharing, counts[:, sharing].T.tolist(), strict=True)
+    ]

@@ -1,0 +1,49 @@
+"""What a user has said on a topic, and all that has to go with it."""
+
+import copy
+from collections.abc import Sequence
+
+from adk_memory.core import reading
+from adk_memory.core.back_end import BackEnd
+from adk_memory.core.catalog import Catalog
+from adk_memory.core.drafts import check_key, check_text
+from adk_memory.core.erasure import PendingWrite, ruled_out, with_dependents
+from adk_memory.core.records import entry_id, is_head, turn_of
+from adk_memory.core.search.topic import rows_on
+from adk_memory.core.stored import StoredEntry
+from adk_memory.core.vector_back_end import VectorBackEnd
+from adk_memory.embedders.local import LocalEmbedder
+from adk_memory.errors import InvalidInputError
+from adk_memory.stores.in_memory import InMemoryVectorStore
+
+
+async def on_topic(back_end: BackEnd, namespace: str, topic: str) -> list[StoredEntry]:
+    """Oldest first."""
+    check_key("namespace", namespace)
+    if not check_text("The topic", topic).strip():
+        raise InvalidInputError("The topic is empty, so nothing was erased.")
+    await back_end.open()
+    listed = {} if isinstance(back_end, VectorBackEnd) else {e.id: e for e in await back_end.to_erase(namespace, None)}
+    ranker = back_end if isinstance(back_end, VectorBackEnd) else await _embedded_here(back_end, list(listed.values()))
+    if not (index := await ranker.index(namespace)):
+        return []
+    search, _ = await reading.as_search(ranker, topic, namespace)
+    asked = (await ranker.searcher.read(search))[-1]
+    rows = await rows_on(ranker.catalog, index, asked)
+    # An erasure that was cut short may have taken the very turns that named the topic.
+    turns = [PendingWrite(r.id, r.session_id, r.created_at) for r in index.records if is_head(r) and turn_of(r)]
+    half_erased = await ruled_out(back_end.tombstones, namespace, turns)
+    ids = list(half_erased.union(entry_id(index.records[row]) for row in rows))
+    found = await back_end.get(ids, to_erase=True) if ranker is back_end else [listed[id] for id in ids]
+    going = await with_dependents(back_end, namespace, found) if found else []
+    return sorted(going, key=lambda each: (each.entry.created_at, each.turn or ()))
+
+
+async def _embedded_here(back_end: BackEnd, entries: Sequence[StoredEntry]) -> VectorBackEnd:
+    """A back end that ranks by itself gives its best matches, but never says where a topic ends."""
+    catalog = Catalog(InMemoryVectorStore(), LocalEmbedder(), copy.copy(back_end.redactor))
+    ranker = VectorBackEnd(catalog, back_end.retention, None)
+    if entries:
+        await ranker.put(await ranker.prepare(entries))
+    await ranker.open()
+    return ranker
