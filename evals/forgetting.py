@@ -73,7 +73,8 @@ async def score_repeats(service: Any, user: str, story: dict[str, Any], counts: 
         session = each["of"].partition(".")[0]
         erased = [entry for label, entry in stored.items() if label.startswith(f"{session}.")]
         going = await with_dependents(service.memory.back_end, user_namespace(APP, user), erased)
-        copies = {label for label, entry in stored.items() if entry in going and entry not in erased}
+        also = {entry.id for entry in going} - {entry.id for entry in erased}
+        copies = {label for label, entry in stored.items() if entry.id in also}
         others = {label for label in copies if not label.startswith("r")}
         counts.update({each["kind"]: 1, f"{each['kind']} found": f"r{number}.1" in copies})
         counts.update(erasures=1, others=len(others), general=sum(label.startswith("f") for label in others))

@@ -23,7 +23,9 @@ from adk_memory.transfer.moving import entry_fields
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", type=options.name, metavar="ID", help="a memory's id, as `list` shows it")
-    parser.add_argument("--topic", type=options.name, help='what the user said about this, such as "my divorce"')
+    parser.add_argument(
+        "--topic", type=options.name, help='what the user said about this, as "my divorce; the custody hearing"'
+    )
     options.add(parser, options.STORE, options.OWNER, "--session", options.ERASING)
     options.add(parser, "--key-env --embedder", options.POLICY)
 
@@ -69,8 +71,10 @@ async def _forget_topic(args: argparse.Namespace, place: Opened, namespace: str)
         await memory.delete_many([])  # This may be the retry of an erasure whose bytes had to wait.
         raise status.NoMatchError("Nothing on that topic was found, so nothing was erased. Other words may find it.")
     if not args.json:
-        columns = [Column("ID", style="dim", overflow="fold", min_width=8), Column("Date", no_wrap=True), "Memory"]
-        print_table(columns, [[short_id(each.id), day(each.created_at), described(each)] for each in going])
+        print_table(
+            ["ID", Column("Date", no_wrap=True), "Memory"],
+            [[short_id(each.id), day(each.created_at), described(each)] for each in going],
+        )
     elif not (args.yes or args.dry_run):
         raise InvalidInputError("With --json, look with --dry-run first, and then pass --yes.")
     what, ids = f"these {counted(len(going), 'memory')} of {owner_label(namespace)}", [each.id for each in going]

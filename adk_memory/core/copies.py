@@ -1,7 +1,7 @@
 """Finds the replies and tools' notes that repeat a memory, so that they can be erased with it.
 
 A text that was written with the memory in view is a copy if it uses a word that only the memory could have given it.
-Any other has to share much of its wording.
+An everyday word counts if it is much of the memory, or the two are near in meaning. Any other text has to share more.
 """
 
 from collections.abc import Collection, Sequence
@@ -19,6 +19,7 @@ from adk_memory.core.wording import mark, words_of
 Rows = NDArray[np.bool_]
 
 _MANY_WORDS = 3
+_MUCH_OF_IT = 0.2
 
 
 @dataclass(frozen=True)
@@ -47,29 +48,35 @@ def copies_in(index: Index, erased: Sequence[StoredEntry], spared: Collection[st
     stays = np.ones(len(index), bool)
     stays[sources] = False
     copies: dict[str, None] = {}
+    by_user, by_model = stays & ~by_model, stays & by_model
     for source in sources:
         record = index.records[source]
         carriers = {mark(entry_id(record)), mark(record.session_id)}
         sessions = {record.session_id} - {None}
-        for overlap in _overlaps(index, source, stays & ~by_model, stays & by_model, spared):
+        for overlap in _overlaps(index, source, by_user, by_model, spared):
             copy = index.records[index.row_of.get(entry_id(index.records[overlap.row]), overlap.row)]
             had_it_in_view = copy.session_id in sessions or not carriers.isdisjoint(copy.metadata.get("built_on", ()))
-            if _is_copy(index, overlap, source, had_it_in_view):
+            if _is_copy(index, overlap, source, had_it_in_view, by_user):
                 copies[entry_id(copy)] = None
                 carriers.add(mark(copy.id))  # A copy of a copy counts.
                 sessions.add(copy.session_id)
     return list(copies)
 
 
-def _is_copy(index: Index, overlap: _Overlap, source: int, had_it_in_view: bool) -> bool:
+def _is_copy(index: Index, overlap: _Overlap, source: int, had_it_in_view: bool, by_user: Rows) -> bool:
+    def is_about_it() -> bool:
+        elsewhere = index.rows["session"] != index.rows["session"][overlap.row]
+        return index.is_nearest(source, overlap.row, by_user & elsewhere)
+
     if index.rows["by_tool"][overlap.row]:  # A note says one thing, which may be its own.
         return overlap.pseudonyms > 0 or 2 * overlap.shared > len(words_of(index.records[overlap.row].text))
     if index.rows["by_model"][source] and index.rows["position"][source] >= 0:  # A model has its stock phrases.
         return had_it_in_view and overlap.unusual > 0 and (overlap.shared > 1 or overlap.pseudonyms > 0)
     if had_it_in_view:
-        return overlap.own > 0 or overlap.shared >= _MANY_WORDS or overlap.share > 0.5
+        is_plain = overlap.unusual > 0 or overlap.share > 0.5 or (overlap.own > 0 and overlap.share >= _MUCH_OF_IT)
+        return is_plain or ((overlap.own > 0 or overlap.shared >= _MANY_WORDS) and is_about_it())
     is_quoted = overlap.share >= 0.5 and (overlap.shared >= _MANY_WORDS or overlap.own > 0)
-    return is_quoted or overlap.pseudonyms > 0 or overlap.unusual > 1
+    return is_quoted or overlap.pseudonyms > 0 or overlap.unusual > 1 or (overlap.own > 1 and is_about_it())
 
 
 def _overlaps(index: Index, source: int, by_user: Rows, by_model: Rows, spared: Collection[str]) -> list[_Overlap]:

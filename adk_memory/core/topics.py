@@ -16,20 +16,26 @@ from adk_memory.embedders.local import LocalEmbedder
 from adk_memory.errors import InvalidInputError
 from adk_memory.stores.in_memory import InMemoryVectorStore
 
+_MOST_WORDINGS, _LONGEST = 10, 500
+
 
 async def on_topic(back_end: BackEnd, namespace: str, topic: str) -> list[StoredEntry]:
-    """Oldest first."""
+    """Oldest first. Semicolons part several wordings, and what any of them finds is on the topic."""
     check_key("namespace", namespace)
-    if not check_text("The topic", topic).strip():
+    wordings = [each for each in check_text("The topic", topic).split(";") if any(map(str.isalnum, each))]
+    if not wordings:
         raise InvalidInputError("The topic is empty, so nothing was erased.")
+    if len(wordings) > _MOST_WORDINGS or len(topic) > _LONGEST:
+        raise InvalidInputError(f"A topic has at most {_MOST_WORDINGS} wordings, and {_LONGEST} characters in all.")
     await back_end.open()
     listed = {} if isinstance(back_end, VectorBackEnd) else {e.id: e for e in await back_end.to_erase(namespace, None)}
     ranker = back_end if isinstance(back_end, VectorBackEnd) else await _embedded_here(back_end, list(listed.values()))
     if not (index := await ranker.index(namespace)):
         return []
-    search, _ = await reading.as_search(ranker, topic, namespace)
-    asked = (await ranker.searcher.read(search))[-1]
-    rows = await rows_on(ranker.catalog, index, asked)
+    rows = []
+    for wording in wordings:
+        search, _ = await reading.as_search(ranker, wording.strip(), namespace)
+        rows += await rows_on(ranker.catalog, index, (await ranker.searcher.read(search))[-1])
     # An erasure that was cut short may have taken the very turns that named the topic.
     turns = [PendingWrite(r.id, r.session_id, r.created_at) for r in index.records if is_head(r) and turn_of(r)]
     half_erased = await ruled_out(back_end.tombstones, namespace, turns)

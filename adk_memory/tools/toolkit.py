@@ -41,7 +41,8 @@ FORGET_DESCRIPTION = (
 )
 FORGET_TOPIC_DESCRIPTION = (
     "Erases for good what this user has said on one topic, with the replies to it. Use it only when the user asks. "
-    '`topic` is a few of their own words, such as "my divorce". They are shown what will go, and have to confirm.'
+    "`topic` is a few of their own words. After semicolons, add other words that they used for it, as in "
+    '"my divorce; the custody hearing". They are shown what will go, and have to confirm.'
 )
 CORRECT_DESCRIPTION = (
     "Replaces the text of one memory, when the user says that it is wrong. `memory_id` is an `id` from a memory "

@@ -215,6 +215,15 @@ class Index:
     def similarities(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
         return np.concatenate([block @ vector for block in self._blocks])
 
+    def is_nearest(self, row: int, to: int, among: NDArray[np.bool_]) -> bool:
+        """Whether none of `among` is nearer in meaning to the row `to`. Without vectors, none is known to be."""
+        for block in self._blocks:
+            if to < len(block):
+                nearness = self.similarities(block[to])
+                return bool(nearness[row] >= nearness[among].max(initial=-1))
+            to -= len(block)
+        return True
+
     def occurrences(self, keywords: Sequence[Keyword]) -> list[NDArray[np.int32]]:
         """For each keyword, the rows that hold it: a row once for each time it does."""
         terms = _as_numbers([term for keyword in keywords for term in keyword.terms])

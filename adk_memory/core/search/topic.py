@@ -26,8 +26,10 @@ Exchange = Sequence[int]
 
 _CANDIDATES, _SAMPLE = 300, 100
 # In standard deviations above an unrelated exchange.
-_ENOUGH = 3.4
-_ALL_THE_WORDS = 2.0
+_ENOUGH = 2.8
+_NAMED = 1.0
+"""How far above enough an exchange is if one of its texts has all the topic's words."""
+_ALL_THE_WORDS = 1.5
 _IN_THE_REPLY = 0.7
 _CARRIES_ON_FROM, _CARRIES_ON, _CARRIES_BACK = 1.5, 0.6, 0.3
 _PERSON = r"\[PERSON_(?P<suffix>\w+)\]"
@@ -44,11 +46,12 @@ async def rows_on(catalog: Catalog, index: Index, asked: Asked) -> list[int]:
     nearness = index.similarities(asked.vector) / asked.calibration.noise
     score = await _meaning(catalog, index, asked, exchanges, nearness, words) + _ALL_THE_WORDS * words
     # The more exchanges there are, the higher the best of them by chance.
-    is_on = _with_follow_ups(index, exchanges, score) >= _ENOUGH + 0.5 * max(math.log10(len(exchanges) / 100), 0)
-
+    enough = _ENOUGH + 0.5 * max(math.log10(len(exchanges) / 100), 0)
     names_it = held.all(axis=0) & bool(len(held))
+    score = np.maximum(score, [(enough + _NAMED) * names_it[own].any() for own in exchanges])
+    is_on = _with_follow_ups(index, exchanges, score) >= enough
+
     taken = {row for own, on in zip(exchanges, is_on, strict=True) if on for row in own}
-    taken.update(np.flatnonzero(names_it & ~index.rows["by_model"]).tolist())
     taken.update(source for row in list(taken) for source in index.derived.get(row, ()))
     taken.update(_about_the_same_people(index, taken, asked.text))
     return [row for own in exchanges if not taken.isdisjoint(own) for row in own]
@@ -110,7 +113,7 @@ def _text(index: Index, exchange: Exchange, nearness: Scores) -> str:
 def _with_follow_ups(index: Index, exchanges: Sequence[Exchange], score: Scores) -> Scores:
     """Talk stays on a topic for a while without naming it again."""
     conversation = index.conversation[[own[0] for own in exchanges]]
-    carried, is_next = np.clip(score - _CARRIES_ON_FROM, 0, _ENOUGH), conversation[1:] == conversation[:-1]
+    carried, is_next = np.clip(score - _CARRIES_ON_FROM, 0, _ENOUGH + _NAMED), conversation[1:] == conversation[:-1]
     forward, back = np.r_[0, carried[:-1] * is_next], np.r_[carried[1:] * is_next, 0]
     total: Scores = score + np.maximum(_CARRIES_ON * forward, _CARRIES_BACK * back)
     return total
