@@ -1,10 +1,11 @@
-"""Every Python example in the manual runs, and every link in it leads somewhere."""
+"""Every Python example in the manual runs, every link in it leads somewhere, and the references are current."""
 
 import ast
 import asyncio
 import inspect
 import os
 import re
+import runpy
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -51,6 +52,12 @@ def test_links_lead_somewhere(page):
         if not target.exists() or (heading and heading not in headings(target)):
             broken.append(f"{path}#{heading}")
     assert broken == []
+
+
+def test_the_references_are_what_the_code_generates():
+    generated = runpy.run_path(str(ROOT / "scripts/references.py"))["pages"]()
+    stale = [named(page) for page, text in generated.items() if page.read_text() != text]
+    assert stale == [], "Run .venv/bin/python scripts/references.py, and commit what it writes."
 
 
 def headings(page):
