@@ -1,0 +1,83 @@
+"""What `MemoryPlugin`, with its default settings, would add to a model's request."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from adk_memory.adk.repeats import is_shown
+from adk_memory.context.text import character_budget, one_line
+from adk_memory.core.recall.reasons import Reason, Reasons
+from adk_memory.core.recall.request import Exchange, Request, Talk
+from adk_memory.core.redacting_memory import RedactingMemory
+from adk_memory.entries import Role
+from adk_memory.errors import InvalidInputError
+from adk_memory.tools.blocks import MAX_MEMORIES, MAX_PROFILE_TOKENS, profile_text, recalled_block
+from adk_memory.tools.retrieval import Retrieved
+from adk_memory.tools.user_memory import as_recollections
+
+_SPEAKER = re.compile(r"^[ \t]*(user|agent|assistant|model)[ \t]*:", re.IGNORECASE | re.MULTILINE)
+_NO_ROOM = "It was found, but the block had no room for it, or the profile, the conversation or a better match says it."
+
+
+@dataclass(frozen=True)
+class Sending:
+    profile: str
+    block: str
+    recalled: Sequence[Exchange]
+    """Those in the block, the best first."""
+    in_profile: Sequence[str]
+    dropped: Sequence[str]
+    """The ids of those that were recalled, and then left out of the block."""
+    reasons: Mapping[str, str]
+
+    @property
+    def text(self) -> str:
+        return f"{self.profile}\n{self.block}".strip()
+
+    def reason(self, id: str) -> Reason:
+        if isinstance(self.reasons, Reasons) and id in self.reasons:
+            reason = self.reasons.about(id)
+        elif found := next((each.said for each in self.recalled if each.said.entry.id == id), None):
+            reason = Reason("It was recalled.", found.score, list(found.signals.items()))
+        elif id in self.in_profile:
+            reason = Reason("It is in the profile.")
+        else:
+            reason = Reason("The back end ranks by itself, and does not say why it left a memory out.")
+        is_dropped = id in self.dropped and id not in self.in_profile
+        return Reason(_NO_ROOM, reason.score, reason.signals, reason.place) if is_dropped else reason
+
+    def is_sent(self, id: str) -> bool:
+        """Alone, or as the question or the reply beside one that is."""
+        if id in self.in_profile or any(each.said.entry.id == id for each in self.recalled):
+            return True
+        return self.reason(id).cause == "It was recalled."
+
+
+def talk_of(earlier: str, message: str) -> Talk:
+    """Each earlier turn starts on a line of its own, with who spoke."""
+    before, *parts = _SPEAKER.split(earlier)
+    if before.strip():
+        raise InvalidInputError('Start each earlier turn with "User:" or "Agent:", so that it is plain who spoke.')
+    roles: list[Role] = ["user" if speaker.lower() == "user" else "model" for speaker in parts[::2]]
+    turns = [(role, text.strip()) for role, text in zip(roles, parts[1::2], strict=True) if text.strip()]
+    return [*turns, ("user", message)]
+
+
+async def sending(memory: RedactingMemory, namespace: str, talk: Talk) -> Sending:
+    """In a new conversation that has had these turns. It does not count as use."""
+    room = character_budget("max_profile_tokens", MAX_PROFILE_TOKENS)
+    request = Request(namespace=namespace, talk=talk, limit=MAX_MEMORIES, profile_characters=room, explains=True)
+    recalled = await memory.recall(request)
+    told, said = as_recollections(recalled, namespace), {one_line(text) for _, text in talk}
+    found = Retrieved(told.memories, told.profile, [], {})
+    block = recalled_block(found, is_shown=lambda each: is_shown(each, said, session_id=""), said=said)
+    has_room = [each.as_item().key in block.shows for each in told.memories]
+    exchanges = list(zip(recalled.exchanges, has_room, strict=True))
+    return Sending(
+        profile_text(found),
+        block.text,
+        recalled=[each for each, is_in in exchanges if is_in],
+        in_profile=[each.said.entry.id for each in recalled.profile],
+        dropped=[each.said.entry.id for each, is_in in exchanges if not is_in],
+        reasons=recalled.reasons,
+    )
