@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from adk_memory import InMemoryVectorStore, VectorMemory, create_memory_service
+from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, VectorMemory, create_memory_service
 from adk_memory.errors import InvalidInputError
 from adk_memory.services.service import MemoryService
 from tests.support.adk import recall, tell
@@ -56,6 +56,14 @@ async def test_a_standing_fact_is_in_it(service, fact):
 async def test_other_people_and_passing_talk_are_not(service, said):
     await tell(service, said, "I am an assistant, and I always answer briefly.")
     assert await profile(service) == []
+
+
+async def test_a_fact_that_reads_as_another_persons_does_not_silence_its_source(service):
+    await tell(service, said := "I'm allergic to penicillin. It gives me hives.")
+    [source] = [entry async for entry in service.memory.entries()]
+    about = MemoryMetadata(kind=MemoryKind.SEMANTIC, sources={source.id: source.created_at})
+    await service.memory.add("Is allergic to penicillin, which causes hives.", namespace="adk/app/u", metadata=about)
+    assert await profile(service) == [said]
 
 
 async def test_of_a_mixed_turn_only_the_users_part_is_kept(service):

@@ -80,7 +80,8 @@ def _statements(index: Index, eligible: Rows, confided: Rows) -> list[_Statement
     is_own = eligible & (~index.rows["by_model"] | (index.rows["position"] < 0))
     is_own &= (whole.about("other") < _LIKELY) | is_buried
     for fact, sources in index.derived.items():  # A fact speaks for its sources, and was chosen to last.
-        chance[fact], is_own[sources] = max(chance[fact], _SURE), False
+        if is_own[fact] or not eligible[fact]:  # One that is mistaken for another person's must not silence them.
+            chance[fact], is_own[sources] = max(chance[fact], _SURE), False
     is_secret = (whole.sensitive > np.where(confided, SENSITIVE, _PRIVATE)) | (confided & (chance < _SURE))
     is_change = whole.change > _LIKELY
     rows = np.flatnonzero(is_own & ~is_secret & ((chance > _LIKELY) | is_change))

@@ -59,10 +59,10 @@ class Reasons(Mapping[str, str]):
 
     def about(self, id: str) -> Reason:
         index, row = self._index, self._rows[id]
+        if row in self._chosen:
+            return self._scoring(row, "It is in the profile." if row in self._in_profile else "It was recalled.")
         if row in self._in_profile:
             return Reason("It is in the profile.")
-        if row in self._chosen:
-            return self._scoring(row, "It was recalled.")
         if index.rows["superseded"][row]:
             return Reason("A newer fact has superseded it.")
         if not self._eligible[row]:

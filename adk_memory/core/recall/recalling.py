@@ -121,7 +121,8 @@ class _View:
             said, subject = read[pick.row], chosen[pick.row]
             text = said.entry.content if subject == profile.PINNED else profile.standing_part(_text(said))
             asked = question_in(_text(read[pick.asked])) if pick.asked in read else None
-            entries.append(Exchange(said=said, text=text, asked=asked, subject=subject))
+            beside = [read[pick.asked].entry.id] if asked else []
+            entries.append(Exchange(said=said, text=text, asked=asked, beside=beside, subject=subject))
         return entries
 
     def pick(self, searcher: Searcher, asked: Sequence[Asked]) -> tuple[list[Pick], Scored, Rows]:
@@ -152,6 +153,7 @@ class _View:
                     reply=passage(_text(read[pick.reply]), query, more * _REPLY_CHARACTERS)
                     if pick.reply in read
                     else None,
+                    beside=[read[row].entry.id for row in (pick.asked, pick.reply) if row in read],
                     is_latest=pick.is_latest,
                 )
             )

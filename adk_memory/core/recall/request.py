@@ -40,6 +40,8 @@ class Exchange:
     asked: str | None = field(default=None, repr=False)
     """The question that it answered."""
     reply: str | None = field(default=None, repr=False)
+    beside: Sequence[str] = ()
+    """The ids of the question and the reply."""
     is_latest: bool = False
     """It changes an earlier memory, and nothing that was found changes it."""
     subject: str | None = None
