@@ -29,14 +29,13 @@ async def export(person: Person, *, reveals: bool) -> tuple[bytes, Receipt]:
 
 
 def lines_of(receipt: Receipt) -> dict[str, str]:
-    return {
-        _PLACES[
-            line.place
-        ]: f"Left out. To reach {_PLACES[line.place].lower()}, start the console with {_OPTIONS[line.place]}."
-        if line.outcome is Outcome.NOT_GIVEN
-        else line.summary[:1].upper() + line.summary[1:]
-        for line in receipt.lines
-    }
+    lines = {}
+    for line in receipt.lines:
+        if line.outcome is Outcome.NOT_GIVEN:
+            lines[_PLACES[line.place]] = f"Left out, as the console was started without {_OPTIONS[line.place]}."
+        else:
+            lines[_PLACES[line.place]] = line.summary[:1].upper() + line.summary[1:]
+    return lines
 
 
 @asynccontextmanager

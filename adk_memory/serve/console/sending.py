@@ -1,8 +1,9 @@
 """What `MemoryPlugin`, with its default settings, would add to a model's request."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import compress
 
 from adk_memory.adk.repeats import is_shown
 from adk_memory.context.text import character_budget, one_line
@@ -25,9 +26,11 @@ class Sending:
     block: str
     recalled: Sequence[Exchange]
     """Those in the block, the best first."""
-    in_profile: Sequence[str]
+    in_profile: Set[str]
+    ids: Set[str]
+    """The ids of all that the text holds, with the questions and replies."""
     dropped: Sequence[str]
-    """The ids of those that were recalled, and then left out of the block."""
+    """Of those that were recalled, and then left out of the block."""
     reasons: Mapping[str, str]
 
     @property
@@ -39,18 +42,11 @@ class Sending:
             reason = self.reasons.about(id)
         elif found := next((each.said for each in self.recalled if each.said.entry.id == id), None):
             reason = Reason("It was recalled.", found.score, list(found.signals.items()))
-        elif id in self.in_profile:
-            reason = Reason("It is in the profile.")
         else:
             reason = Reason("The back end ranks by itself, and does not say why it left a memory out.")
-        is_dropped = id in self.dropped and id not in self.in_profile
-        return Reason(_NO_ROOM, reason.score, reason.signals, reason.place) if is_dropped else reason
-
-    def is_sent(self, id: str) -> bool:
-        """Alone, or as the question or the reply beside one that is."""
-        if id in self.in_profile or any(each.said.entry.id == id for each in self.recalled):
-            return True
-        return self.reason(id).cause == "It was recalled."
+        if id in self.ids:
+            return replace(reason, cause="It is in the profile." if id in self.in_profile else "It was recalled.")
+        return replace(reason, cause=_NO_ROOM) if id in self.dropped else reason
 
 
 def talk_of(earlier: str, message: str) -> Talk:
@@ -72,12 +68,18 @@ async def sending(memory: RedactingMemory, namespace: str, talk: Talk) -> Sendin
     found = Retrieved(told.memories, told.profile, [], {})
     block = recalled_block(found, is_shown=lambda each: is_shown(each, said, session_id=""), said=said)
     has_room = [each.as_item().key in block.shows for each in told.memories]
-    exchanges = list(zip(recalled.exchanges, has_room, strict=True))
+    shown = list(compress(recalled.exchanges, has_room))
+    sent = {*_ids(recalled.profile), *_ids(shown)}
     return Sending(
         profile_text(found),
         block.text,
-        recalled=[each for each, is_in in exchanges if is_in],
-        in_profile=[each.said.entry.id for each in recalled.profile],
-        dropped=[each.said.entry.id for each, is_in in exchanges if not is_in],
+        recalled=shown,
+        in_profile=set(_ids(recalled.profile)),
+        ids=sent,
+        dropped=[id for id in _ids(recalled.exchanges) if id not in sent],
         reasons=recalled.reasons,
     )
+
+
+def _ids(exchanges: Sequence[Exchange]) -> list[str]:
+    return [id for each in exchanges for id in (each.said.entry.id, *each.beside)]

@@ -17,14 +17,14 @@ from adk_memory.stores.base import Record
 
 router = APIRouter(prefix="/people/{who}")
 
-MOST_TICKED = 200
+_MOST_TICKED = 200
 _SESSIONS_STAY = "ADK's session service keeps its own copy of a conversation, and this does not erase that."
 
 
 @router.get("/memories/{handle}/forget")
 async def preview_memory(person: ThisPerson, handle: str) -> Response:
     going = await _with_dependents(person, [person.memory(handle)])
-    shown = person.show(going[:MOST_TICKED])
+    shown = person.show(_to_tick(person, going))
     return render("forget_memory.html", person.console, person=person, going=len(going), shown=shown)
 
 
@@ -35,7 +35,7 @@ async def preview_topic(person: ThisPerson, form: Posted) -> Response:
         topic = form.required("topic", "Type a topic, such as the knee operation.")
         found = await memory.forget_topic(topic, namespace=person.namespace, dry_run=True)
         going = person.held.among(each.id for each in found)
-    shown = person.show(going[:MOST_TICKED]) if going else []
+    shown = person.show(_to_tick(person, going)) if going else []
     number = None if going is None else len(going)
     return render("forget_topic.html", person.console, person=person, form=form, going=number, shown=shown)
 
@@ -104,6 +104,14 @@ async def forget_person(person: ThisPerson) -> Response:
     gone = await person.gone([head.id for head in person.held.heads]) if done["memory"].is_complete else []
     title = "Person erased" if done.is_complete else "The erasure is incomplete"
     return see(person.receipt(title, requests.lines_of(done), ids=gone, is_complete=done.is_complete).url)
+
+
+def _to_tick(person: Person, going: Sequence[Record]) -> list[Record]:
+    """The first of them, and every fact that cannot outlast those."""
+    first = list(going[:_MOST_TICKED])
+    while facts := person.held.drawn_from({head.id for head in first}):
+        first += facts
+    return first
 
 
 async def _with_dependents(person: Person, heads: Sequence[Record]) -> list[Record]:

@@ -41,7 +41,7 @@ async def answer(person: ThisPerson, form: Posted) -> Response:
 
 def _nearest_misses(person: Person, sent: Sending) -> list[Record]:
     ids = sent.reasons or sent.dropped
-    return person.held.among(islice((id for id in ids if not sent.is_sent(id)), _OTHERS))
+    return person.held.among(islice((id for id in ids if id not in sent.ids), _OTHERS))
 
 
 def _best_of(heads: list[Record], sent: Sending) -> list[Record]:

@@ -22,7 +22,7 @@ router = APIRouter(prefix="/redaction")
 
 EXAMPLE = (
     "Hi, this is Marla Okonkwo, born 14 March 1961, MRN 4471902. I moved to 18 Alder Street, Portland last month, and "
-    "my new number is 415-555-0132. Dr. Feldman at Riverside Clinic raised my warfarin to 5 mg. Please send the "
+    "my phone number is 415-555-0132. Dr. Feldman at Riverside Clinic raised my warfarin to 5 mg. Please send the "
     "results to marla.okonkwo@example.com before my trip to Lisbon on June 3."
 )
 
