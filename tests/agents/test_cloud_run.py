@@ -1,4 +1,4 @@
-"""`adk deploy cloud_run` as docs/deployment.md has it, with a `gcloud` that keeps what it would upload."""
+"""`adk deploy cloud_run` as docs/google-cloud.md has it, with a `gcloud` that keeps what it would upload."""
 
 import json
 import os
@@ -22,9 +22,8 @@ cp -R "$2" "$UPLOADED"
 def test_what_is_uploaded_remembers_and_stores_no_identifier(tmp_path, monkeypatch):
     (gcloud := tmp_path / "gcloud").write_text(GCLOUD)
     gcloud.chmod(0o700)
-    recipe = re.search(r"^adk (deploy cloud_run.*?[^\\])$", (PROJECT / "docs/deployment.md").read_text(), re.M | re.S)[
-        1
-    ]
+    page = (PROJECT / "docs/google-cloud.md").read_text()
+    recipe = re.search(r"^adk (deploy cloud_run.*?[^\\])$", page, re.M | re.S)[1]
     recipe = recipe.replace("\\\n", "").replace("$SESSIONS", "sqlite:///data/sessions.db")
     app = tmp_path / "app"
     settings = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}", "UPLOADED": str(app)}

@@ -1,4 +1,4 @@
-"""The recipes of docs/deployment.md, up to where Google's servers would take over. The patient is made up."""
+"""The recipes of docs/google-cloud.md, up to where Google's servers would take over. The patient is made up."""
 
 import copy
 import json
