@@ -22,6 +22,8 @@ def isolated_settings(monkeypatch, tmp_path_factory):
         "ADK_MEMORY_POLICY",
         "ADK_MEMORY_AUDIT",
         "ADK_MEMORY_OLD_KEY",
+        "ADK_MEMORY_MCP_TOKEN",
+        "ADK_MEMORY_MCP_SECRET",
         "GOOGLE_CLOUD_AGENT_ENGINE_ID",
     ]:
         monkeypatch.delenv(name, raising=False)

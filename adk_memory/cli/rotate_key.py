@@ -8,11 +8,12 @@ import argparse
 
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
-from adk_memory.cli.settings import AbsentEmbedder, find_key
+from adk_memory.cli.settings import AbsentEmbedder, find_key, key_mismatch, key_of
 from adk_memory.cli.terminal import confirm, note, print_json, progress, say
 from adk_memory.context.text import counted
 from adk_memory.core.rotation import rotate
 from adk_memory.errors import ConfigurationError
+from adk_memory.settings import KEY_VARIABLE, OLD_KEY_VARIABLE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +24,13 @@ async def run(args: argparse.Namespace) -> int:
     async with opened(args.uri, audit=args.audit) as place:
         if "key" not in place.identity:
             raise ConfigurationError("The store was never written with a key, so there is none to rotate.")
+        if not key_of(place.identity, key := find_key(args.key_env)):
+            raise ConfigurationError(
+                f"{key_mismatch('The store', place.identity['key'], key)} Put the key that it has now in "
+                f"{OLD_KEY_VARIABLE}, and the new one in {KEY_VARIABLE}."
+            )
         embedder = AbsentEmbedder(place.identity["embedder"])
-        memory = place.memory("pseudonymize", embedder=embedder, key=find_key(args.key_env))
+        memory = place.memory("pseudonymize", embedder=embedder, key=key)
         if not (args.yes or confirm("Does every process that uses this store have the new key?")):
             say("Nothing was changed.")
             return status.ATTENTION

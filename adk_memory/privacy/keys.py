@@ -164,7 +164,9 @@ def explicit_key(source: KeySource | None = None) -> Key | None:
         return Key(secret, KEY_VARIABLE, retired=old_keys()) if secret else None
     with failing_as(ConfigurationError, "The function in key= raised {}, so nothing was opened."):
         given = source() if callable(source) else source
-    secrets: Sequence[Any] = given if isinstance(given, list | tuple) and given else [given]
+    secrets: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
+    if not secrets:
+        raise ConfigurationError("key= gives no key, but an empty list.")
     return Key(secrets[0], retired=list(map(Key, secrets[1:])))
 
 

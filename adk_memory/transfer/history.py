@@ -43,6 +43,7 @@ async def import_history(
     """Saves turns under the ids that the live service gives them. Turns stored since the history ended stay."""
     back_end, session_id = memory.back_end, history.session_id
     catalog, redactor = back_end.catalog, back_end.redactor
+    await back_end.open()  # Ids come from the store's first key, which only the store can name.
     acceptable = [turn for turn in history.turns if _is_acceptable(turn)]
     if session_id == "":
         session_id = f"imported-{digest([await _text_digest(t.text, redactor, namespace) for t in acceptable])[:12]}"

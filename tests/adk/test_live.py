@@ -68,8 +68,8 @@ def start(service, line):
             line.instructions.append(llm_request.config.system_instruction)
             yield line
 
-    def start(**options):
-        plugin = MemoryPlugin(MemoryConfig(pinned=["Uses a hearing aid."]))
+    def start(save=True, **options):
+        plugin = MemoryPlugin(MemoryConfig(pinned=["Uses a hearing aid."], save=save))
         return make_runner(Agent(name="nurse", model=Live(), **options), memory=service, plugins=[plugin])
 
     return start
@@ -129,4 +129,17 @@ async def test_a_message_that_a_guard_blocks_is_not_saved(start, service):
         return None
 
     await call(start(before_model_callback=guard), type_in, "Hello.", "Double my oxycodone.", "Goodbye.")
+    assert await remembered(service) == [ALLERGY, "Hello.", REPLY, "Goodbye.", REPLY]
+
+
+@pytest.mark.parametrize("send", [type_in, speak])
+async def test_a_part_of_a_call_can_be_off_the_record(start, service, send):
+    said = []
+
+    def send_and_note(queue, text):
+        said.append(text)
+        send(queue, text)
+
+    runner = start(save=lambda context: "oxycodone" not in said[-1])
+    await call(runner, send_and_note, "Hello.", "I take oxycodone.", "Goodbye.")
     assert await remembered(service) == [ALLERGY, "Hello.", REPLY, "Goodbye.", REPLY]

@@ -64,3 +64,16 @@ def test_prune_takes_the_expired_and_only_if_asked_the_unused(cli, clinic, texts
     assert cli("prune", "--unused-for", "90d", "--dry-run", "--json").json == {"matched": 3, "erased": 0}
     cli("prune", "--unused-for", "90d", "--yes")
     assert texts() == ["Fresh."]
+
+
+def test_forget_a_topic_shows_what_will_go_and_asks(cli, clinic, texts):
+    argv = ["forget", "--user", "ana", "--topic", "lisinopril"]
+    assert DOSE in cli(*argv, typed="n\n", code=3).out
+    assert cli(*argv, "--dry-run", "--json").json["erased"] == 0
+    assert "--dry-run" in cli(*argv, "--json", code=2).err
+    assert len(texts()) == 4
+    assert "Erased 1 memory" in cli(*argv, "--yes").out
+    assert len(texts()) == 3
+    assert DOSE not in texts()
+    assert "Nothing on that topic" in cli(*argv, "--yes", code=3).err
+    cli("forget", "--topic", "green tea", "--yes", code=2)

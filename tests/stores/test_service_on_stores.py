@@ -138,3 +138,23 @@ async def test_the_profile_and_filters(uri):
         assert entry.content == ALLERGY
         await service.delete_memory(**user, memory_id=entry.id)
         assert await service.profile(**user) == []
+
+
+async def test_a_correction_a_topic_and_a_rotation(uri):
+    user, old, new = {"app_name": "app", "user_id": "u"}, "old-key-" * 4, "new-key-" * 4
+    sessions = [make_session(SISTER, id="a"), make_session("My divorce is going to court.", id="b")]
+    sessions.append(make_session(make_event(ALLERGY, id="allergy"), id="c"))
+    async with serving(uri, key=old, privacy="reversible") as service:
+        for session in sessions:
+            await service.add_session_to_memory(session)
+        await service.update_memory(**user, memory_id="allergy", text="I am allergic to latex.")
+        assert len(await service.forget_topic(**user, topic="my divorce")) == 1
+    async with serving(uri, key=[new, old]) as service:
+        assert await service.rotate_key() == 2
+    async with serving(uri, key=new) as service:
+        for session in sessions:
+            await service.add_session_to_memory(session)
+        assert (await recall(service, "Marla Okonkwo"))[0] == SISTER
+        assert "I am allergic to latex." in [entry.content for entry in await service.profile(**user)]
+    stored = await everything_in(uri)
+    assert [word for word in ["divorc", "penicillin", "okonkwo", "latex"] if word in stored] == ["latex"]

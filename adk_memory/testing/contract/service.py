@@ -135,6 +135,26 @@ class ServiceContract:
         assert await _recall(service, "asthma") == ["My asthma is back."]
         assert await _recall(service, "asthma", other) == ["I have asthma."]
 
+    async def test_a_correction_is_redacted_and_lasts(self, service: Any, held: Held) -> None:
+        await service.add_session_to_memory(session := _session("I have mild asthma."))
+        [found] = (await service.search_memory(**USER, query="asthma")).memories
+        with pytest.raises(InvalidInputError):
+            await service.update_memory(**USER | {"user_id": "other"}, memory_id=found.id, text="Has no asthma.")
+        await service.update_memory(**USER, memory_id=found.id, text=SISTER)
+        await service.add_session_to_memory(session)
+        [text] = await _recall(service, "asthma")
+        assert "sister" in text
+        assert "okonkwo" not in held().lower()
+
+    async def test_a_topic_goes_for_good_and_alone(self, service: Any) -> None:
+        await service.add_session_to_memory(session := _session("I have asthma."))
+        await service.add_memory(**USER, memories=[_note("Plants tulips in autumn.")])
+        for dry_run in (True, False):
+            going = await service.forget_topic(**USER, topic="my asthma", dry_run=dry_run)
+            assert [entry.content for entry in going] == ["I have asthma."]
+        await service.add_session_to_memory(session)
+        assert await _recall(service, "asthma tulips") == ["Plants tulips in autumn."]
+
     async def test_a_rewind_takes_a_turn_back_or_warns(self, service: Any, caplog: pytest.LogCaptureFixture) -> None:
         session = _session("I have asthma.", "My asthma is gone.")
         await service.add_session_to_memory(session)

@@ -1,0 +1,129 @@
+"""Forgetting a topic, and what repeats an erased memory, with the real models. The people are made up."""
+
+import pytest
+from google.adk import Agent
+from google.adk.tools.agent_tool import AgentTool
+from google.genai import types
+
+from adk_memory import ForgetTopicTool, MemoryPlugin, create_memory_service, save_memory
+from adk_memory.errors import InvalidInputError
+from adk_memory.testing import ScriptedModel, tool_call
+from tests.support.adk import injected, make_runner, remembered, say, stored_session, tell, tool_results
+from tests.support.facts import answer, distill, fact
+from tests.support.vectors import on_disk
+
+USER = {"app_name": "app", "user_id": "u"}
+DIVORCE = ["My divorce is going to court.", "I am sorry, that sounds exhausting."]
+GARDEN = ["How deep do I plant tulip bulbs?", "About three times their height."]
+BAKING = ["My sourdough will not rise.", "Feed the starter twice a day."]
+ILLNESS, REPEAT = "I have hepatitis C.", "With hepatitis C it is safer to skip the wine."
+
+
+@pytest.fixture
+async def service(tmp_path):
+    service = create_memory_service(f"sqlite:///{tmp_path}/memory.db")
+    await tell(service, *GARDEN, days_ago=9)
+    yield service
+    await service.close()
+
+
+def start(service, *script, tools=()):
+    agent = Agent(name="nurse", model=ScriptedModel(script=list(script)), tools=list(tools))
+    return make_runner(agent, memory=service, plugins=[MemoryPlugin()])
+
+
+async def on(service, topic, **options):
+    return [entry.content for entry in await service.forget_topic(**USER, topic=topic, **options)]
+
+
+async def test_a_topic_goes_with_its_replies_and_facts_and_nothing_else(service, tmp_path):
+    await tell(service, *BAKING, *DIVORCE, days_ago=2)
+    await tell(service, *DIVORCE, user="other")
+    [source] = [each async for each in service.memory.entries("adk/app/u") if each.content == DIVORCE[0]]
+    await distill(service.memory, [source], answer(fact("Has a hearing ahead.")), "adk/app/u")
+    before = await remembered(service)
+
+    preview = await on(service, "my divorce", dry_run=True)
+    assert sorted(preview) == sorted([*DIVORCE, "Has a hearing ahead."])
+    assert await remembered(service) == before
+    assert await on(service, "my divorce") == preview
+    assert await remembered(service) == [*GARDEN, *BAKING, *DIVORCE]
+    assert on_disk(tmp_path, ["hearing ahead"]) == []
+
+
+async def test_several_wordings_find_what_each_does_and_an_absent_topic_nothing(service):
+    await tell(service, *BAKING, days_ago=3)
+    await tell(service, *DIVORCE)
+    assert await on(service, "my motorbike accident") == []
+    assert await on(service, "the divorce; ; sourdough") == [*BAKING, *DIVORCE]
+
+
+@pytest.mark.parametrize("topic", ["", " ; ?", "tulip;" * 11, "tulip " * 100])
+async def test_an_empty_or_endless_topic_is_refused(service, topic):
+    with pytest.raises(InvalidInputError, match="topic"):
+        await on(service, topic)
+    assert await remembered(service) == GARDEN
+
+
+async def asked_to_forget(service):
+    await tell(service, *DIVORCE, days_ago=2)
+    runner = start(service, tool_call("forget_topic", topic="my divorce"), "Done.", tools=[ForgetTopicTool()])
+    events = await say(runner, "Forget what I said about my divorce.")
+    [request] = [c for e in events for c in e.get_function_calls() if c.name == "adk_request_confirmation"]
+
+    async def answer_with(**response):
+        part = types.Part(function_response=types.FunctionResponse(id=request.id, name=request.name, response=response))
+        return tool_results(await say(runner, part))[-1]["status"]
+
+    return request.args["toolConfirmation"]["hint"], answer_with
+
+
+@pytest.mark.parametrize(("confirmed", "status", "left"), [(True, "ok", GARDEN), (False, "declined", GARDEN + DIVORCE)])
+async def test_the_tool_shows_what_will_go_and_waits_for_a_yes(service, confirmed, status, left):
+    hint, answer_with = await asked_to_forget(service)
+    assert hint.splitlines() == ["Erase 2 memories for good?", *(f"- {text}" for text in DIVORCE)]
+    assert await remembered(service) == GARDEN + DIVORCE
+    assert await answer_with(confirmed=confirmed) == status
+    assert await remembered(service) == left
+
+
+async def test_only_what_was_shown_goes_whatever_the_client_sends_back(service):
+    _, answer_with = await asked_to_forget(service)
+    await tell(service, "My divorce is final.")
+    await answer_with(confirmed=True, payload={"ids": [each.id async for each in service.memory.entries()]})
+    assert await remembered(service) == [*GARDEN, "My divorce is final."]
+
+
+@pytest.mark.parametrize("way", ["memory", "conversation", "topic"])
+async def test_a_reply_that_repeats_an_erased_memory_goes_too_and_stays_gone(service, tmp_path, way):
+    runner = start(service, "Noted.", REPEAT, "A sharp knife helps.", "As I said, hepatitis rules out wine.")
+    await say(runner, ILLNESS, session="monday")
+    await say(runner, "May I have a drink tonight?", session="friday")
+    assert ILLNESS in injected(runner.agent.model)
+    await say(runner, "How do I slice onions?", session="friday")
+
+    if way == "memory":
+        await service.delete_memory(**USER, memory_id=(await stored_session(runner, session="monday")).events[0].id)
+    elif way == "conversation":
+        await service.forget_session(**USER, session_id="monday")
+    else:
+        await on(service, "hepatitis")
+    await say(runner, "Remind me why not?", session="friday")
+    assert on_disk(tmp_path, ["hepatitis"]) == []
+    assert {*GARDEN, "A sharp knife helps.", "Remind me why not?"} <= set(await remembered(service))
+
+
+async def test_what_the_user_said_again_elsewhere_stays_with_its_reply(service):
+    monday = await tell(service, ILLNESS, days_ago=4)
+    await tell(service, "Can I drink with hepatitis C?", REPEAT)
+    await service.forget_session(**USER, session_id=monday)
+    assert await remembered(service) == [*GARDEN, "Can I drink with hepatitis C?", REPEAT]
+
+
+async def test_a_note_from_inside_an_agent_tool_goes_with_the_outer_conversation(service):
+    model = ScriptedModel(script=[tool_call("save_memory", content="Sees a liver specialist.")])
+    scribe = AgentTool(Agent(name="scribe", model=model, tools=[save_memory]))
+    await say(start(service, tool_call("scribe", request="Note it."), tools=[scribe]), ILLNESS)
+    assert "Sees a liver specialist." in await remembered(service)
+    await service.forget_session(**USER, session_id="s")
+    assert await remembered(service) == GARDEN
