@@ -114,7 +114,7 @@ class _Store:
         identity = await read_identity(self._place.store)
         if self._opened is None or self._opened[0] != identity:
             memories = await self._memories(replace(self._place, identity=identity))
-            self._opened = identity, replace(memories, is_unredacted="unredacted" in identity)
+            self._opened = identity, replace(memories, is_unredacted="unredacted" in identity, is_new=not identity)
         return self._opened[1]
 
     async def _memories(self, place: Opened) -> Memories:

@@ -71,6 +71,8 @@ async def _allow_changes(console: ThisConsole) -> None:
         raise Refusal(
             HTTPStatus.FORBIDDEN, "The console is read-only", "To change anything, start it without --read-only."
         )
+    if (await console.memories()).is_new:
+        raise Refusal(HTTPStatus.CONFLICT, "There is nothing to change", "Nothing was ever saved to this store.")
 
 
 def _refusal(guard: Guard, request: Request, has_link: bool) -> Refusal | None:

@@ -29,6 +29,8 @@ class Memories:
     lacks: str | None = None
     """Why it cannot search or correct: the key or the embedder is missing."""
     is_unredacted: bool = False
+    is_new: bool = False
+    """Nothing was ever saved to it, and noting an erasure would tie it to an embedder."""
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,10 @@ async function send(form, button) {
   try {
     const body = new URLSearchParams(new FormData(form, button));
     const response = await fetch(form.action, { method: "POST", body, signal: request.signal });
-    if (response.redirected) return location.assign(response.url);
+    if (response.redirected) {
+      form.inert = true; // Until the next page is there.
+      return location.assign(response.url);
+    }
     const page = await parse(response);
     if (response.ok) return swap(page);
     complain(form, ...["problem-title", "problem-detail"].map((id) => page.getElementById(id).textContent));

@@ -1,0 +1,63 @@
+"""A change takes what its preview showed, and no more."""
+
+from google.adk.sessions.sqlite_session_service import SqliteSessionService
+
+from adk_memory.serve.console.pages import forgetting
+from tests.console.visitor import MARLA, held, texts
+
+
+def ticks(page):
+    return [box["value"] for box in page.select("input[name=memory]")]
+
+
+async def test_a_memory_goes_with_its_fact(service, visitor):
+    person, before = await visitor.person(), await held(service)
+    preview = await visitor.read(f"{await visitor.memory(person, 'gives me hives')}/forget")
+    assert "Is allergic to penicillin, which causes hives." in texts(preview)
+    assert "did not tick" in (await visitor.read(f"{person}/forget-memories", 409, memory=ticks(preview)[0])).text
+    assert await held(service) == before
+
+    await visitor.read(f"{person}/forget-memories", memory=ticks(preview))
+    assert await held(service) == [text for text in before if text not in texts(preview)]
+    assert "Gone already" in (await visitor.read(f"{person}/forget-memories", memory=ticks(preview))).text
+
+
+async def test_a_long_topic_can_be_erased_in_parts(service, visitor, monkeypatch):
+    monkeypatch.setattr(forgetting, "_MOST_TICKED", 1)
+    person, parts = await visitor.person(), 0
+    while handles := ticks(await visitor.read(f"{person}/forget-topic", topic="warfarin")):
+        await visitor.read(f"{person}/forget-memories", memory=handles)
+        parts += 1
+    assert parts > 1
+    assert "warfarin" not in str(await held(service))
+
+
+async def test_a_conversation(service, visitor):
+    person, before = await visitor.person(), await held(service)
+    url = (await visitor.read(f"{person}/conversations")).select("a.open")[-2]["href"] + "/forget"
+    going = texts(await visitor.read(url))
+    assert "Has physiotherapy booked for a sore left knee." in going
+    assert texts(await visitor.read(url, sure=""), "dd")[1] == f"{len(going)} memories"
+    assert await held(service) == [text for text in before if text not in going]
+
+
+async def test_keeping_a_memory_out_of_the_profile(visitor):
+    person = await visitor.person()
+    assert "vegetarian" in str(texts(await visitor.read(person), "#profile .text"))
+    await visitor.read(f"{await visitor.memory(person, 'vegetarian')}/profile/out", sure="")
+    assert "vegetarian" not in str(texts(await visitor.read(person), "#profile .text"))
+
+
+async def test_a_person_goes_from_the_sessions_too_and_their_export_with_them(service, start, tmp_path):
+    sessions = SqliteSessionService(str(tmp_path / "sessions.db"))
+    await sessions.create_session(**MARLA)
+    visitor = await start("--sessions", tmp_path / "sessions.db")
+    person = await visitor.person()
+    export = (await visitor.read(f"{person}/export", plain="")).select_one("a[download]")["href"]
+    assert (await visitor.get(export)).content.startswith(b"PK")
+    assert "Reveal" not in texts(await visitor.read("/activity"), "tbody th")
+
+    assert "1 session" in (await visitor.read(f"{person}/forget", sure="")).text
+    assert (await sessions.list_sessions(**MARLA)).sessions == []
+    await visitor.read(export, 410)
+    await sessions.close()

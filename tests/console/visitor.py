@@ -1,0 +1,56 @@
+"""Reads the console's pages and sends its forms, as a browser without scripts would."""
+
+import re
+
+import httpx
+from bs4 import BeautifulSoup
+
+from adk_memory.entries import user_namespace
+
+MARLA = {"app_name": "clinic", "user_id": "marla@example.com"}
+NAMESPACE = user_namespace(*MARLA.values())
+
+
+class Visitor(httpx.AsyncClient):
+    OWN_URL = re.compile(
+        r"http://127\.0\.0\.1:\d+(/\?token=[\w-]+|/static/[a-z.]+|(/([0-9a-f]{12,20}|people|memories|conversations|facts"
+        r"|recall|requests|export|export\.zip|correct|corrected|profile|in|out|forget|forget-topic|forget-memories"
+        r"|receipts|receipt\.json|activity|redaction|policy\.yaml|count)?)+"
+        r"(\?(app=[0-9a-f]{20}|order=(name|newest|largest)|page=\d+|&)+)?(#main|#m-[0-9a-f]{20})?)"
+    )
+    """Fixed words, handles and numbers, and nothing else."""
+
+    def __init__(self, guard):
+        self.guard, origin = guard, f"http://127.0.0.1:{guard.port}"
+        options = {"follow_redirects": True, "trust_env": False, "verify": False, "timeout": 300}
+        super().__init__(base_url=origin, headers={"Origin": origin}, **options)
+
+    async def read(self, url, status=200, /, **form):
+        response = await (self.post(url, data=form) if form else self.get(url))
+        page = BeautifulSoup(response.text, "lxml")
+        assert response.status_code == status, page.main.text
+        return page
+
+    async def person(self, app="clinic", user="marla@example.com"):
+        return (await self.post("/people", data={"app": app, "user": user})).url.path
+
+    async def memory(self, person, words):
+        """The oldest with these words."""
+        return (await self.read(f"{person}/memories", words=words)).select("a.open")[-1]["href"]
+
+    async def crawl(self):
+        """Every page that links lead to, by its URL."""
+        pages, waiting = {}, {self.base_url.join("/")}
+        while waiting:
+            url = waiting.pop()
+            pages[url] = page = await self.read(url)
+            waiting |= {url.join(a["href"]).copy_with(fragment=None) for a in page.select("a[href]")} - pages.keys()
+        return pages
+
+
+def texts(page, selector=".text"):
+    return [each.text for each in page.select(selector)]
+
+
+async def held(service):
+    return sorted([entry.content async for entry in service.memory.entries(NAMESPACE)])
