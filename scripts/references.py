@@ -60,15 +60,16 @@ IN_MODULES = {
     "EmbeddingError StoreError",
 }
 
-API_OPENING = """Import a name from `adk_memory`, unless its entry names another module. The names on this page, and the
-others that the manual shows, keep working in later releases. So do the command's options, the URIs and what you have
-stored. Everything else may change."""
+API_OPENING = """Import a name from `adk_memory`, unless its entry names another module. The names on
+this page, and the others that the manual shows, keep working in later releases. So do the command's options, the URIs
+and what you have stored. Everything else may change."""
 CLI_OPENING = """`adk-memory` (or `python -m adk_memory.cli`) shows, moves and erases what agents remember.
 
 - It does not read `.env` files. A key is never an argument, where other accounts and the shell's history would see it.
   Put a URI that holds a password in `ADK_MEMORY_URI` for the same reason.
 - A store does not record its policy, so give the commands that write the same `--policy` as your app.
-- A hosted embedder is used only if you name it. Only `import`, `copy` and `knowledge add` create a store.
+- A hosted embedder is used only if you name it.
+- Most commands read a vector store, and so refuse `memory://`, mem0 and Memory Bank.
 - Results go to standard output, and progress, notes and errors to standard error. Tables cut a text at 300 characters
   and spell out its control codes; `--json` has it whole.
 - A command that erases asks first, and needs `--yes` where there is no terminal."""
@@ -99,8 +100,12 @@ def api_reference() -> Iterator[str]:
             module, _, name = path.rpartition(".")
             yield f"### `{name}`"
             if module:
-                yield "You are handed this, and do not import it." if path in RETURNED else f"In `adk_memory.{module}`."
-            yield from describe_class(thing) if inspect.isclass(thing) else describe_function(thing)
+                yield (
+                    "Other calls return this, so you do not import it."
+                    if path in RETURNED
+                    else f"In `adk_memory.{module}`."
+                )
+            yield from describe_class(thing, path in RETURNED) if inspect.isclass(thing) else describe_function(thing)
 
 
 def describe_function(function: Any) -> Iterator[str]:
@@ -109,14 +114,14 @@ def describe_function(function: Any) -> Iterator[str]:
     yield from explained(function.__doc__)
 
 
-def describe_class(cls: type) -> Iterator[str]:
+def describe_class(cls: type, is_returned: bool) -> Iterator[str]:
     node = source_of(cls)
     # VectorMemory has most of its methods from a class that is not public.
     bases = [base for base in cls.__mro__[1:] if cls is adk_memory.VectorMemory and "adk_memory" in base.__module__]
     methods: dict[str, list[Function]] = {}
     for each in (each for own in [node, *map(source_of, bases)] for each in own.body if isinstance(each, Function)):
         methods.setdefault(each.name, []).append(each)
-    if "__init__" in methods and not issubclass(cls, Exception):
+    if "__init__" in methods and not (is_returned or issubclass(cls, Exception)):
         yield signature(cls.__name__, methods["__init__"][0])
     yield from explained(ast.get_docstring(node))
     if issubclass(cls, Enum):
@@ -146,17 +151,16 @@ class AsCallersSeeIt(ast.NodeTransformer):
 
     def __init__(self, module: Any) -> None:
         self.names = vars(module)
-        assigned = [each for each in ast.parse(inspect.getsource(module)).body if isinstance(each, ast.Assign)]
+        body = ast.parse(inspect.getsource(module)).body
+        for_type_checkers = [each for block in body if isinstance(block, ast.If) for each in block.body]
+        assigned = [each for each in [*body, *for_type_checkers] if isinstance(each, ast.Assign)]
         self.aliases = {ast.unparse(each.targets[0]): each.value for each in assigned}
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         if node.id.isupper() and isinstance(value := self.names.get(node.id), int | float | str):
             return ast.Constant(value)
-        return (
-            self.visit(self.aliases[node.id])
-            if re.fullmatch("_[A-Z][a-z]+\\w*", node.id) and node.id in self.aliases
-            else node
-        )
+        is_private_alias = re.fullmatch(r"_[A-Z][a-z]\w*", node.id) and node.id in self.aliases
+        return self.visit(self.aliases[node.id]) if is_private_alias else node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         value = getattr(self.names.get(ast.unparse(node.value)), node.attr, None)
@@ -186,7 +190,9 @@ def written(node: ast.expr | None) -> str:
         given = {each.arg: each.value for each in node.keywords}
         if isinstance(factory := given.get("default_factory"), ast.Lambda):
             return written(factory.body)
-        return f"{written(factory)}()" if factory else written(given.get("default"))
+        if factory:
+            return {"list": "[]", "dict": "{}"}.get(name := written(factory), "" if name[0] == "_" else f"{name}()")
+        return written(given.get("default"))
     return ast.unparse(node) if node else ""
 
 

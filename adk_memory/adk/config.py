@@ -31,6 +31,7 @@ class MemoryConfig:
     inject: Choice = True
     """Recall what bears on the user's message, and show it to the model. A function is asked before each call."""
     compact: bool = True
+    """Fit a long conversation into `max_history_tokens`."""
     knowledge: KnowledgeBase | None = None
     """What `search_knowledge_base` searches."""
     inject_knowledge: bool = True
@@ -56,7 +57,9 @@ class MemoryConfig:
     tool_types: Mapping[str, Set[str]] = field(default_factory=dict, hash=False)
     """With the shield: by a tool's name, the only types that it is given. "*" is every tool that is not named."""
     max_memories: PositiveInt = MAX_MEMORIES
+    """The most exchanges that are recalled for one message."""
     max_profile_tokens: PositiveInt = MAX_PROFILE_TOKENS
+    """The budget of the profile."""
     max_context_tokens: PositiveInt = MAX_CONTEXT_TOKENS
     """The budget of the injected block."""
     max_history_tokens: PositiveInt = DEFAULT_HISTORY_TOKENS

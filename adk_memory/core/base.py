@@ -22,7 +22,8 @@ class Memory(ABC):
         """The related entries, best first. An outage raises; it never reads as an empty list."""
 
     @abstractmethod
-    async def get(self, id: str) -> MemoryEntry | None: ...
+    async def get(self, id: str) -> MemoryEntry | None:
+        """The entry with this id, whoever owns it, or None."""
 
     @abstractmethod
     async def delete(self, id: str) -> bool:

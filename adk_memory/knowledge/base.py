@@ -45,6 +45,7 @@ class KnowledgeResult:
 
     @property
     def citation(self) -> str:
+        """The document, section and page in one line."""
         return ", ".join(filter(None, [self.document, self.section, f"page {self.page}" if self.page else ""]))
 
     def as_item(self) -> ContextItem:
@@ -132,6 +133,7 @@ class KnowledgeBase(Reopenable):
         return [_cited(result) for result in results if floor is None or result.score >= floor]
 
     async def close(self) -> None:
+        """Releases the store."""
         await self._memory.close()
 
     def _lock(self) -> asyncio.Lock:

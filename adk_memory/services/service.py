@@ -30,6 +30,7 @@ class MemoryService(Reopenable, BaseMemoryService):
         self.top_k = top_k
 
     async def add_session_to_memory(self, session: Session) -> None:
+        """Makes memory hold this conversation as it now is. Turns that it no longer has are removed."""
         await self.conversation(session).replace(to_turns(session.events))
 
     async def add_events_to_memory(
@@ -41,6 +42,7 @@ class MemoryService(Reopenable, BaseMemoryService):
         session_id: str | None = None,
         custom_metadata: Mapping[str, object] | None = None,
     ) -> None:
+        """Adds turns to the end of a conversation, and applies any rewind among them."""
         namespace = self._namespace(app_name, user_id)
         session_id = self.stored_session_id(app_name, user_id, session_id) if session_id else None
         await Conversation(self.memory.back_end, namespace, session_id, custom_metadata or {}).add(to_turns(events))
@@ -53,6 +55,7 @@ class MemoryService(Reopenable, BaseMemoryService):
         memories: Sequence[AdkMemoryEntry],
         custom_metadata: Mapping[str, object] | None = None,
     ) -> None:
+        """Stores notes. One with an id replaces the user's earlier note of that id."""
         namespace = self._namespace(app_name, user_id)
         drafts = [to_draft(memory, namespace, custom_metadata or {}) for memory in memories]
         # A search result that was edited and handed back replaces the note that it came from.
@@ -70,6 +73,7 @@ class MemoryService(Reopenable, BaseMemoryService):
         limit: int | None = None,
         filter: MemorySearchFilter | None = None,
     ) -> SearchMemoryResponse:
+        """The best ten matches, or `limit`. An unrelated query finds nothing, and an outage raises."""
         limit = min((each for each in (limit, self.top_k) if each is not None), default=10)
         namespace = self._namespace(app_name, user_id)
         results = await self.memory.search(query, namespace=namespace, limit=limit, filter=filter)

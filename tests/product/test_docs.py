@@ -1,4 +1,4 @@
-"""Every Python example in the manual runs, every link in it leads somewhere, and the references are current."""
+"""The manual's examples work, its links lead somewhere, and its references are current."""
 
 import ast
 import asyncio
@@ -6,14 +6,18 @@ import inspect
 import os
 import re
 import runpy
+import shlex
 import sys
-from pathlib import Path
 from types import ModuleType
 from unittest.mock import patch
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from adk_memory import redact_phi
+from adk_memory.cli.parser import parse
+from adk_memory.memory import resolve_back_end
+from tests.support.manual import ROOT, blocks
+
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("agents/*.md")])
 EXAMPLE = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
@@ -22,6 +26,12 @@ EXAMPLE = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 def own_environment():
     with patch.dict(os.environ):
         yield
+
+
+def commands(page):
+    """The arguments of each `adk-memory` command that starts a line."""
+    lines = re.findall(r"^adk-memory ([^|<>\n]*)", "".join(blocks(page, "sh")).replace("\\\n", " "), re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
 
 
 def named(page):
@@ -52,6 +62,31 @@ def test_links_lead_somewhere(page):
         if not target.exists() or (heading and heading not in headings(target)):
             broken.append(f"{path}#{heading}")
     assert broken == []
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=named)
+def test_commands_are_spelled_as_the_parser_takes_them(page):
+    for arguments in commands(page):
+        assert callable(parse(arguments).run)
+
+
+def test_the_policy_file_works(tmp_path):
+    [example] = blocks(ROOT / "docs/privacy.md", "yaml")
+    (policy := tmp_path / "policy.yaml").write_text(example)
+    said = "Mail desk@example.org about Project Heron, badge zq17 and card 4111111111111111."
+    redacted = "Mail desk@example.org about [CUSTOM], badge [BADGE] and card ************1111."
+    assert redact_phi(said, policy=policy) == redacted
+
+
+def test_the_manifest_works(monkeypatch):
+    [example] = blocks(ROOT / "docs/configuration.md", "yaml")
+    monkeypatch.setenv("MEMORY_BACKEND_MANIFEST", example)
+    assert resolve_back_end().uri == "lancedb:////var/lib/clinic/memory"
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\((docs/[\w-]+\.md)", (ROOT / "README.md").read_text()))
+    assert linked == set(map(named, ROOT.glob("docs/*.md")))
 
 
 def test_the_references_are_what_the_code_generates():
