@@ -96,7 +96,8 @@ def _lift_updates(index: Index, scored: Scored, ranked: list[Ranked]) -> None:
 
     A mere restatement does not if the older has more of the query's words: "10 mg" still finds the old dose first.
     """
-    oldest_first = sorted(ranked, key=lambda each: (index.records[each.row].created_at, each.row))
+    times, is_fact = index.rows["created_at"], index.rows["has_sources"]  # A fact has the date of its last source.
+    oldest_first = sorted(ranked, key=lambda each: (times[each.row], is_fact[each.row], each.row))
     words = [set(_WORD.findall(index.records[each.row].text.lower())) for each in oldest_first]
     holding = scored.holders[:, [each.row for each in oldest_first]].T.tolist()
     keywords = [{number for number, holds in enumerate(each) if holds} for each in holding]
