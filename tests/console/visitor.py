@@ -23,7 +23,7 @@ class Visitor(httpx.AsyncClient):
     def __init__(self, guard):
         self.guard, origin = guard, f"http://127.0.0.1:{guard.port}"
         options = {"follow_redirects": True, "trust_env": False, "verify": False, "timeout": 300}
-        super().__init__(base_url=origin, headers={"Origin": origin}, **options)
+        super().__init__(base_url=f"{origin}/", headers={"Origin": origin}, **options)
 
     async def read(self, url, status=200, /, **form):
         response = await (self.post(url, data=form) if form else self.get(url))

@@ -26,6 +26,8 @@ async def preview_export(person: ThisPerson) -> Response:
 async def export(person: ThisPerson, form: Posted) -> Response:
     content, done = await requests.export(person, reveals="reveal" in form)
     title = "Export ready" if done.is_complete else "The export is incomplete"
-    receipt = person.receipt(title, requests.lines_of(done), is_complete=done.is_complete)
+    could_reveal = "reveal" not in form and person.memories.revealing and person.held.sealed
+    notes = ["To include the sealed words, export again and choose the originals."] if could_reveal else []
+    receipt = person.receipt(title, requests.lines_of(done), notes=notes, is_complete=done.is_complete)
     person.console.receipts.exports.put(receipt.number, content)
     return see(receipt.url)

@@ -1,0 +1,152 @@
+"""What the console makes of each kind of store, and of one that changes under it."""
+
+import asyncio
+import re
+import signal
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from adk_memory import SQLiteVectorStore
+from adk_memory.cli import main
+from adk_memory.core.catalog import read_identity
+from adk_memory.core.drafts import Draft
+from adk_memory.serve.console import directory
+from adk_memory.services import vertex
+from tests.console.visitor import held, texts
+from tests.stores.conftest import need_server, new_uri, pinecone  # noqa: F401
+from tests.support.adk import tell
+from tests.support.cli import NEW_KEY, WORDS
+from tests.support.mem0_server import Mem0Server
+from tests.support.vertex_server import ENGINE, VertexServer
+
+SAID = "I'm allergic to sesame, says Dr. Feldman."
+
+
+async def does_the_jobs(visitor):
+    person = await visitor.person("app", "u")
+    await visitor.crawl()
+    [stored] = texts(await visitor.read(f"{person}/memories"))
+    assert re.fullmatch(r"I'm allergic to sesame, says Dr\. \[PERSON_\w+\]\.", stored)
+    assert stored in (await visitor.read(f"{person}/recall", message="Can I eat sesame?")).select_one("#sent").text
+    await visitor.read(f"{await visitor.memory(person, 'sesame')}/corrected", text="I'm allergic to latex.")
+    assert texts(await visitor.read(f"{person}/forget-topic", topic="latex")) == ["I'm allergic to latex."]
+    assert "Done" in (await visitor.read(f"{person}/export", plain="")).h1.text
+    assert "Done" in (await visitor.read(f"{person}/forget", sure="")).h1.text
+    assert "Nothing is held" in (await visitor.read(person)).text
+
+
+@pytest.mark.parametrize("name", ["pgvector", "redis"])
+async def test_a_server(name, new_uri, open_service, start):  # noqa: F811
+    await tell(open_service(uri := new_uri(name)), SAID)
+    visitor = await start(uri=uri)
+    home = await visitor.read("/")
+    assert texts(home, "tbody th") == ["u"]
+    assert (httpx.URL(uri).password or uri) not in str(home)
+    await does_the_jobs(visitor)
+
+
+@pytest.mark.parametrize("uri", ["mem0://", f"agentengine://{ENGINE}"])
+async def test_a_hosted_service(uri, open_service, start, closing, monkeypatch):
+    mem0, bank, real = closing.enter_context(Mem0Server()), closing.enter_context(VertexServer()), vertex._open
+    for name, value in mem0.environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(vertex, "_open", lambda engine, _: real(engine, bank.client_options))
+    await tell(open_service(), SAID)
+    visitor = await start()
+    assert "cannot list its users" in (await visitor.read("/")).text
+    await does_the_jobs(visitor)
+
+
+@pytest.mark.parametrize("key", [None, NEW_KEY])
+async def test_without_the_stores_key_it_browses_and_erases(service, start, monkeypatch, tmp_path, key):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("ADK_MEMORY_KEY", key) if key else monkeypatch.delenv("ADK_MEMORY_KEY")
+    visitor = await start()
+    person = await visitor.person()
+    assert "set ADK_MEMORY_KEY" in (await visitor.read("/")).text
+    assert "penicillin" in (await visitor.read(person)).select_one("#profile").text
+    memory = await visitor.memory(person, "MRN")
+    assert "does not have their key" in (await visitor.read(memory)).text
+    for url in (memory, f"{memory}/corrected", f"{person}/recall", f"{person}/forget-topic"):
+        assert "fingerprint" in (await visitor.read(url, 409, reveal="", text="a", message="a", topic="a")).text
+    assert "incomplete" in (await visitor.read(f"{person}/export", plain="")).h1.text
+    for url in (f"{memory}/profile/in", f"{person}/forget"):
+        assert "Done" in (await visitor.read(url, sure="")).h1.text
+    assert await held(service) == []
+    assert not (tmp_path / "config").exists()
+
+
+async def test_it_follows_a_store_from_before_its_first_save(open_service, start, closing, tmp_path):
+    closing.push_async_callback((store := SQLiteVectorStore(tmp_path / "memory.db")).close)
+    await store.delete(["nothing"])
+    visitor = await start()
+    assert "Nothing is remembered yet" in (await visitor.read("/")).text
+    await visitor.read(f"{(person := await visitor.person('app', 'u'))}/forget", 409, sure="")
+    assert not await read_identity(store)
+
+    await tell(service := open_service(privacy="reversible"), SAID)
+    assert texts(await visitor.read("/count", again=""), "tbody th") == ["u"]
+    assert texts(await visitor.read(await visitor.memory(person, "sesame"), reveal="")) == [SAID]
+    await tell(service, "I keep bees.")
+    assert "I keep bees." in texts(await visitor.read(person))
+
+
+async def test_it_pages_fills_in_while_it_counts_and_keeps_bookmarks(open_service, start, monkeypatch):
+    memory = open_service(embedder=WORDS).memory
+    for number in range(55):
+        await memory.add("A note.", namespace=f"adk/app/user-{number:02}")
+    await memory.add_many([Draft(f"Note {number}.") for number in range(120)], namespace="adk/app/user-54")
+    monkeypatch.setattr(directory, "_PATIENCE_SECONDS", 0)
+    may_go_on, scan = asyncio.Event(), SQLiteVectorStore.scan
+
+    async def slow_scan(*args, **options):
+        async for record in scan(*args, **options):
+            yield record
+        await may_go_on.wait()
+
+    monkeypatch.setattr(SQLiteVectorStore, "scan", slow_scan)
+    visitor = await start()
+    assert "Counting the store" in (await visitor.read("/")).select_one("[data-poll]").text
+    may_go_on.set()
+    monkeypatch.setattr(directory, "_PATIENCE_SECONDS", 60)
+    while (last := await visitor.read("/?order=name&page=2")).select("[data-poll]"):  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+    assert texts(last, "tbody th") == [f"user-{number}" for number in range(50, 55)]
+
+    bookmark, later = last.select("a.open")[-1]["href"], await start()
+    pages = [texts(await later.read(f"{bookmark}/memories?page={number}")) for number in (1, 2, 3)]
+    assert list(map(len, pages)) == [50, 50, 21]
+    assert len({text for page in pages for text in page}) == 121
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--uri", "memory://"], "lives and ends with an agent's own process"),
+        (["--uri", "mistyped.db"], "There is no store"),
+        (["--demo", "--uri", "mine.db"], "leave out --uri"),
+        (["--port", "70000"], "from 0 to 65535"),
+    ],
+)
+def test_it_refuses_to_start(options, cause, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    assert main(["console", "--no-browser", *options]) == 2
+    assert cause in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_demo_prints_its_link_and_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    command = [sys.executable, "-m", "adk_memory.cli", "console", "--demo", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as console:
+        try:
+            link = next(line.strip() for line in console.stdout if line.startswith("http://127.0.0.1:"))
+            assert "marla@example.com" in httpx.get(link, trust_env=False).text
+            assert list(tmp_path.glob("adk-memory-console-*"))
+        finally:
+            console.send_signal(signal.SIGINT)
+    assert console.returncode == 0
+    assert list(tmp_path.glob("adk-memory-console-*")) == []
