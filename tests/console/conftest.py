@@ -7,12 +7,27 @@ from contextlib import AsyncExitStack
 import pytest
 from playwright.async_api import async_playwright
 
-from adk_memory import create_memory_service
+from adk_memory import LocalEmbedder, create_memory_service
 from adk_memory.cli.console import open_console
 from adk_memory.cli.parser import parse
 from adk_memory.serve.console.app import serving
 from adk_memory.serve.console.demo import fill_with_made_up_people
 from tests.console.visitor import Visitor
+
+VECTORS = {}
+
+
+@pytest.fixture(autouse=True)
+def each_text_embedded_once(monkeypatch):
+    """By the real model. Every test has a store of its own, with the same people in it."""
+    real = LocalEmbedder._embed
+
+    async def embed(self, texts, *, lane):
+        if new := [text for text in texts if text not in VECTORS]:
+            VECTORS.update(zip(new, await real(self, new, lane=lane), strict=True))
+        return [VECTORS[text] for text in texts]
+
+    monkeypatch.setattr(LocalEmbedder, "_embed", embed)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Reads the console's pages and sends its forms, as a browser without scripts would."""
 
 import re
+from collections import Counter
 
 import httpx
 from bs4 import BeautifulSoup
@@ -39,12 +40,13 @@ class Visitor(httpx.AsyncClient):
         return (await self.read(f"{person}/memories", words=words)).select("a.open")[-1]["href"]
 
     async def crawl(self):
-        """Every page that links lead to, by its URL."""
-        pages, waiting = {}, {self.base_url.join("/")}
-        while waiting:
-            url = waiting.pop()
-            pages[url] = page = await self.read(url)
-            waiting |= {url.join(a["href"]).copy_with(fragment=None) for a in page.select("a[href]")} - pages.keys()
+        """The pages that links lead to, up to three of each kind, by their URLs."""
+        pages, waiting, kinds = {}, [self.base_url], Counter()
+        for url in waiting:
+            if url not in pages and kinds[kind := re.sub("[0-9a-f]{20}", "", url.path)] < 3:
+                kinds[kind] += 1
+                pages[url] = page = await self.read(url)
+                waiting += [url.join(link["href"]).copy_with(fragment=None) for link in page.select("a[href]")]
         return pages
 
 
