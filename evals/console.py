@@ -1,6 +1,6 @@
 """How long the console's pages take on a large store, as ratios to a small one in the same run.
 
-python -m evals.console    # writes 600 MB to a temporary folder
+python -m evals.console    # writes 500 MB to a temporary folder
 """
 
 import asyncio
@@ -32,8 +32,8 @@ TEXTS = [text for exchange in EVERYDAY_EXCHANGES for text in exchange.splitlines
 Pages = dict[str, Callable[[], Awaitable[str]]]
 
 
-async def visit(path: str, closing: AsyncExitStack) -> tuple[dict[str, float], Pages]:
-    """Starts a console. Gives the times of what happens only once, and the pages to time again and again."""
+async def visit(path: str, closing: AsyncExitStack) -> tuple[dict[str, float], Pages, Pages]:
+    """Starts a console. Gives the times of the first visits, the pages to time often, and those to time once."""
     console = await closing.enter_async_context(open_console(parse(["console", "--uri", path])))
     guard = await closing.enter_async_context(serving(console, 0))
     origin = f"http://127.0.0.1:{guard.port}"
@@ -60,7 +60,7 @@ async def visit(path: str, closing: AsyncExitStack) -> tuple[dict[str, float], P
         await read(f"{(memory := memories.pop())}/forget")
         return await read(f"{person}/forget-memories", memory=memory.rpartition("/")[2])
 
-    return once, {
+    pages = {
         "people": partial(read, "/?order=name&page=2"),
         "find a user": partial(read, "/", find="7"),
         "overview": partial(read, person),
@@ -70,9 +70,15 @@ async def visit(path: str, closing: AsyncExitStack) -> tuple[dict[str, float], P
         "a memory": partial(read, memories[0]),
         "find by words": partial(read, f"{person}/memories", words="bicycle chain"),
         "recall": partial(read, f"{person}/recall", message="Where did I leave my umbrella?"),
-        "preview an export": partial(read, f"{person}/export"),
         "preview and forget a memory": forget,
     }
+    last = {
+        "preview a topic": partial(read, f"{person}/forget-topic", topic="my bicycle"),
+        "preview an export or an erasure": partial(read, f"{person}/export"),
+        "export the person": partial(read, f"{person}/export", plain=""),
+        "erase the person": partial(read, f"{person}/forget", sure=""),
+    }
+    return once, pages, last
 
 
 def report(name: str, small: float, large: float) -> None:
@@ -88,13 +94,14 @@ async def main() -> None:
             sizes = dict.fromkeys(map(str, range(users)), 20) | {"talkative": memories}
             await fill(f"{folder}/{name}.db", sizes, TEXTS)
         await visit(f"{folder}/small.db", closing)  # Compiles the templates.
-        (small_once, small), (large_once, large) = [await visit(f"{folder}/{name}.db", closing) for name in SIZES]
+        first, often, last = zip(*[await visit(f"{folder}/{name}.db", closing) for name in SIZES], strict=True)
         print(f"{'':32}{'small, ms':>10}{'large, ms':>10}{'ratio':>8}")
-        for name in small_once:
-            report(name, small_once[name], large_once[name])
-        for name in small:
-            rounds = [(await timed(small[name]()), await timed(large[name]())) for _ in range(ROUNDS)]
-            report(name, *map(statistics.median, zip(*rounds, strict=True)))
+        for name in first[0]:
+            report(name, first[0][name], first[1][name])
+        for (small, large), count in [(often, ROUNDS), (last, 1)]:
+            for name in small:
+                rounds = [(await timed(small[name]()), await timed(large[name]())) for _ in range(count)]
+                report(name, *map(statistics.median, zip(*rounds, strict=True)))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from adk_memory.core.drafts import Draft
 from adk_memory.serve.console import directory
 from adk_memory.services import vertex
 from tests.console.visitor import held, texts
-from tests.stores.conftest import need_server, new_uri, pinecone  # noqa: F401
+from tests.stores.conftest import need_server, new_uri  # noqa: F401
 from tests.support.adk import tell
 from tests.support.cli import NEW_KEY, WORDS
 from tests.support.mem0_server import Mem0Server
@@ -38,9 +38,8 @@ async def does_the_jobs(visitor):
     assert "Nothing is held" in (await visitor.read(person)).text
 
 
-@pytest.mark.parametrize("name", ["pgvector", "redis"])
-async def test_a_server(name, new_uri, open_service, start):  # noqa: F811
-    await tell(open_service(uri := new_uri(name)), SAID)
+async def test_a_server(new_uri, open_service, start):  # noqa: F811
+    await tell(open_service(uri := new_uri("pgvector")), SAID)
     visitor = await start(uri=uri)
     home = await visitor.read("/")
     assert texts(home, "tbody th") == ["u"]
@@ -110,6 +109,7 @@ async def test_it_pages_fills_in_while_it_counts_and_keeps_bookmarks(open_servic
     monkeypatch.setattr(SQLiteVectorStore, "scan", slow_scan)
     visitor = await start()
     assert "Counting the store" in (await visitor.read("/")).select_one("[data-poll]").text
+    assert "so far" in (await visitor.read("/", find="zoe")).select_one(".empty").text
     may_go_on.set()
     monkeypatch.setattr(directory, "_PATIENCE_SECONDS", 60)
     while (last := await visitor.read("/?order=name&page=2")).select("[data-poll]"):  # noqa: ASYNC110

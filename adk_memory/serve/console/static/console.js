@@ -23,6 +23,13 @@ function swap(page) {
   }
 }
 
+// A new page of a list is read from its top.
+function turnTo(list) {
+  list.tabIndex = -1;
+  list.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
 function complain(form, title, detail) {
   const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert" });
   notice.append(Object.assign(document.createElement("strong"), { textContent: `${title}. ` }), detail);
@@ -47,7 +54,11 @@ async function send(form, button) {
       return location.assign(response.url);
     }
     const page = await parse(response);
-    if (response.ok) return swap(page);
+    if (response.ok) {
+      swap(page);
+      if (button?.name === "page") turnTo(document.querySelector("[data-swap]"));
+      return;
+    }
     complain(form, ...["problem-title", "problem-detail"].map((id) => page.getElementById(id).textContent));
   } catch {
     if (!request.signal.aborted) complain(form, "The console did not answer", "Check that it still runs in its terminal.");
