@@ -61,3 +61,13 @@ async def test_a_person_goes_from_the_sessions_too_and_their_export_with_them(se
     assert (await sessions.list_sessions(**MARLA)).sessions == []
     await visitor.read(export, 410)
     await sessions.close()
+
+
+async def test_a_namespace_that_is_no_users(open_service, start):
+    memory = open_service().memory
+    await memory.add("The clinic closes at six.", namespace="handbook")
+    visitor = await start()
+    await visitor.crawl()
+    url = (await visitor.read("/")).select_one("a.open")["href"]
+    assert "Namespace erased" in (await visitor.read(f"{url}/forget", sure="")).h1.text
+    assert [entry async for entry in memory.entries("handbook")] == []
