@@ -39,7 +39,7 @@ DAY = 86_400
 def read(folder: Path) -> dict[str, dict[str, Any]]:
     """Each story by its user, with the general conversations spread from 10 to 300 days ago."""
     stories = {path.stem: yaml.safe_load(path.read_text()) for path in sorted(folder.glob("*.yaml"))}
-    general = stories.pop(FILLER)["sessions"]
+    general = stories.pop(FILLER, {"sessions": []})["sessions"]
     spread = [{**each, "days_ago": 10 + 290 * number / len(general)} for number, each in enumerate(general)]
     return {user: {**story, "sessions": story["sessions"] + spread} for user, story in stories.items()}
 

@@ -5,6 +5,9 @@ python -m evals.forgetting [--set tuning] [--misses]
 Each story is played through a Runner with the plugin. A topic's labels say which of the user's turns have to go, and
 which may; a reply counts with the turn that it answers. A repeat is a reply in a new conversation that uses an earlier
 turn, by quoting it, by mentioning it, or in other words.
+
+In the sets `held_out` and `tuning`, people seldom name what they talk about. In the `direct` ones they do, and they
+change the subject within a conversation.
 """
 
 import argparse
@@ -90,7 +93,8 @@ async def measure(arguments: argparse.Namespace, folder: str) -> Counter[str]:
     for user, story in read(STORIES / arguments.set).items():
         await play_story(service, user, story)
         await score_topics(service, user, story, counts, arguments.misses)
-        await score_repeats(service, user, story, counts, arguments.misses)
+        if "repeats" in story:
+            await score_repeats(service, user, story, counts, arguments.misses)
     await service.close()
     return counts
 
@@ -100,16 +104,17 @@ def report(n: Counter[str]) -> None:
     print(f"Turns that were taken wrongly: {n['extra']} of {n['taken']} taken")
     print(f"Topics erased whole: {n['whole']} of {n['topics'] - n['absent']}")
     print(f"Topics never spoken of that took nothing: {n['spared']} of {n['absent']}")
+    if not (each := n["erasures"]):
+        return
     for kind in ("quote", "mention", "paraphrase"):
         print(f"Repeats found, {kind}: {n[f'{kind} found']} of {n[kind]}")
-    each = n["erasures"] or 1
     print(f"Other replies taken with one conversation: {n['others'] / each:.1f} of {n['replies'] / each:.0f}", end="")
     print(f", {n['general'] / each:.1f} of them in general talk")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--set", choices=["held_out", "tuning"], default="held_out")
+    parser.add_argument("--set", choices=sorted(each.name for each in STORIES.iterdir()), default="held_out")
     parser.add_argument("--misses", action="store_true", help="print each mistake")
     os.environ.setdefault(KEY_VARIABLE, secrets.token_hex(32))
     with tempfile.TemporaryDirectory() as folder:

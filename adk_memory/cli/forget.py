@@ -77,7 +77,7 @@ async def _forget_topic(args: argparse.Namespace, place: Opened, namespace: str)
         )
     elif not (args.yes or args.dry_run):
         raise InvalidInputError("With --json, look with --dry-run first, and then pass --yes.")
-    what, ids = f"these {counted(len(going), 'memory')} of {owner_label(namespace)}", [each.id for each in going]
+    what, ids = f"{counted(len(going), 'memory')} of {owner_label(namespace)}", [each.id for each in going]
     details = {"memories": list(map(entry_fields, going))}
     return await erase(args, place, what, len(going), partial(memory.delete_many, ids, namespace=namespace), details)
 

@@ -77,4 +77,4 @@ def _as_text(content: str | Sequence[str] | Mapping[str, Any]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', noun) + 's'}"
+    return f"{number:,} {noun if number == 1 else re.sub('(?<![aeiou])y$', 'ie', noun) + 's'}"

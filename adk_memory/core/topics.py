@@ -32,10 +32,8 @@ async def on_topic(back_end: BackEnd, namespace: str, topic: str) -> list[Stored
     ranker = back_end if isinstance(back_end, VectorBackEnd) else await _embedded_here(back_end, list(listed.values()))
     if not (index := await ranker.index(namespace)):
         return []
-    rows = []
-    for wording in wordings:
-        search, _ = await reading.as_search(ranker, wording.strip(), namespace)
-        rows += await rows_on(ranker.catalog, index, (await ranker.searcher.read(search))[-1])
+    searches = [(await reading.as_search(ranker, each.strip(), namespace))[0] for each in wordings]
+    rows = await rows_on(ranker.catalog, index, [(await ranker.searcher.read(each))[-1] for each in searches])
     # An erasure that was cut short may have taken the very turns that named the topic.
     turns = [PendingWrite(r.id, r.session_id, r.created_at) for r in index.records if is_head(r) and turn_of(r)]
     half_erased = await ruled_out(back_end.tombstones, namespace, turns)

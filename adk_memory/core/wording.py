@@ -16,13 +16,21 @@ _REMEMBERED_WORDS = 2_000_000
 _SHOWN_A_CONVERSATION = 300
 _READ_CHARACTERS = 4000
 _MOST_MARKS = 16
+# They may help a search, but any two texts can share them.
+_EMPTY_WORDS = STOP_WORDS.union(
+    """above across against almost along already although always among another anyone anything anyway around behind
+    below between cannot during each either else enough even ever every everyone everything few however least less
+    mostly must neither never next nobody none nothing often perhaps quite rather really several since someone
+    something sometimes somewhere still though together unless usually well whether within without
+    yet""".split()  # noqa: SIM905
+)
 
 
 def words_of(text: str) -> Words:
     words = {
         root: not is_familiar(word) if word.isalpha() else len(word) > 2
         for word in split_words(without_placeholders(text))
-        if word not in STOP_WORDS and (len(word) > 2 or not word.isascii() or word.isdigit())
+        if word not in _EMPTY_WORDS and (len(word) > 2 or not word.isascii() or word.isdigit())
         if (root := stem(word)) not in VAGUE
     }
     return words | {f"[{suffix}]": True for suffix in suffixes(text)}

@@ -51,6 +51,19 @@ async def test_a_topic_goes_with_its_replies_and_facts_and_nothing_else(service,
     assert on_disk(tmp_path, ["hearing ahead"]) == []
 
 
+@pytest.mark.parametrize(
+    ("topic", "turns"),
+    [
+        ("my loans", ["I am behind with the mortgage.", "Shall I ask the bank for a pause?", "Go ahead.", "Asked."]),
+        ("my ex", ["My ex-wife Marla Okonkwo took the car.", "I am sorry.", "Marla Okonkwo rang today.", "I see."]),
+    ],
+)
+async def test_a_topic_goes_on_unnamed_until_the_subject_changes(service, topic, turns):
+    await tell(service, *turns, *BAKING)
+    assert len(await on(service, topic)) == len(turns)
+    assert await remembered(service) == [*GARDEN, *BAKING]
+
+
 async def test_several_wordings_find_what_each_does_and_an_absent_topic_nothing(service):
     await tell(service, *BAKING, days_ago=3)
     await tell(service, *DIVORCE)

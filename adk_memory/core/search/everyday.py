@@ -34,3 +34,9 @@ EVERYDAY_EXCHANGES = (
     "A friend of mine tunes pianos.\nThat is a rare trade.",
     "I feel much better today.\nI am glad to hear it.",
 )
+
+EVERYDAY_TOPICS = (
+    *("my job", "my family", "my holiday", "my health", "the money", "my car", "my friend", "the weather"),
+    *("my hobbies", "what I eat", "my school", "the meeting", "my home", "my plans", "the shopping", "my phone"),
+)
+"""What these have in common says that a topic is personal, and not which topic it is."""

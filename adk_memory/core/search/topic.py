@@ -7,54 +7,79 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adk_memory.core.catalog import Catalog
 from adk_memory.core.records import embedded_text
-from adk_memory.core.search.everyday import EVERYDAY_EXCHANGES
+from adk_memory.core.search.everyday import EVERYDAY_EXCHANGES, EVERYDAY_TOPICS
 from adk_memory.core.search.index import Index
 from adk_memory.core.search.query import Keyword
 from adk_memory.core.search.searcher import Asked
 from adk_memory.core.search.signals import Scores
+from adk_memory.core.traits import intents
 from adk_memory.core.words import telling_stems
 from adk_memory.privacy.placeholders import as_plain_tags
+from adk_memory.stores.vectors import unit_rows
 
+Flags = NDArray[np.bool_]
 Exchange = Sequence[int]
 """The rows of a user's turn and the replies to it, or of one note."""
 
 _CANDIDATES, _SAMPLE = 300, 100
-# In standard deviations above an unrelated exchange.
-_ENOUGH = 2.8
-_NAMED = 1.0
-"""How far above enough an exchange is if one of its texts has all the topic's words."""
-_ALL_THE_WORDS = 1.5
+_BY_CHANCE, _FEWEST = 0.25, 20
+"""How many unrelated exchanges may reach the bar, counting on at least so many in all."""
+_IN_COMMON = 0.7
 _IN_THE_REPLY = 0.7
-_CARRIES_ON_FROM, _CARRIES_ON, _CARRIES_BACK = 1.5, 0.6, 0.3
+_MAY_FOLLOW, _FOLLOWS = 0.15, 0.4
+# Scores are in standard deviations above an unrelated exchange.
+_ALIKE, _MOST_ALIKE, _LEANING, _BACKWARDS = 0.75, 3.0, 1.0, 0.5
 _PERSON = r"\[PERSON_(?P<suffix>\w+)\]"
 _INTRODUCTIONS = [
-    re.compile(rf"(?P<who>\w+)(?:'s name)?[,:]? (?:(?:is|was) )?(?:called |named )?\(?{_PERSON}"),
+    re.compile(rf"(?<![\w-])(?P<who>[\w-]+)(?:'s name)?[,:]? (?:(?:is|was) )?(?:called |named )?\(?{_PERSON}"),
     re.compile(rf"{_PERSON}(?:,| is| was) (?:my|our) (?P<who>[\w-]+)"),
 ]
 
 
-async def rows_on(catalog: Catalog, index: Index, asked: Asked) -> list[int]:
-    exchanges = _exchanges(index)
+async def rows_on(catalog: Catalog, index: Index, wordings: Sequence[Asked]) -> set[int]:
+    exchanges, rows = _exchanges(index), set[int]()
+    common = np.mean([await catalog.embed_query(each) for each in EVERYDAY_TOPICS], axis=0)
+    for asked in wordings:
+        is_on = await _are_on(catalog, index, exchanges, asked, common)
+        taken = {row for own, on in zip(exchanges, is_on, strict=True) if on for row in own}
+        taken.update(source for row in list(taken) for source in index.derived.get(row, ()))
+        rows.update(taken, _about_the_same_people(index, taken, asked.text))
+    return {row for own in exchanges if not rows.isdisjoint(own) for row in own}
+
+
+async def _are_on(catalog: Catalog, index: Index, exchanges: Sequence[Exchange], asked: Asked, common: Scores) -> Flags:
     held = _held(index, [each for each in asked.query.keywords if each.telling])
     words = _share_of_words(index, exchanges, held)
     nearness = index.similarities(asked.vector) / asked.calibration.noise
-    score = await _meaning(catalog, index, asked, exchanges, nearness, words) + _ALL_THE_WORDS * words
-    # The more exchanges there are, the higher the best of them by chance.
-    enough = _ENOUGH + 0.5 * max(math.log10(len(exchanges) / 100), 0)
-    names_it = held.all(axis=0) & bool(len(held))
-    score = np.maximum(score, [(enough + _NAMED) * names_it[own].any() for own in exchanges])
-    is_on = _with_follow_ups(index, exchanges, score) >= enough
+    read, is_usual = _worth_reading(np.array([nearness[own].max() for own in exchanges]) + 3 * words)
+    texts = [_text(index, exchanges[each], nearness) for each in read]
+    # Everyday talk and a sample of the user's own show what chance gives.
+    vectors = await catalog.embed_documents([*texts, *EVERYDAY_EXCHANGES], allow_zero=True)
+    usual = vectors[np.r_[is_usual, [True] * len(EVERYDAY_EXCHANGES)]]
+    vectors, topic = vectors[: len(read)], as_plain_tags(asked.text)
+    aim = np.mean([await catalog.embed_query(each) for each in (topic, f"Tell me about {topic}")], axis=0)
+    middle = np.median(usual @ common)
 
-    taken = {row for own, on in zip(exchanges, is_on, strict=True) if on for row in own}
-    taken.update(source for row in list(taken) for source in index.derived.get(row, ()))
-    taken.update(_about_the_same_people(index, taken, asked.text))
-    return [row for own in exchanges if not taken.isdisjoint(own) for row in own]
+    def aimed(each: Scores) -> Scores:
+        """Whatever is personal is near to every personal topic."""
+        near: Scores = each @ aim - _IN_COMMON * np.maximum(each @ common, middle)
+        return near
+
+    score, alike = words.copy(), np.zeros(len(exchanges))
+    score[read] += _above_chance(aimed(vectors), aimed(usual), asked.calibration.noise / 10)
+    alike[read[1:]] = _alike_to_the_last(vectors, usual) * (np.diff(read) == 1)
+    # The more exchanges there are, the higher the best of them by chance.
+    bar = NormalDist().inv_cdf(1 - _BY_CHANCE / max(len(exchanges), _FEWEST))
+    names_it = held.sum(axis=0) == max(len(held), 1)
+    is_on = (score >= bar) | [names_it[own].any() for own in exchanges]
+    return _with_follow_ups(index, exchanges, is_on, bar - score, alike)
 
 
 def _exchanges(index: Index) -> list[Exchange]:
@@ -71,14 +96,14 @@ def _exchanges(index: Index) -> list[Exchange]:
     return list(exchanges)
 
 
-def _held(index: Index, keywords: Sequence[Keyword]) -> NDArray[np.bool_]:
+def _held(index: Index, keywords: Sequence[Keyword]) -> Flags:
     held = np.zeros((len(keywords), len(index)), bool)
     for own, rows in zip(held, index.occurrences(keywords), strict=True):
         own[rows] = True
     return held
 
 
-def _share_of_words(index: Index, exchanges: Sequence[Exchange], held: NDArray[np.bool_]) -> Scores:
+def _share_of_words(index: Index, exchanges: Sequence[Exchange], held: Flags) -> Scores:
     """A rare word counts for more, and one that only the reply has for less."""
     holding = held.sum(axis=1)
     rarity = np.log1p((len(index) + len(EVERYDAY_EXCHANGES) - holding) / (holding + 0.5))
@@ -86,20 +111,25 @@ def _share_of_words(index: Index, exchanges: Sequence[Exchange], held: NDArray[n
     return np.array([rarity @ weighted[:, own].max(axis=1) / (rarity.sum() or 1) for own in exchanges])
 
 
-async def _meaning(
-    catalog: Catalog, index: Index, asked: Asked, exchanges: Sequence[Exchange], nearness: Scores, words: Scores
-) -> Scores:
-    """The stored vectors choose the candidates. Everyday talk and a sample of the user's own show what chance gives."""
-    promise = np.array([nearness[own].max() for own in exchanges]) + 2 * _ALL_THE_WORDS * words
-    sample = list(range(0, len(exchanges), -(-len(exchanges) // _SAMPLE)))
-    read = sorted({*np.argsort(-promise)[:_CANDIDATES].tolist(), *sample})
-    texts = [_text(index, exchanges[each], nearness) for each in read]
-    vectors = await catalog.embed_documents([*texts, *EVERYDAY_EXCHANGES], allow_zero=True)
-    cosines = vectors @ await catalog.embed_query(as_plain_tags(asked.text))
-    low, usual, high = np.percentile([*cosines[np.searchsorted(read, sample)], *cosines[len(read) :]], [16, 50, 84])
-    meaning = np.zeros(len(exchanges))
-    meaning[read] = (cosines[: len(read)] - usual) / max((high - low) / 2, asked.calibration.noise / 10)
-    return meaning
+def _worth_reading(promise: Scores) -> tuple[NDArray[np.intp], Flags]:
+    """The most promising exchanges by their stored vectors, and an even sample. Says which are of the sample."""
+    beside = np.maximum(np.r_[promise[1:], -np.inf], np.r_[-np.inf, promise[:-1]])
+    sample = np.arange(0, len(promise), math.ceil(len(promise) / _SAMPLE))
+    read = np.union1d(np.argsort(-promise - np.maximum(promise, beside))[:_CANDIDATES], sample)
+    return read, np.isin(read, sample)
+
+
+def _above_chance(values: Scores, by_chance: Scores, least_spread: float) -> Scores:
+    low, middle, high = np.percentile(by_chance, [16, 50, 84])
+    above: Scores = (values - middle) / max((high - low) / 2, least_spread)
+    return above
+
+
+def _alike_to_the_last(vectors: Scores, usual: Scores) -> Scores:
+    """For each vector but the first, leaving out what all talk has in common."""
+    vectors, usual = (unit_rows(each - usual.mean(axis=0), allow_zero=True) for each in (vectors, usual))
+    pairs = (usual @ usual.T)[np.triu_indices(len(usual), 1)]
+    return np.clip(_above_chance((vectors[1:] * vectors[:-1]).sum(axis=1), pairs, 0.01), 0, _MOST_ALIKE)
 
 
 def _text(index: Index, exchange: Exchange, nearness: Scores) -> str:
@@ -110,13 +140,28 @@ def _text(index: Index, exchange: Exchange, nearness: Scores) -> str:
     return "\n".join(embedded_text(index.records[max(rows, key=nearness.__getitem__)]) for rows in sides.values())
 
 
-def _with_follow_ups(index: Index, exchanges: Sequence[Exchange], score: Scores) -> Scores:
-    """Talk stays on a topic for a while without naming it again."""
-    conversation = index.conversation[[own[0] for own in exchanges]]
-    carried, is_next = np.clip(score - _CARRIES_ON_FROM, 0, _ENOUGH + _NAMED), conversation[1:] == conversation[:-1]
-    forward, back = np.r_[0, carried[:-1] * is_next], np.r_[carried[1:] * is_next, 0]
-    total: Scores = score + np.maximum(_CARRIES_ON * forward, _CARRIES_BACK * back)
-    return total
+def _with_follow_ups(index: Index, exchanges: Sequence[Exchange], is_on: Flags, lack: Scores, alike: Scores) -> Flags:
+    """Talk stays on a topic without naming it again. How well it joins on makes up for what its own score lacks."""
+    firsts = [own[0] for own in exchanges]
+
+    def credit(number: int, neighbour: int) -> float:
+        if not 0 <= number < len(firsts) or index.conversation[firsts[number]] != index.conversation[firsts[neighbour]]:
+            return -math.inf
+        later = max(number, neighbour)
+        follows = intents(index.records[firsts[later]].text, None)["follow"]
+        if number == later and follows > _FOLLOWS and index.is_answer[firsts[later]]:
+            return math.inf  # "Yes, do it" has no topic but the question's.
+        joins_on = float(_ALIKE * alike[later] + _LEANING * (follows > _MAY_FOLLOW))
+        return joins_on if number == later else _BACKWARDS * joins_on
+
+    waiting = np.flatnonzero(is_on).tolist()
+    while waiting:
+        taken = waiting.pop()
+        for number in (taken - 1, taken + 1):
+            if (own := credit(number, taken)) > 0 and own >= lack[number] and not is_on[number]:
+                is_on[number] = True
+                waiting.append(number)
+    return is_on
 
 
 def _about_the_same_people(index: Index, rows: set[int], topic: str) -> list[int]:
