@@ -34,31 +34,48 @@ _CLIENT_OPTIONS = ("db", "ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cer
 _PAGE = 200
 _OLDEST_VERSION = 0x080200  # Before it, a filter on keywords silently matches nothing.
 
+# Searches never use the graph, but a sparse one that holds equal vectors can crash Redis 8.8 when one is removed.
+# Format version 1 made such graphs. They are rebuilt before their next change, unless that would hold up the server.
 _PRELUDE = """
+local LINKS, MOST_TO_REBUILD = 16, 5000
 local listing = KEYS[1]
 local prefix = string.sub(listing, 1, -#'listing' - 1)
 local function record(key) return prefix .. 'record:' .. key end
 local function vectors(entry) return prefix .. 'vectors:' .. string.sub(entry, 1, 32) end
+local function add(set, links, key, vector, attributes)
+    redis.call('VADD', set, 'FP32', vector, key, 'NOQUANT', 'EF', 8, 'M', links, 'SETATTR', attributes)
+end
+local function make_safe(set)
+    local fields, info = redis.call('VINFO', set) or {}, {}
+    for i = 1, #fields, 2 do info[fields[i].ok or fields[i]] = fields[i + 1] end
+    local links = info['hnsw-m'] or LINKS
+    if links >= LINKS or info.size > MOST_TO_REBUILD then return links end
+    for _, key in ipairs(redis.call('VRANDMEMBER', set, info.size)) do
+        add(set .. ':new', LINKS, key, redis.call('VEMB', set, key, 'RAW')[2], redis.call('VGETATTR', set, key))
+    end
+    redis.call('RENAME', set .. ':new', set)
+    return LINKS
+end
 local function remove(key)
     local entry = redis.call('HGET', record(key), 'entry')
     if entry then
-        redis.call('VREM', vectors(entry), key)
         redis.call('ZREM', listing, entry)
         redis.call('DEL', record(key))
+        make_safe(vectors(entry))
+        redis.call('VREM', vectors(entry), key)
     end
 end
 """
 
 _DESCRIBE = "return {redis.REDIS_VERSION_NUM or 0, redis.call('GET', prefix .. 'dimension')}"
 
-# Searches never use the graph, so it is built as cheaply as Redis allows.
 _WRITE = """
 redis.call('SET', prefix .. 'dimension', #ARGV[2] / 4, 'NX')
 for i = 1, #ARGV, 5 do
     local entry, vector, attributes, document, retrieved_at = unpack(ARGV, i, i + 4)
     local key = string.sub(entry, -32)
     remove(key)
-    redis.call('VADD', vectors(entry), 'FP32', vector, key, 'NOQUANT', 'EF', 8, 'M', 4, 'SETATTR', attributes)
+    add(vectors(entry), make_safe(vectors(entry)), key, vector, attributes)
     redis.call('HSET', record(key), 'entry', entry, 'document', document, 'retrieved_at', retrieved_at)
     redis.call('ZADD', listing, 0, entry)
 end
