@@ -27,7 +27,7 @@ async def main() -> None:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = await browser.new_page(viewport={"width": 1080, "height": 745}, device_scale_factor=1.5)
         await page.goto(guard.link)
-        await page.get_by_role("link", name="marla@example.com").press("Enter")
+        await page.get_by_role("link", name="patient-1042").press("Enter")
         await page.get_by_role("heading", name="Profile").wait_for()
         Image.open(BytesIO(await page.screenshot())).quantize().save(PICTURE, optimize=True)
 

@@ -20,12 +20,12 @@ async def test_it_takes_the_token(visitor):
     async with Visitor(visitor.guard) as stranger:
         for url in ("/", person, "/?token=", "/?token=wröng", "/activity", "/nowhere"):
             page = await stranger.read(url, 401)
-            assert "marla" not in page.text
+            assert "patient-1042" not in page.text
             assert "memory.db" not in str(page)
         await stranger.read(f"{person}/forget", 401, sure="")
 
         await stranger.read(link := visitor.guard.single_use_link())
-        assert "marla" in (await stranger.read(person)).h1.text
+        assert "patient-1042" in (await stranger.read(person)).h1.text
         stranger.cookies.clear()
         await stranger.read(link, 401)
 
@@ -113,7 +113,9 @@ async def test_nothing_that_is_typed_or_shown_is_logged(visitor, caplog, capfd):
     for url in ("/redaction", f"{person}/recall", f"{person}/forget-topic", f"{memory}/corrected"):
         await visitor.read(url, text=typed, message=typed, topic=typed)
     written = caplog.text + "".join(capfd.readouterr())
-    assert not [word for word in ("Castellanos", "quince", "Okonkwo", "marla", visitor.guard.token) if word in written]
+    assert not [
+        word for word in ("Castellanos", "quince", "Okonkwo", "patient-1042", visitor.guard.token) if word in written
+    ]
 
 
 async def test_limits_and_bad_input(visitor):

@@ -41,11 +41,11 @@ async def test_what_is_held_on_a_person(service, start, page, tmp_path):
     log = tmp_path / "audit.jsonl"
     await page.goto((await start("--audit", log)).guard.link)
     assert "token" not in page.url
-    await page.get_by_role("searchbox").fill("MARLA")
+    await page.get_by_role("searchbox").fill("PATIENT-10")
     await press(page, "Find")
-    await expect(page.locator("tbody th")).to_have_text(["marla@example.com"])
+    await expect(page.locator("tbody th")).to_have_text(["patient-1042"])
 
-    await follow(page, "marla@example.com")
+    await follow(page, "patient-1042")
     await expect(page.locator("#profile")).to_contain_text("allergic to penicillin")
     await follow(page, "Facts")
     await page.locator("li", has_text="warfarin 4 mg").locator(".sources a").click()
@@ -67,7 +67,7 @@ async def test_why_the_agent_did_not_remember_by_keyboard_in_a_narrow_dark_windo
     await page.set_viewport_size({"width": 340, "height": 640})
     await page.emulate_media(color_scheme="dark")
     await page.goto(visitor.guard.link)
-    for name in ("marla@example.com", "Try recall"):
+    for name in ("patient-1042", "Try recall"):
         await tab_to(page, name)
         async with page.expect_navigation():
             await page.keyboard.press("Enter")

@@ -24,7 +24,7 @@ async def sent_by_a_runner(service, talk):
     model, (*earlier, message) = ScriptedModel(), talk
     plugin = MemoryPlugin(MemoryConfig(save=False))
     runner = make_runner(Agent(name="agent", model=model), memory=service, plugins=[plugin], app="clinic")
-    session = await runner.session_service.create_session(app_name="clinic", user_id="marla@example.com")
+    session = await runner.session_service.create_session(app_name="clinic", user_id="patient-1042")
     for number, text in enumerate(earlier):
         event = make_event(text, author="agent" if number % 2 else "user", invocation_id="earlier")
         await runner.session_service.append_event(session, event)
@@ -62,3 +62,12 @@ async def test_trying_it_reveals_nothing_and_leaves_no_trace(service, visitor):
     assert "Okonkwo" not in page.text
     assert await held(service) == before
     assert set(texts(await visitor.read("/activity"), "tbody th")) == {"Read", "Search"}
+
+
+async def test_a_pseudonym_is_found_whole_and_never_by_a_chance_part(visitor):
+    url = f"{await visitor.person()}/memories"
+    [text] = texts(await visitor.read(url, words="daughter"))
+    pseudonym, suffix = re.search(r"\[PERSON_(\w+)\]", text).group(0, 1)
+    for words in (pseudonym, suffix):
+        assert texts(await visitor.read(url, words=words)) == [text]
+    assert texts(await visitor.read(url, words=f"daughter {suffix[:5]}")) == []

@@ -144,7 +144,7 @@ def test_the_demo_prints_its_link_and_leaves_nothing_behind(tmp_path, monkeypatc
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as console:
         try:
             link = next(line.strip() for line in console.stdout if line.startswith("http://127.0.0.1:"))
-            assert "marla@example.com" in httpx.get(link, trust_env=False).text
+            assert "patient-1042" in httpx.get(link, trust_env=False).text
             assert list(tmp_path.glob("adk-memory-console-*"))
         finally:
             console.send_signal(signal.SIGINT)

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from adk_memory.entries import user_namespace
 
-MARLA = {"app_name": "clinic", "user_id": "marla@example.com"}
+MARLA = {"app_name": "clinic", "user_id": "patient-1042"}
 NAMESPACE = user_namespace(*MARLA.values())
 
 
@@ -32,7 +32,7 @@ class Visitor(httpx.AsyncClient):
         assert response.status_code == status, page.main.text
         return page
 
-    async def person(self, app="clinic", user="marla@example.com"):
+    async def person(self, app="clinic", user="patient-1042"):
         return (await self.post("/people", data={"app": app, "user": user})).url.path
 
     async def memory(self, person, words):

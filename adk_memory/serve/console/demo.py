@@ -10,7 +10,7 @@ from adk_memory.events import Turn
 
 # For each person, their conversations by how many days ago they were. The user speaks first, and then they take turns.
 _TALKS: dict[tuple[str, str], dict[int, list[str]]] = {
-    ("clinic", "marla@example.com"): {
+    ("clinic", "patient-1042"): {
         41: [
             "Hello, I'm Marla Okonkwo, born 14 March 1961. My MRN is 4471902.",
             "Thank you. Do you have any allergies that we should know of?",
@@ -40,7 +40,7 @@ _TALKS: dict[tuple[str, str], dict[int, list[str]]] = {
             "Good. Bring the list of your medicines.",
         ],
     },
-    ("clinic", "tomas@example.com"): {
+    ("clinic", "patient-1563"): {
         27: [
             "This is Tomas Lindqvist. I have type 2 diabetes and take metformin 500 mg twice a day.",
             "Thank you. How have your readings been?",
@@ -57,7 +57,7 @@ _TALKS: dict[tuple[str, str], dict[int, list[str]]] = {
             "Thank you. Tell us if it becomes more than three times a week.",
         ],
     },
-    ("travel", "jonas@example.com"): {
+    ("travel", "guest-3208"): {
         33: [
             "I'm Jonas Weber. I always want an aisle seat, and I never fly overnight.",
             "Understood. Where would you like to go?",

@@ -11,9 +11,11 @@ from adk_memory.core.search.index import Index
 from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import Vocabulary
 from adk_memory.entries import MemoryKind
-from adk_memory.privacy.placeholders import fold
+from adk_memory.privacy.placeholders import as_plain_tags, fold
 from adk_memory.serve.console.links import Links
 from adk_memory.stores.base import Record
+
+_SHORT = 5
 
 
 class Holdings:
@@ -65,14 +67,20 @@ class Holdings:
         """Those with all of the words in their stored text, or with that id. It takes no key and no model."""
         wanted, id = fold(words).split(), words.strip()
         texts = zip(self.heads, self._folded_texts, strict=True)
-        return [head for head, text in texts if head.id == id or all(word in text for word in wanted)]
+        # A short word or number can be part of a pseudonym by chance.
+        return [
+            head
+            for head, (whole, plain) in texts
+            if head.id == id or all(word in (whole if len(word) > _SHORT else plain) for word in wanted)
+        ]
 
     def whole(self, head: Record) -> StoredEntry:
         return from_records(self.among(record_ids(head)))
 
     @cached_property
-    def _folded_texts(self) -> list[str]:
-        return [fold("".join(each.text for each in self.among(record_ids(head)))) for head in self.heads]
+    def _folded_texts(self) -> list[tuple[str, str]]:
+        texts = ("".join(each.text for each in self.among(record_ids(head))) for head in self.heads)
+        return [(fold(text), fold(as_plain_tags(text))) for text in texts]
 
     @cached_property
     def _memories(self) -> dict[str, Record]:
