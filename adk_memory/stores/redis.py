@@ -50,6 +50,7 @@ local function make_safe(set)
     for i = 1, #fields, 2 do info[fields[i].ok or fields[i]] = fields[i + 1] end
     local links = info['hnsw-m'] or LINKS
     if links >= LINKS or info.size > MOST_TO_REBUILD then return links end
+    redis.call('DEL', set .. ':new') -- What a failed rebuild left.
     for _, key in ipairs(redis.call('VRANDMEMBER', set, info.size)) do
         add(set .. ':new', LINKS, key, redis.call('VEMB', set, key, 'RAW')[2], redis.call('VGETATTR', set, key))
     end
@@ -59,10 +60,10 @@ end
 local function remove(key)
     local entry = redis.call('HGET', record(key), 'entry')
     if entry then
-        redis.call('ZREM', listing, entry)
-        redis.call('DEL', record(key))
         make_safe(vectors(entry))
         redis.call('VREM', vectors(entry), key)
+        redis.call('ZREM', listing, entry)
+        redis.call('DEL', record(key))
     end
 end
 """

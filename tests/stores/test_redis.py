@@ -4,6 +4,7 @@ import pytest
 from redis.asyncio import Redis
 
 from adk_memory.entries import MemorySearchFilter
+from adk_memory.errors import StoreError
 from adk_memory.stores import redis
 from adk_memory.stores.uri import open_store
 from adk_memory.testing.contract.base import EAST, contents, crowd, ids, ranked, record
@@ -60,3 +61,17 @@ async def test_a_sparse_set_too_large_to_rebuild_still_takes_changes(store, uri)
     await store.upsert([record("new")])
     await store.delete(["ann-1"])
     assert (await links(uri), ids(await store.get(["new", "ann-1"]))) == ([4], ["new"])
+
+
+async def test_a_failed_rebuild_erases_nothing_and_leaves_nothing_for_the_next(store):
+    await write_sparsely(store, [record("a"), record("b"), record("c")])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(redis, "_PRELUDE", redis._PRELUDE.replace("'RENAME'", "'REFUSED'"))
+        with pytest.raises(StoreError):
+            await store.delete(["a"])
+        assert ids(await store.get(["a", "b", "c"])) == ["a", "b", "c"]
+        patch.setattr(redis, "_PRELUDE", redis._PRELUDE.replace("= 16,", "= 4,"))
+        await store.delete(["b"])
+
+    await store.delete(["a"])
+    assert ranked(await store.query(EAST, namespace="ann", limit=5)) == ["c"]
