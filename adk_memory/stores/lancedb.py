@@ -3,11 +3,13 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import AsyncFileLock
 from numpy.typing import NDArray
 
 from adk_memory.errors import ConfigurationError, MissingExtraError
@@ -105,7 +107,10 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
         return int(schema.field("vector").type.list_size)
 
     async def _create(self, client: AsyncConnection, dimension: int) -> None:
-        async with self._writing:
+        # Of two that create a table at the same moment, Lance lets the later overwrite the earlier.
+        folder = Path(self._location)
+        lock = AsyncFileLock(folder / "adk_memory.lock") if await asyncio.to_thread(folder.is_dir) else nullcontext()
+        async with self._writing, lock:
             try:
                 await client.create_table(self._collection, schema=_schema(dimension))
             except (ValueError, RuntimeError, OSError):

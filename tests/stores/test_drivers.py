@@ -9,6 +9,7 @@ import traceback
 from contextlib import AsyncExitStack, aclosing
 
 import pytest
+from filelock import FileLock
 
 from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError
 from adk_memory.stores.address import Address
@@ -250,3 +251,14 @@ async def test_closing_waits_for_calls_then_ends_the_client_and_its_thread():
     thread = await asyncio.wait_for(call, 5)
     thread.join(5)
     assert (events, thread.is_alive()) == (["worked", "closed"], False)
+
+
+async def test_lancedb_creates_its_table_only_when_no_other_writer_does(tmp_path):
+    waiting, store = (open_store(f"lancedb:///{tmp_path}{options}") for options in ("?timeout=0.5", ""))
+    with FileLock(tmp_path / "adk_memory.lock"), pytest.raises(StoreError):
+        await waiting.upsert([record("a")])
+    assert not list(tmp_path.glob("*.lance"))
+    await store.upsert([record("b")])
+    assert ids(await store.get(["a", "b"])) == ["b"]
+    await waiting.close()
+    await store.close()
