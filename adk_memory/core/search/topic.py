@@ -44,24 +44,34 @@ _INTRODUCTIONS = [
 
 
 async def rows_on(catalog: Catalog, index: Index, wordings: Sequence[Asked]) -> set[int]:
-    exchanges, rows = _exchanges(index), set[int]()
+    exchanges, rows, embedded = _exchanges(index), set[int](), dict[str, Scores]()
     common = np.mean([await catalog.embed_query(each) for each in EVERYDAY_TOPICS], axis=0)
     for asked in wordings:
-        is_on = await _are_on(catalog, index, exchanges, asked, common)
+        is_on = await _are_on(catalog, index, exchanges, asked, common, embedded)
         taken = {row for own, on in zip(exchanges, is_on, strict=True) if on for row in own}
         taken.update(source for row in list(taken) for source in index.derived.get(row, ()))
         rows.update(taken, _about_the_same_people(index, taken, asked.text))
     return {row for own in exchanges if not rows.isdisjoint(own) for row in own}
 
 
-async def _are_on(catalog: Catalog, index: Index, exchanges: Sequence[Exchange], asked: Asked, common: Scores) -> Flags:
+async def _are_on(
+    catalog: Catalog,
+    index: Index,
+    exchanges: Sequence[Exchange],
+    asked: Asked,
+    common: Scores,
+    embedded: dict[str, Scores],
+) -> Flags:
+    """The wordings of a topic read mostly the same texts, so they share `embedded`."""
     held = _held(index, [each for each in asked.query.keywords if each.telling])
     words = _share_of_words(index, exchanges, held)
     nearness = index.similarities(asked.vector) / asked.calibration.noise
     read, is_usual = _worth_reading(np.array([nearness[own].max() for own in exchanges]) + 3 * words)
-    texts = [_text(index, exchanges[each], nearness) for each in read]
     # Everyday talk and a sample of the user's own show what chance gives.
-    vectors = await catalog.embed_documents([*texts, *EVERYDAY_EXCHANGES], allow_zero=True)
+    texts = [*(_text(index, exchanges[each], nearness) for each in read), *EVERYDAY_EXCHANGES]
+    if new := [text for text in texts if text not in embedded]:
+        embedded.update(zip(new, await catalog.embed_documents(new, allow_zero=True), strict=True))
+    vectors = np.array([embedded[text] for text in texts])
     usual = vectors[np.r_[is_usual, [True] * len(EVERYDAY_EXCHANGES)]]
     vectors, topic = vectors[: len(read)], as_plain_tags(asked.text)
     aim = np.mean([await catalog.embed_query(each) for each in (topic, f"Tell me about {topic}")], axis=0)

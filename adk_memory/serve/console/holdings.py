@@ -11,11 +11,9 @@ from adk_memory.core.search.index import Index
 from adk_memory.core.stored import StoredEntry
 from adk_memory.core.terms import Vocabulary
 from adk_memory.entries import MemoryKind
-from adk_memory.privacy.placeholders import as_plain_tags, fold
+from adk_memory.privacy.placeholders import SUFFIX_LENGTH, as_plain_tags, fold
 from adk_memory.serve.console.links import Links
 from adk_memory.stores.base import Record
-
-_SHORT = 5
 
 
 class Holdings:
@@ -71,7 +69,7 @@ class Holdings:
         return [
             head
             for head, (whole, plain) in texts
-            if head.id == id or all(word in (whole if len(word) > _SHORT else plain) for word in wanted)
+            if head.id == id or all(word in (plain if len(word) < SUFFIX_LENGTH else whole) for word in wanted)
         ]
 
     def whole(self, head: Record) -> StoredEntry:
