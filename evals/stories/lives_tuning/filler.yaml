@@ -1,0 +1,146 @@
+# Made-up general questions that state no personal facts; everyone here is made up and the text is model-written.
+sessions:
+- turns:
+  - "What is the difference between a standing order and a direct debit?"
+  - "A standing order is an instruction from the payer to send a fixed amount on a fixed date, and only the payer can change it. A direct debit lets a company collect varying amounts after giving notice. Rent and savings usually go by the first, and utility bills by the second."
+  - "Which is easier to get refunded?"
+  - "A direct debit, because the scheme's guarantee makes the bank return a payment taken in error. A standing order sent to the wrong account has to be recovered from whoever received it, which can take weeks and does not always succeed."
+- turns:
+  - "How does a chargeback work?"
+  - "The cardholder's bank asks the shop's bank to reverse a payment, giving a reason such as goods that never came. The shop can answer with evidence, and the card scheme's rules decide. There is normally a time limit of about four months, so it pays to raise it early."
+  - "What evidence helps?"
+  - "The order confirmation, the promised delivery date, photographs of any fault and copies of messages to the seller. Banks like to see that the seller was given a chance to put things right. Keep any case number, since later letters will quote it."
+- turns:
+  - "How big should an emergency fund be?"
+  - "The usual guide is three to six months of essential spending: housing, food, energy, transport and minimum repayments. People with uneven earnings tend to need the upper end. It belongs in an account that can be reached within a day or two, rather than in investments."
+  - "Is it better to clear debts first?"
+  - "Often a mix is best. A small buffer stops the next surprise from going on a card, and after that, spare money does most good against the dearest debt. Arrears on housing, tax and energy come before everything else, as the consequences are more severe."
+- turns:
+  - "Why do exchange rates differ between providers?"
+  - "Each starts from the wholesale rate and adds a margin, a fee or both. Airport desks have high costs and captive customers, so their margins are widest. The fair comparison is the amount that arrives at the end for a given amount paid in."
+  - "What does a terminal mean when it offers a choice of currency?"
+  - "It is offering to do the conversion itself, at a rate chosen by the shop's provider. That rate is commonly several percent worse than the card scheme's, so paying in the local currency is nearly always cheaper."
+- turns:
+  - "What goes into a credit score?"
+  - "Mostly the record of paying on time, how much of the available credit is in use, the age of the accounts and the number of recent applications. A stable address helps lenders confirm identity. Each lender applies its own rules, so the number an agency shows is only a guide."
+  - "Does checking it lower it?"
+  - "No. Looking at one's own file is a soft search, which lenders cannot see. A full application leaves a hard search, and several in a short time can count against the applicant for some months."
+- turns:
+  - "Merge or rebase, what's the actual difference?"
+  - "A merge joins two lines of history with a new commit and leaves both as they were. A rebase replays one line on top of the other, making new commits and a straight history. Rebasing suits private branches, while merging is safer once other people have built on the work."
+  - "Can a bad rebase be undone?"
+  - "Yes. The reflog lists where the branch pointed before each operation. Find the entry from just before the rebase and create a branch there. Unreferenced commits are kept for weeks by default, so there is rarely any hurry."
+  - "And uncommitted changes?"
+  - "Those are not in the reflog, so commit or stash them before rewriting history."
+- turns:
+  - "When does a database index not help?"
+  - "When the query returns a large share of the table, when a function is applied to the indexed column, or when the table is small enough to read in a few pages. Stale statistics can also mislead the planner. Every index slows writes a little, so unused ones are worth dropping."
+  - "How can one tell which is happening?"
+  - "Read the query plan with actual timings. Compare the estimated row counts with the real ones, and look for the node where most time is spent. A large gap between the two usually points to statistics or to correlated columns."
+- turns:
+  - "Explain threads versus async in Python."
+  - "Threads are switched by the operating system and work with ordinary blocking libraries. Async code switches only at await points, which makes thousands of connections cheap but needs libraries written for it. For heavy computation, separate processes are the usual answer."
+  - "What is the commonest async mistake?"
+  - "Calling something that blocks inside a coroutine, which stalls every other task on the loop. Move such calls to a worker thread. The next commonest is starting a task without keeping a reference to it, so its errors go unseen."
+- turns:
+  - "What makes a good code review?"
+  - "Small changes, a description that says why, and comments that separate real faults from taste. Reviewers do most good on behaviour, failure cases and missing tests, leaving layout to a formatter. A quick first response matters more to a team's pace than a quick approval."
+  - "How should a big change be split?"
+  - "Put pure renames and moves first, then new code that nothing calls yet, then the switch that turns it on, and last the removal of the old path. Each step should pass the tests and be safe to deploy alone."
+- turns:
+  - "What is a canary release?"
+  - "A new version is given a small share of real traffic while error rates and latency are compared with the old one. If they hold, the share grows in steps; if not, traffic goes back. It limits the harm from faults that appear only in production."
+  - "How is blue-green different?"
+  - "Blue-green keeps two full environments and moves all traffic at once, so going back is instant but everyone meets a fault together. Both methods need database changes that work with the old and the new code at the same time."
+- turns:
+  - "What does the glycemic index measure?"
+  - "It ranks foods by how quickly a fixed amount of their carbohydrate raises blood sugar, compared with pure glucose. Lentils and barley are low, while most white bread is high. It ignores portion size, which is why glycemic load is often the more useful figure."
+  - "Does cooking change it?"
+  - "Yes. Longer cooking and finer milling make starch faster to digest, and cooling some starches slows them again. Fat, protein, fiber and acid in the same meal all flatten the rise, so the whole plate matters more than one item."
+- turns:
+  - "How do type 1 and type 2 diabetes differ?"
+  - "In type 1 the immune system destroys the cells that make insulin, so insulin is needed from the start. In type 2 the body responds poorly to insulin and gradually makes too little. It is managed with food, activity, tablets and sometimes injections. Either can begin at any age."
+  - "What are the signs of low blood sugar?"
+  - "Shaking, sweating, hunger, a racing heart and confusion. The usual treatment is about fifteen grams of fast sugar, then a recheck after fifteen minutes. Someone who cannot swallow safely needs emergency help, and nothing by mouth."
+- turns:
+  - "What do the two blood pressure numbers mean?"
+  - "The upper one is the pressure while the heart squeezes, and the lower one is the pressure between beats. Both matter, though the upper says more about risk in later life. One high reading means little, so clinicians look at an average over several days."
+  - "What is the right way to measure it at home?"
+  - "Sit quietly for five minutes with the back supported and feet flat. Put the cuff on a bare upper arm at heart height, and do not talk. Take two readings a minute apart, morning and evening, for a week."
+- turns:
+  - "Are generic medicines the same as branded ones?"
+  - "They contain the same active ingredient at the same strength, and must show that the body absorbs it in much the same way. Color, shape and fillers may differ. For a few drugs where small changes matter, prescribers keep a patient on one maker's product."
+  - "How should medicines be stored?"
+  - "Somewhere cool, dry and out of children's reach, in the original packet with its leaflet. Steamy rooms and parked cars are poor places. Some liquids need the fridge or expire soon after opening, and the pharmacy label will say so."
+- turns:
+  - "How do you read a nutrition label?"
+  - "Begin with the serving size, since every other figure depends on it. Then look at total carbohydrate, fiber, saturated fat and salt. Ingredients are listed by weight, so the first three say most about what the food really is."
+  - "Does no added sugar mean low sugar?"
+  - "No. Fruit juice and dried fruit can carry that claim and still hold a great deal. The total on the panel is the figure to compare, ideally for the same weight of each product."
+- turns:
+  - "How is a literature review structured?"
+  - "Group the sources by theme or method rather than summarising them one at a time. For each group, say what is agreed, what is disputed and how strong the evidence is. End with the gap that the new work will fill, so that the research question follows naturally."
+  - "How many sources are enough?"
+  - "There is no fixed number. A good sign is that new searches keep turning up papers already read. Following the citations of two or three recent reviews, backwards and forwards, gets to that point quickly."
+- turns:
+  - "What is spaced repetition?"
+  - "It is reviewing material at growing intervals, just as it begins to fade. Each successful recall makes the memory last longer, so less total time is needed than with cramming. It works best with short questions answered from memory before looking."
+  - "Is rereading notes any use?"
+  - "Less than it feels. Familiar text seems known even when it cannot be produced. Closing the notes and writing down the main points, or working through past papers, shows the gaps and helps to fill them."
+- turns:
+  - "When is the present perfect used in English?"
+  - "For past events that connect to now, with no finished time stated: 'The train has left.' With a finished time, the simple past is used: 'The train left at noon.' It also describes situations that began earlier and still continue."
+  - "And for versus since?"
+  - "'For' takes a length of time, as in 'for two years'. 'Since' takes a starting point, as in 'since March'. Many languages use the present tense in such sentences, which is why learners often do so in English."
+  - "Is American usage different?"
+  - "A little. Americans more often use the simple past with 'just', 'already' and 'yet'. Both forms are understood everywhere."
+- turns:
+  - "What does a p-value tell you?"
+  - "It is the chance of a result at least as extreme as the one seen, if there were really no effect and the model's assumptions held. It is not the chance that the hypothesis is true, and it says nothing about whether the effect is large enough to matter."
+  - "What should be reported with it?"
+  - "The size of the effect, a confidence interval, the sample size and how many comparisons were made. A plot of the raw data often tells readers more than any single figure does."
+- turns:
+  - "What should a tenant check at a viewing?"
+  - "Look for damp in corners and behind furniture, run the taps, try the windows and ask to see the safety certificates. Find out which bills are included, how long the contract runs and who handles repairs. Visiting the street after dark is informative too."
+  - "What is an inventory for?"
+  - "It records the state of the property on the first day, and is the main evidence in any dispute about the deposit. Dated photographs and written corrections, sent promptly, protect both sides."
+- turns:
+  - "What is rotational grazing?"
+  - "Stock are moved through a series of paddocks, so each is eaten down quickly and then rested. Grass regrows from stronger roots and the field yields more over a season. Rest may be three weeks in spring and twice that in autumn. The costs are fencing and water in every paddock."
+  - "Does it help with worms?"
+  - "Only with long rests, since larvae can survive for months. Alternating sheep with cattle, or with a hay crop, does more. Dung samples show whether treatment is needed, which slows the spread of resistance."
+- turns:
+  - "Why do hens stop laying in winter?"
+  - "Laying is driven by day length, and falls off below about fourteen hours of light. Many birds also moult in autumn and put their protein into feathers. Young birds often lay through their first winter, while older ones take a longer break each year."
+  - "What causes thin shells?"
+  - "Usually too little calcium, hot weather or age. A proper layers' ration with oyster shell offered separately fixes most cases. Too many scraps dilute the ration, and a sudden change across a flock can be a sign of disease."
+- turns:
+  - "What is the difference between hay and silage?"
+  - "Hay is grass dried until it will keep, which takes several fine days. Silage is cut wetter and sealed from the air, so that it ferments and pickles itself. Silage depends less on the weather and is often richer, but it spoils quickly once opened."
+  - "How is good hay recognised?"
+  - "It smells sweet, keeps some green colour and has more leaf than stalk. Dust, white patches or warmth inside a bale mean that it was made damp. A laboratory analysis gives the energy and protein for planning winter feed."
+- turns:
+  - "How does composting work?"
+  - "Microbes break down a mix of soft green material and dry brown material, given air and moisture. A large heap heats up within days, which kills many weed seeds. Turning it brings the outside to the middle and speeds the whole process."
+  - "Why would a heap smell?"
+  - "It is too wet or too rich in greens, and has run out of air. Fork in straw or torn cardboard and cover it against rain. A heap that does nothing at all is usually too dry or too small."
+- turns:
+  - "What does an occupational therapist do?"
+  - "They help people manage everyday tasks despite illness or disability. On a home visit they watch how someone washes, dresses, cooks and moves about, then suggest different methods, equipment or changes to the building. Referral is usually through a doctor or the local authority."
+  - "How is that different from a physiotherapist?"
+  - "A physiotherapist works on the movement itself: strength, balance, range and pain. The two often work together, one improving what the body can do and the other making the task fit it."
+- turns:
+  - "How can someone prepare for a hospital appointment?"
+  - "Write down the three most important questions, and take a current list of medicines with doses. A short diary of symptoms is more useful than recollection. A companion can take notes, and it is reasonable to ask for any unfamiliar term to be explained."
+  - "What is worth asking before leaving?"
+  - "What happens next, who arranges it, how long it should take and whom to ring if nothing is heard. It also helps to ask which changes would be urgent, and to request a copy of the clinic letter."
+- turns:
+  - "Why does sleep change with age?"
+  - "Deep sleep gets shorter and the body clock shifts earlier, so older people wake more easily and sooner. Pain, medicines and a fuller bladder add interruptions. The need for sleep falls only slightly, so constant daytime tiredness is worth raising with a doctor."
+  - "What helps without tablets?"
+  - "A fixed getting-up time, daylight in the morning, some activity every day and only short naps. Caffeine after midday and alcohol in the evening both break up the night. A structured talking therapy for insomnia has the best long-term results."
+- turns:
+  - "What is a sensible way to organise household paperwork?"
+  - "Use a few broad folders, such as home, money, health and identity, with the newest paper at the front. Keep one tray for anything that needs action. A single sheet listing providers, reference numbers and renewal dates saves most of the searching."
+  - "What needs keeping as an original?"
+  - "Certificates, deeds, passports and signed legal documents. Most bills and statements can be scanned and shredded, though tax records should be kept for the period the tax authority sets. A second copy of the scans belongs somewhere outside the house."
