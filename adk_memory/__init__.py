@@ -2,9 +2,5 @@
 
 import lazy_loader
 
-from adk_memory import released_paths
-
-released_paths.install()
-
 # ADK, Presidio and litellm take seconds to import, so each name in __init__.pyi loads on first use.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, Literal
 from urllib.parse import quote, unquote
@@ -12,6 +12,8 @@ from adk_memory.errors import InvalidInputError
 Role = Literal["user", "model"]
 ROLE_NAMES = ("user", "model", "assistant")
 """Authors that name nobody."""
+UNDATED = datetime.fromtimestamp(0, UTC)
+"""The time of a memory from a service that gave none."""
 
 
 class MemoryKind(StrEnum):
@@ -66,12 +68,27 @@ class MemorySearchFilter:
 @dataclass(frozen=True, kw_only=True)
 class MemorySearchResult:
     entry: MemoryEntry
-    score: float
+    score: float = 0.0
     """Higher is better. Comparable within one search."""
     signals: Mapping[str, float] = field(default_factory=dict)
     """What each ranking signal gave. They add up to `score`."""
     passage: str | None = None
-    """The part that matched, when the entry is long enough to have been chunked."""
+    """The part that matters, where that is not the whole entry."""
+    asked: MemoryEntry | None = None
+    """In what a model is sent: the question that it answered."""
+    reply: MemoryEntry | None = None
+    """In what a model is sent: the reply to it. Both are cut to the part that matters."""
+    remark: str | None = None
+    """What a model is told about it, such as that it no longer holds."""
+
+    @property
+    def text(self) -> str:
+        return self.passage or self.entry.content
+
+    @property
+    def ids(self) -> list[str]:
+        """Its own, and those of the question and the reply."""
+        return [each.id for each in (self.entry, self.asked, self.reply) if each]
 
 
 def role_of(metadata: MemoryMetadata) -> Role:

@@ -7,18 +7,17 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from adk_memory.core.redacting_memory import RedactingMemory
-from adk_memory.core.retention import Retention
-from adk_memory.core.vector_memory import VectorMemory
+from adk_memory._util.reopening import opened_by
+from adk_memory.backends.vector.retention import Retention
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.spec import choose_embedder
 from adk_memory.errors import ConfigurationError
 from adk_memory.integrations.manifest import BackEndChoice, read_manifest
+from adk_memory.longterm.memory import RedactingMemory, VectorMemory
 from adk_memory.observability import AuditHook
 from adk_memory.privacy.keys import KeySource, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES, Redactor
-from adk_memory.reopening import opened_by
 from adk_memory.settings import (
     DEFAULT_URI,
     EMBEDDER_VARIABLE,
@@ -32,7 +31,7 @@ from adk_memory.stores.address import scheme_of
 from adk_memory.stores.uri import SCHEMES, open_store
 
 if TYPE_CHECKING:  # ADK takes seconds to import, and asking which back end is in force does not need it.
-    from adk_memory.services.service import MemoryService
+    from adk_memory.longterm.service import MemoryService
 
 SERVICE_SCHEMES = ("memory", "agentengine", "mem0")
 """Back ends that embed and rank for themselves."""
@@ -53,7 +52,6 @@ def create_memory_service(
     policy: PrivacyPolicy | str | Path | None = None,
     ttl: timedelta | None = None,
     audit: AuditHook | None = None,
-    reranker: str | Path | None = None,
 ) -> "MemoryService":
     """A memory service for ADK's Runner that removes identifiers before it stores anything.
 
@@ -67,12 +65,11 @@ def create_memory_service(
         policy: What counts as an identifier: "clinical", "assistant", a YAML file or a PrivacyPolicy.
         ttl: How long a memory lives.
         audit: Called with an `AuditEvent` for each write, read and erasure. By default the file in ADK_MEMORY_AUDIT.
-        reranker: A local cross-encoder, by name or folder, that reads the best matches again.
     """
     once = cache(key) if callable(key) else key
-    service = _open_service(resolve_back_end(uri), privacy, embedder, once, policy, ttl, audit, reranker)
+    service = _open_service(resolve_back_end(uri), privacy, embedder, once, policy, ttl, audit)
     again = partial(create_memory_service, uri, privacy=privacy, embedder=embedder, key=key, policy=policy)
-    opened_by(service, partial(again, ttl=ttl, audit=audit, reranker=reranker))
+    opened_by(service, partial(again, ttl=ttl, audit=audit))
     return service
 
 
@@ -84,9 +81,8 @@ def _open_service(
     policy: PrivacyPolicy | str | Path | None,
     ttl: timedelta | None,
     audit: AuditHook | None,
-    reranker: str | Path | None,
 ) -> "MemoryService":
-    from adk_memory.services.service import MemoryService
+    from adk_memory.longterm.service import MemoryService
 
     scheme = scheme_of(choice.uri)
     if scheme in SCHEMES:
@@ -106,26 +102,23 @@ def _open_service(
             policy=policy,
             ttl=ttl,
             audit=audit,
-            reranker=reranker,
         )
         return MemoryService(memory, top_k=choice.top_k)
 
     if embedder is not None or ttl is not None:
         raise ConfigurationError(f"{scheme}:// takes no embedder and no ttl. Leave them out, or choose a vector store.")
-    if reranker is not None:
-        raise ConfigurationError(f"{scheme}:// ranks by itself. Leave out the reranker, or choose a vector store.")
     if scheme == "mem0":
-        from adk_memory.services.mem0.memory import Mem0Memory
+        from adk_memory.integrations.mem0 import Mem0Memory
 
         return MemoryService(Mem0Memory(privacy=privacy, key=key, policy=policy, audit=audit))
     redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=scheme == "agentengine")
     if scheme == "memory":
-        from adk_memory.services.in_memory import InMemoryBackEnd
+        from adk_memory.backends.in_memory import InMemoryBackEnd
 
-        return MemoryService(RedactingMemory(InMemoryBackEnd(redactor, audit)))
-    from adk_memory.services.vertex import MemoryBankBackEnd
+        return MemoryService(RedactingMemory(InMemoryBackEnd(redactor), audit))
+    from adk_memory.backends.memory_bank.back_end import MemoryBankBackEnd
 
-    return MemoryService(RedactingMemory(MemoryBankBackEnd(choice.uri.partition("://")[2], redactor, audit)))
+    return MemoryService(RedactingMemory(MemoryBankBackEnd(choice.uri.partition("://")[2], redactor), audit))
 
 
 def resolve_back_end(uri: str | None = None) -> BackEndChoice:

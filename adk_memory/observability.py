@@ -16,8 +16,8 @@ from typing import Literal
 
 from opentelemetry import trace
 
+from adk_memory._util.failures import failing_as
 from adk_memory.errors import ConfigurationError
-from adk_memory.failures import failing_as
 from adk_memory.settings import AUDIT_VARIABLE, setting
 
 logger = logging.getLogger(__name__)

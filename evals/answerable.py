@@ -1,6 +1,6 @@
 """Whether the model is sent what a good answer needs, and no old secret, beside ADK's own service.
 
-python -m evals.answerable [--set tuning] [--privacy pseudonymize] [--reranker MODEL] [--misses]
+python -m evals.answerable [--set tuning] [--privacy pseudonymize] [--misses]
 
 A story is months of one made-up person's conversations, among general ones. A probe is a new conversation. It passes
 if its last request holds one string of each `needs` group, and none of `never`.
@@ -93,8 +93,6 @@ async def score(
 async def compare(arguments: argparse.Namespace, folder: str) -> dict[str, dict[str, float]]:
     stories, results = read(STORIES / arguments.set), {}
     openers = {f"adk-memory, {mode}": {"privacy": mode} for mode in arguments.privacy}
-    if arguments.reranker:
-        openers["  with the reranker"] = {"privacy": arguments.privacy[0], "reranker": arguments.reranker}
     for name, options in openers.items():
         service = create_memory_service(f"sqlite:///{folder}/{len(results)}.db", **options)
         results[name] = await score(service, stories, misses=arguments.misses)
@@ -108,7 +106,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--set", choices=["held_out", "tuning"], default="held_out")
     parser.add_argument("--privacy", nargs="+", default=["reversible"])
-    parser.add_argument("--reranker", help="a cross-encoder to try as well")
     parser.add_argument("--misses", action="store_true", help="print each probe that fails")
     os.environ.setdefault(KEY_VARIABLE, secrets.token_hex(32))
     with tempfile.TemporaryDirectory() as folder:

@@ -18,8 +18,8 @@ import httpx
 
 from adk_memory.cli.console import open_console
 from adk_memory.cli.parser import parse
-from adk_memory.core.search.everyday import EVERYDAY_EXCHANGES
-from adk_memory.serve.console.app import serving
+from adk_memory.console.app import serving
+from adk_memory.recall.topic import EVERYDAY_EXCHANGES
 from adk_memory.settings import KEY_VARIABLE
 from evals.conversations import APP
 from evals.speed import fill, open_warm, timed

@@ -23,7 +23,7 @@ from google.adk.apps import App
 from google.adk.sessions import InMemorySessionService
 
 from adk_memory import MemoryPlugin, create_memory_service, user_namespace
-from adk_memory.core.erasure import with_dependents
+from adk_memory.longterm.erasure import with_dependents
 from adk_memory.settings import KEY_VARIABLE
 from adk_memory.testing import ScriptedModel
 from evals.answerable import STORIES, read
@@ -75,7 +75,7 @@ async def score_repeats(service: Any, user: str, story: dict[str, Any], counts: 
     for number, each in enumerate(story["repeats"]):
         session = each["of"].partition(".")[0]
         erased = [entry for label, entry in stored.items() if label.startswith(f"{session}.")]
-        going = await with_dependents(service.memory.back_end, user_namespace(APP, user), erased)
+        going = await with_dependents(service.memory, user_namespace(APP, user), erased)
         also = {entry.id for entry in going} - {entry.id for entry in erased}
         copies = {label for label, entry in stored.items() if entry.id in also}
         others = {label for label in copies if not label.startswith("r")}

@@ -10,7 +10,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from adk_memory.privacy.detection import clear_detection_cache
+from adk_memory.privacy.detect.detection import clear_detection_cache
 from adk_memory.privacy.redaction import redact_phi
 from evals.phi_data import PUBLIC_SETS, DataError, read_sets
 from evals.phi_score import Score, score

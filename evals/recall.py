@@ -23,7 +23,7 @@ from rich.console import Console
 from rich.table import Table
 
 from adk_memory import create_memory_service
-from adk_memory.core.search.searcher import Searcher
+from adk_memory.recall.search import Searcher
 from adk_memory.settings import KEY_VARIABLE
 from evals.conversations import APP, User, assistant_set, locomo
 

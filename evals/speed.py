@@ -26,15 +26,15 @@ from google.adk.memory import SqliteMemoryService
 from google.adk.sessions import InMemorySessionService
 
 from adk_memory import LocalEmbedder, MemoryPlugin, PrivacyPolicy, SQLiteVectorStore, create_memory_service
-from adk_memory.core.terms import Vocabulary
+from adk_memory.backends.keywords import Vocabulary
 from adk_memory.entries import user_namespace
-from adk_memory.events import event_text
 from adk_memory.inference import load_encoder
-from adk_memory.privacy.detection import clear_detection_cache
+from adk_memory.privacy.detect.detection import clear_detection_cache
 from adk_memory.privacy.keys import explicit_key
 from adk_memory.settings import KEY_VARIABLE
 from adk_memory.stores.base import Record
 from adk_memory.testing import ScriptedModel
+from adk_memory.turns import event_text
 from evals.conversations import APP, User, locomo, session
 
 Figures = dict[str, float]

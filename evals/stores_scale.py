@@ -18,7 +18,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from adk_memory import Embedder, VectorMemory
-from adk_memory.core.drafts import Draft
+from adk_memory.longterm.drafts import Draft
 from adk_memory.stores.uri import open_store
 from evals.speed import Figures, timed
 

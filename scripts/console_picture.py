@@ -13,7 +13,7 @@ from playwright.async_api import async_playwright
 
 from adk_memory.cli.console import open_console
 from adk_memory.cli.parser import parse
-from adk_memory.serve.console.app import serving
+from adk_memory.console.app import serving
 
 PICTURE = Path(__file__).parents[1] / "docs" / "console.png"
 

@@ -31,19 +31,19 @@ LEFT_OUT = re.compile(r"_.*|test_.*|.*_callback|add_many|for_store|retract|turns
 
 # A name goes in the first section that lists its module or package.
 SECTIONS = {
-    "The memory service": ["memory", "services"],
-    "Requests and audit": ["adk.requests", "observability"],
-    "Facts and knowledge": ["facts", "adk.extractor", "knowledge"],
+    "The memory service": ["memory", "longterm.service"],
+    "Requests and audit": ["requests", "observability"],
+    "Facts and knowledge": ["facts", "knowledge"],
     "Sessions and remote agents": ["adk.sessions", "state", "a2a"],
     "The plugin, tools and callbacks": ["adk"],
     "Detection": ["privacy"],
-    "Memory without ADK": ["core", "entries", "integrations"],
+    "Memory without ADK": ["longterm", "entries", "integrations"],
     "Stores and embedders": ["stores", "embedders"],
     "Building prompts": ["context", "config"],
     "Testing": ["testing"],
     "Errors": ["errors"],
 }
-RETURNED = ["services.service.MemoryService", "adk.requests.receipt.Line", "adk.requests.receipt.Outcome"]
+RETURNED = ["longterm.service.MemoryService", "requests.receipt.Line", "requests.receipt.Outcome"]
 RETURNED += ["knowledge.base.IngestReport", "knowledge.base.KnowledgeResult"]
 IN_MODULES = {
     "memory": "resolve_back_end",
@@ -118,6 +118,7 @@ def describe_class(cls: type, is_returned: bool) -> Iterator[str]:
     node = source_of(cls)
     # VectorMemory has most of its methods from a class that is not public.
     bases = [base for base in cls.__mro__[1:] if cls is adk_memory.VectorMemory and "adk_memory" in base.__module__]
+    bases = [base for base in bases if not (base.__doc__ or "").startswith(INTERNAL)]
     methods: dict[str, list[Function]] = {}
     for each in (each for own in [node, *map(source_of, bases)] for each in own.body if isinstance(each, Function)):
         methods.setdefault(each.name, []).append(each)

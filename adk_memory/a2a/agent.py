@@ -19,17 +19,17 @@ from pydantic import PrivateAttr
 
 from adk_memory.a2a.context import key_names
 from adk_memory.a2a.delegation import Delegation, emptied
-from adk_memory.a2a.history import History
+from adk_memory.a2a.history import SharedHistory
 from adk_memory.a2a.reply import ReplyReader
 from adk_memory.config import deterministic_json
 from adk_memory.entries import user_namespace
 from adk_memory.errors import AdkMemoryError
-from adk_memory.events import leads_in
 from adk_memory.observability import AuditEvent, AuditHook, audit_hook, report
 from adk_memory.privacy.keys import Key, KeySource, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.presets import policy_for
 from adk_memory.privacy.redaction import failing_closed, redacting
+from adk_memory.turns import leads_in
 
 logger = logging.getLogger(__name__)
 
@@ -98,7 +98,7 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
             self._node_inputs.pop(run, None)
 
     async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
-        history = History(ctx, agent=self.name, as_task=self.mode == "task", share_history=self._share_history)
+        history = SharedHistory(ctx, agent=self.name, as_task=self.mode == "task", share_history=self._share_history)
         outgoing = await self._prepare(ctx, history)
         delegation = outgoing._delegation
 
@@ -130,7 +130,7 @@ class FilteredRemoteA2aAgent(RemoteA2aAgent):
             namespace = user_namespace(ctx.app_name, ctx.user_id)
             report(self._audit, AuditEvent(action="restore", namespace=namespace, identifiers=counts))
 
-    async def _prepare(self, ctx: InvocationContext, history: History) -> _Outgoing:
+    async def _prepare(self, ctx: InvocationContext, history: SharedHistory) -> _Outgoing:
         session = ctx.session
         outgoing = _Outgoing(id=session.id, app_name=session.app_name, user_id=session.user_id)
         outgoing.state = session.state  # Credentials are looked up in it. ADK never sends it.

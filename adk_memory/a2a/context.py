@@ -10,8 +10,7 @@ from typing import Any
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, failing_closed
-from adk_memory.privacy.shapes import redact_state_entries
-from adk_memory.privacy.structured import as_json, is_secret_key
+from adk_memory.privacy.structured import as_json, is_secret_key, redact_state_entries
 from adk_memory.state import Scope, scope_of
 
 

@@ -18,8 +18,16 @@ from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, suffix
-from adk_memory.privacy.shapes import KEEP, REDACT, Fields, apply_shape, keep, redact_state_entries
-from adk_memory.privacy.structured import as_json, rewrite_value
+from adk_memory.privacy.structured import (
+    KEEP,
+    REDACT,
+    Fields,
+    apply_shape,
+    as_json,
+    keep,
+    redact_state_entries,
+    rewrite_value,
+)
 
 logger = logging.getLogger(__name__)
 

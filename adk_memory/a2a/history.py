@@ -7,12 +7,12 @@ from google.adk.agents import InvocationContext
 from google.adk.events import Event
 from google.genai import types
 
-from adk_memory.events import active_events
+from adk_memory.turns import active_events
 
 FILE_NOTE = "(A file was here. It was not shared.)"
 
 
-class History:
+class SharedHistory:
     """One remote agent's part in a session: without rewound turns, other branches and other tasks."""
 
     def __init__(self, ctx: InvocationContext, *, agent: str, as_task: bool, share_history: bool) -> None:

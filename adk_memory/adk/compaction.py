@@ -15,12 +15,12 @@ from google.adk.events import Event
 from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
+from adk_memory._util.caching import Recent
+from adk_memory.adk.contents import with_text
 from adk_memory.adk.internals import is_for_this_call, static_prefix_length
-from adk_memory.adk.placement import with_text
-from adk_memory.caching import Recent
 from adk_memory.context.history import excerpt
 from adk_memory.context.text import as_data, character_budget, section, shorten
-from adk_memory.events import active_events, content_text
+from adk_memory.turns import active_events, content_text
 
 DEFAULT_HISTORY_TOKENS = 8000
 

@@ -8,15 +8,15 @@ from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.memory import BaseMemoryService
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, SkipValidation
 
+from adk_memory._util.validation import checked_options
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS
 from adk_memory.adk.consent import Choice
-from adk_memory.core.base import Memory
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.errors import ConfigurationError
 from adk_memory.facts.extraction import Extractor
 from adk_memory.knowledge.base import KnowledgeBase
-from adk_memory.tools.blocks import MAX_CONTEXT_TOKENS, MAX_MEMORIES, MAX_PROFILE_TOKENS
-from adk_memory.validation import checked_options
+from adk_memory.longterm.memory import Memory
+from adk_memory.recall.block import MAX_CONTEXT_TOKENS, MAX_MEMORIES, MAX_PROFILE_TOKENS
 
 
 @checked_options

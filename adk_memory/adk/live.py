@@ -17,12 +17,12 @@ from google.adk.tools.base_toolset import BaseToolset
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
-from adk_memory.adk.guards import PLUGIN_NAME
-from adk_memory.adk.placement import with_text
-from adk_memory.adk.recall import Recall, talk_in
+from adk_memory.adk.consent import PLUGIN_NAME
+from adk_memory.adk.contents import with_text
+from adk_memory.adk.injection import Recall, talk_in
 from adk_memory.context.text import one_line
-from adk_memory.events import active_events, event_text
-from adk_memory.tools.blocks import profile_text
+from adk_memory.recall.block import profile_text
+from adk_memory.turns import active_events, event_text
 
 
 class LiveRecall:

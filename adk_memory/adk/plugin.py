@@ -17,20 +17,20 @@ from google.adk.plugins.base_plugin import BasePlugin
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 
-from adk_memory.adk.compaction import compact
+from adk_memory._util.caching import Recent
+from adk_memory._util.failures import report_failure
+from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS, compact
 from adk_memory.adk.config import MemoryConfig
-from adk_memory.adk.distilling import Distiller
-from adk_memory.adk.guards import PLUGIN_NAME, mark_off_the_record, note_if_refusal
+from adk_memory.adk.consent import PLUGIN_NAME, mark_off_the_record, note_if_refusal
+from adk_memory.adk.contents import drop_unbound_thinking
+from adk_memory.adk.injection import Recall
 from adk_memory.adk.internals import is_inside_agent_tool
 from adk_memory.adk.live import LiveRecall
-from adk_memory.adk.recall import Recall
 from adk_memory.adk.shield.hooks import Shield, Veils
-from adk_memory.adk.source import MemorySource
-from adk_memory.adk.thinking import drop_unbound_thinking
+from adk_memory.adk.source import MemorySource, source_for
 from adk_memory.adk.tool_guard import refusal
-from adk_memory.caching import Recent
 from adk_memory.errors import ConfigurationError
-from adk_memory.failures import report_failure
+from adk_memory.facts.background import Distiller
 
 logger = logging.getLogger(__name__)
 
@@ -202,3 +202,18 @@ async def adk_memory_shield(callback_context: CallbackContext, llm_request: LlmR
     plugin = invocation.plugin_manager.get_plugin(PLUGIN_NAME)
     shield = await plugin._shield(invocation) if isinstance(plugin, MemoryPlugin) else None
     return await shield.before_model(callback_context, llm_request) if shield else None
+
+
+async def save_session_to_memory(callback_context: CallbackContext) -> None:
+    """An `after_agent_callback` that saves the conversation. A failure is logged, and the next save catches up."""
+    invocation = callback_context.get_invocation_context()
+    await source_for(invocation).note_if_unwanted(invocation)
+    await source_for(invocation).save(invocation)
+
+
+def compact_request(
+    callback_context: CallbackContext, llm_request: LlmRequest, *, max_tokens: int = DEFAULT_HISTORY_TOKENS
+) -> None:
+    """A `before_model_callback` that fits the conversation into a budget. Set another with `functools.partial`."""
+    compact(callback_context, llm_request, max_tokens)
+    drop_unbound_thinking(llm_request)

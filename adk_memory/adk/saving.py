@@ -3,22 +3,31 @@
 A turn sees its own copy of the session, which may lack an overlapping turn, or all that was said before a restart.
 """
 
-from collections.abc import Callable, Sequence
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event
 from google.adk.memory import BaseMemoryService
 from google.adk.sessions import Session
+from google.adk.sessions.base_session_service import GetSessionConfig
 
-from adk_memory.core.base import Memory
-from adk_memory.core.erasure import last_removal
-from adk_memory.entries import MemoryMetadata
-from adk_memory.events import Turn, active_turns, blocked_ids, to_turns
-from adk_memory.services.service import MemoryService
+from adk_memory._util.caching import Recent
+from adk_memory._util.failures import report_failure
+from adk_memory.entries import MemoryMetadata, user_namespace
+from adk_memory.longterm.erasure import last_removal
+from adk_memory.longterm.memory import Memory
+from adk_memory.longterm.service import MemoryService
+from adk_memory.turns import Turn, active_turns, blocked_ids, to_turns
 
 IsApproved = Callable[[str], bool]
 """Whether the turns of an invocation may be added."""
+_TRACKED_USERS = 10_000
+_OTHER_SESSIONS = 3
+_OPEN_SECONDS = 1800
 
 
 class Saver(Protocol):
@@ -44,7 +53,7 @@ class CoreSaver(Saver):
     """The turns of the last save, which spare the reading of their events."""
 
     async def add(self, events: Sequence[Event]) -> None:
-        options = self.service.memory.back_end.in_a_turn
+        options = self.service.memory.in_a_turn
         conversation = replace(self.service.conversation(self.session), custom=options, is_approved=self.is_approved)
         # The last invocation is read again, as it may since have been marked as blocked.
         done = len(self.read)
@@ -59,7 +68,7 @@ class CoreSaver(Saver):
         await self.service.conversation(self.session).withdraw(to_turns(self.session.events))
 
     async def last_removal(self) -> float:
-        return await last_removal(self.service.memory.back_end, self.service.conversation(self.session).namespace)
+        return await last_removal(self.service.memory, self.service.conversation(self.session).namespace)
 
 
 @dataclass(frozen=True)
@@ -125,3 +134,61 @@ class MemorySaver(Saver):
 
 def _ids(session: Session) -> dict[str, str]:
     return {"app_name": session.app_name, "user_id": session.user_id, "session_id": session.id}
+
+
+@dataclass(frozen=True)
+class _Look:
+    invocation: str
+    session: str
+    others: dict[str, float]
+    """The user's latest other sessions, with the times of their last events."""
+    applied: set[str]
+    """The ids of the rewinds that it found."""
+
+
+class Rewinds:
+    """Looks in the turn's own session, and in the user's latest others.
+
+    Those are listed when the user changes sessions. After that, only the ones that may still be open are read.
+    """
+
+    def __init__(self) -> None:
+        self._looks: Recent[str, _Look] = Recent(_TRACKED_USERS)
+
+    async def apply(self, invocation: InvocationContext, withdraw: Callable[[Session], Awaitable[None]]) -> None:
+        session, owner = invocation.session, user_namespace(invocation.app_name, invocation.user_id)
+        last = self._looks.get(owner)
+        if last and last.invocation == invocation.invocation_id:
+            return
+        others: dict[str, float] = {}
+        rewound = [session]
+        try:
+            if last and last.session == session.id:
+                others = {id: at for id, at in last.others.items() if time.time() - at < _OPEN_SECONDS}
+            else:
+                others = await _latest_others(invocation)
+            rewound += filter(None, await asyncio.gather(*(_if_rewound(invocation, id) for id in others)))
+        except Exception as error:
+            report_failure("Looking for rewinds in the user's other sessions", error)
+        for each in rewound:
+            if _rewinds([each]) - (last.applied if last else set()):
+                await withdraw(each)
+        self._looks.put(owner, _Look(invocation.invocation_id, session.id, others, _rewinds(rewound)))
+
+
+def _rewinds(sessions: Sequence[Session]) -> set[str]:
+    return {event.id for session in sessions for event in session.events if event.actions.rewind_before_invocation_id}
+
+
+async def _latest_others(invocation: InvocationContext) -> dict[str, float]:
+    listed = await invocation.session_service.list_sessions(app_name=invocation.app_name, user_id=invocation.user_id)
+    others = [(each.id, each.last_update_time) for each in listed.sessions if each.id != invocation.session.id]
+    return dict(sorted(others, key=lambda each: -each[1])[:_OTHER_SESSIONS])
+
+
+async def _if_rewound(invocation: InvocationContext, id: str) -> Session | None:
+    """The session, if it ends in a rewind. A turn after one has applied it."""
+    sessions, app, user = invocation.session_service, invocation.app_name, invocation.user_id
+    config = GetSessionConfig(num_recent_events=1)
+    end = await sessions.get_session(app_name=app, user_id=user, session_id=id, config=config)
+    return await sessions.get_session(app_name=app, user_id=user, session_id=id) if end and _rewinds([end]) else None

@@ -11,28 +11,27 @@ from google.adk.memory import BaseMemoryService
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
 from google.adk.sessions import Session
 
-from adk_memory.adk.consent import Choice, Consent
-from adk_memory.adk.guards import note_if_blocked, note_off_the_record
+from adk_memory._util.caching import Recent
+from adk_memory._util.failures import report_failure
+from adk_memory.adk.consent import Choice, Consent, note_if_blocked, note_off_the_record
 from adk_memory.adk.internals import is_inside_agent_tool, outermost
-from adk_memory.adk.rewinds import Rewinds
-from adk_memory.adk.saving import CoreSaver, MemorySaver, Saver, ServiceSaver
-from adk_memory.caching import Recent
-from adk_memory.core.back_end import BackEnd
-from adk_memory.core.base import Memory
-from adk_memory.core.conversations import Conversation
-from adk_memory.core.drafts import check_filter
-from adk_memory.core.erasure import CLOCK_SKEW
-from adk_memory.core.redacting_memory import RedactingMemory
-from adk_memory.core.vector_memory import VectorMemory
+from adk_memory.adk.saving import CoreSaver, MemorySaver, Rewinds, Saver, ServiceSaver
+from adk_memory.backends.memory_bank.back_end import MemoryBankBackEnd
+from adk_memory.backends.memory_bank.client import MemoryBank
 from adk_memory.entries import MemorySearchFilter, require_id, user_namespace
 from adk_memory.errors import ConfigurationError
-from adk_memory.events import Turn
-from adk_memory.failures import report_failure
 from adk_memory.knowledge.base import KnowledgeBase
+from adk_memory.longterm.conversations import Conversation
+from adk_memory.longterm.drafts import check_filter
+from adk_memory.longterm.erasure import CLOCK_SKEW
+from adk_memory.longterm.memory import Memory, RedactingMemory, VectorMemory
+from adk_memory.longterm.service import MemoryService
+from adk_memory.longterm.user_memory import UserMemory, memory_behind, open_user_memory
 from adk_memory.observability import acting_as
-from adk_memory.services.service import MemoryService
-from adk_memory.services.vertex import redacting_stand_in
-from adk_memory.tools.user_memory import UserMemory, memory_behind, open_user_memory
+from adk_memory.privacy.keys import explicit_key
+from adk_memory.privacy.redaction import Redactor
+from adk_memory.settings import KEY_VARIABLE, PRIVACY_VARIABLE, setting
+from adk_memory.turns import Turn
 
 logger = logging.getLogger(__name__)
 
@@ -75,10 +74,10 @@ class MemorySource:
     def filter_for(self, context: ReadonlyContext) -> MemorySearchFilter | None:
         return self._filter(context) if callable(self._filter) else self._filter
 
-    def core_of(self, invocation: InvocationContext) -> BackEnd | None:
+    def core_of(self, invocation: InvocationContext) -> RedactingMemory | None:
         """None unless the memory is one of ours."""
         service = self._back_end(invocation) if self.is_available(invocation) else None
-        return service.memory.back_end if isinstance(service, MemoryService) else None
+        return service.memory if isinstance(service, MemoryService) else None
 
     def vector_memory(self, invocation: InvocationContext) -> tuple[VectorMemory, Conversation]:
         """For what only a vector store can do."""
@@ -166,7 +165,7 @@ def _length(turns: Sequence[Turn]) -> int:
 def _vetted(service: BaseMemoryService) -> BaseMemoryService:
     """Agent Engine builds ADK's own Memory Bank service unasked. Any other was the developer's choice."""
     if isinstance(service, VertexAiMemoryBankService):
-        return redacting_stand_in(service)
+        return _redacting_stand_in(service)
     logger.warning(
         "%s is not one of adk-memory's services, so it is given the conversation unredacted. "
         "To have identifiers removed, use create_memory_service() in its place.",
@@ -211,3 +210,16 @@ def knowledge_for(invocation: InvocationContext) -> KnowledgeBase:
             "There is no knowledge base. Add MemoryPlugin(MemoryConfig(knowledge=...)) to the App."
         )
     return plugin._knowledge
+
+
+def _redacting_stand_in(stock: VertexAiMemoryBankService) -> MemoryService:
+    """The engine of ADK's own service, behind the redaction."""
+    privacy = setting(PRIVACY_VARIABLE) or ("pseudonymize" if explicit_key() else "redact")
+    back_end = MemoryBankBackEnd(MemoryBank.like(stock), Redactor.from_settings(privacy, shared=True))
+    logger.warning(
+        "The Runner has ADK's own Memory Bank service. The plugin and its tools reach it with privacy=%r, but other "
+        "callers of that service send raw text. Give the Runner create_memory_service() instead, and set %s.",
+        privacy,
+        KEY_VARIABLE,
+    )
+    return MemoryService(RedactingMemory(back_end))

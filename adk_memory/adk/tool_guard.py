@@ -9,11 +9,11 @@ from google.adk.tools.tool_context import ToolContext
 
 from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.tools import is_memory_tool
-from adk_memory.events import content_text
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import BUILT_IN_ENTITIES
 from adk_memory.privacy.restoring import spellings
 from adk_memory.privacy.structured import as_json, labelled_leaves
+from adk_memory.turns import content_text
 
 # These pass words on to a model or to the user, and act on none.
 _ADKS_OWN = ("transfer_to_agent", "set_model_response", "finish_task", "load_memory")

@@ -8,13 +8,13 @@ from google.adk.memory import BaseMemoryService
 from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.tool_context import ToolContext
 
+from adk_memory import toolkit
 from adk_memory.adk.source import MemorySource, actor_of, knowledge_for, source_for
 from adk_memory.context.text import counted, one_line, shorten
-from adk_memory.core.base import Memory
 from adk_memory.errors import ConfigurationError
+from adk_memory.longterm.memory import Memory
 from adk_memory.observability import acting_as
-from adk_memory.tools import toolkit
-from adk_memory.tools.toolkit import Answer, OpenMemory
+from adk_memory.toolkit import Answer, OpenMemory
 
 _HINT_CHARACTERS = 200
 _Tool = TypeVar("_Tool", bound=Callable[..., Awaitable[Answer]])

@@ -17,24 +17,24 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from adk_memory._util.listening import stop_signal
+from adk_memory.backends.vector.catalog import read_identity
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, back_end_of, label_of, opened
 from adk_memory.cli.request_services import open_artifacts, open_sessions
 from adk_memory.cli.settings import AbsentEmbedder, find_key, key_mismatch, key_of
 from adk_memory.cli.terminal import login, note, say
-from adk_memory.core.catalog import read_identity
-from adk_memory.core.redacting_memory import RedactingMemory
+from adk_memory.console.app import serving
+from adk_memory.console.demo import fill_with_made_up_people
+from adk_memory.console.links import Links
+from adk_memory.console.state import Console, Elsewhere, Memories
 from adk_memory.embedders.spec import embedder_from_spec
 from adk_memory.errors import InvalidInputError
+from adk_memory.longterm.memory import RedactingMemory
 from adk_memory.memory import create_memory_service
 from adk_memory.privacy.keys import Key, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES
-from adk_memory.serve.console.app import serving
-from adk_memory.serve.console.demo import fill_with_made_up_people
-from adk_memory.serve.console.links import Links
-from adk_memory.serve.console.state import Console, Elsewhere, Memories
-from adk_memory.serve.listening import stop_signal
 from adk_memory.settings import DEFAULT_EMBEDDER, KEY_VARIABLE, PRIVACY_VARIABLE, setting
 from adk_memory.stores.address import scheme_of
 
@@ -170,7 +170,7 @@ async def _demo(args: argparse.Namespace, policy: PrivacyPolicy, closing: AsyncE
     place = await closing.enter_async_context(opened(str(folder / "memory.db"), create=True, audit=args.audit))
     key = Key(secrets.token_hex(32))
     filling = place.memory("reversible", embedder=embedder_from_spec(DEFAULT_EMBEDDER), key=key, policy=policy)
-    filling.back_end.audit = None
+    filling.audit = None
     await fill_with_made_up_people(filling)
     return _Store(place, key, DEFAULT_EMBEDDER, policy)
 

@@ -37,7 +37,7 @@ async def run(args: argparse.Namespace) -> int:
         async with opened(args.target, create=True, audit=args.audit) as target:
             privacy = await _privacy(args.privacy, source, target)
             embedder = target.embedder(args.embedder, source.identity["embedder"])
-            reader = source.keyless().back_end.catalog
+            reader = source.keyless()
             transfer = Transfer(
                 lambda: read_store(reader, namespace),
                 target.memory(privacy, embedder=embedder, key=new_key, policy=policy),

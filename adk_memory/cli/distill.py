@@ -67,6 +67,6 @@ def _extractor(model: str) -> Extractor:
     llm: Any = options.load_object(model.removeprefix("python:"), "--model") if model.startswith("python:") else model
     if isinstance(llm, Extractor):
         return llm
-    from adk_memory.adk.extractor import LLMExtractor  # It brings ADK.
+    from adk_memory.facts.llm import LLMExtractor  # It brings ADK.
 
     return LLMExtractor(llm=llm)

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from adk_memory.cli.settings import is_fetched
 from adk_memory.errors import AdkMemoryError
-from adk_memory.privacy.detection import detect_many
+from adk_memory.privacy.detect.detection import detect_many
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.transfer.formats.dates import DateReader
-from adk_memory.transfer.formats.histories import Archive, Defaults
+from adk_memory.transfer.formats.histories import Defaults, HistorySource
 from adk_memory.transfer.formats.sources import read_source
 
 _SAMPLE = 100
@@ -55,7 +55,7 @@ def _is_off(variable: str) -> bool:
 def _check_sessions(path: Path, name: str, policy: PrivacyPolicy) -> Check:
     try:
         source = read_source(str(path), Defaults(), DateReader(), None)
-        histories = source.histories() if isinstance(source, Archive) else []
+        histories = source.histories() if isinstance(source, HistorySource) else []
         texts = [turn.text[:_SAMPLED_CHARACTERS] for history in histories for turn in history.turns]
         plain = [text for text in texts if not PLACEHOLDER.search(text)]
         sample = plain[:: len(plain) // _SAMPLE + 1] if is_fetched(policy.ner_model) else []

@@ -14,13 +14,13 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from adk_memory._util.workers import on_worker
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, local_path, opened
 from adk_memory.cli.settings import find_key, key_mismatch, key_of
 from adk_memory.cli.terminal import note, print_json, progress, say
 from adk_memory.cli.views import NOTHING_TO_REVEAL
 from adk_memory.context.text import counted
-from adk_memory.core.threads import on_saving_thread
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.transfer.adapting import redacted
@@ -73,26 +73,26 @@ async def _write(args: argparse.Namespace, place: Opened, namespace: str | None,
     counts = {"memories": 0, "redacted": 0, "revealed": 0}
     exported: list[MovingEntry] = []
     with progress("Exporting") as advance:
-        async for item in read_store(memory.back_end.catalog, namespace):
+        async for item in read_store(memory, namespace):
             if not isinstance(item, MovingEntry):
                 writer.write_bookkeeping(item)
                 continue
             moving, is_raw = item, not (item.is_redacted or item.is_document)
             if args.reveal and (is_raw or moving.sealed):
-                memory.back_end.report("reveal", [moving])  # Raw text counts as a reveal too.
+                memory.report("reveal", [moving])  # Raw text counts as a reveal too.
                 moving = replace(moving, original=moving.unsealed(found)[0] if moving.sealed and found else None)
                 counts["revealed"] += 1
             elif is_raw:
-                moving = await on_saving_thread(partial(redacted, item, redactor))
+                moving = await on_worker(partial(redacted, item, redactor))
                 counts["redacted"] += moving.entry != item.entry
             writer.write_memory(moving)
             counts["memories"] += 1
             advance(1)
             exported.append(moving)
             if len(exported) == _AUDITED_AT_ONCE:
-                memory.back_end.report("export", exported)
+                memory.report("export", exported)
                 exported = []
-    memory.back_end.report("export", exported)
+    memory.report("export", exported)
     writer.end()
     return counts
 
@@ -104,7 +104,7 @@ def _output(name: str, place: Opened, *, force: bool) -> Iterator[IO[str]]:
         yield sys.stdout
         return
     path = Path(name).expanduser().resolve()
-    if path.exists() and (not path.is_file() or path == Path(local_path(place.back_end.uri) or "").resolve()):
+    if path.exists() and (not path.is_file() or path == Path(local_path(place.choice.uri) or "").resolve()):
         raise InvalidInputError(
             f"{name} is a folder, a device or the store itself. Name a file, or - for standard output."
         )

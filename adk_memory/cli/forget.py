@@ -10,12 +10,12 @@ from functools import partial
 
 from rich.table import Column
 
+from adk_memory.backends.vector.records import is_head
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, opened
 from adk_memory.cli.terminal import confirm, note, print_json, print_table, say
 from adk_memory.cli.views import GENERATED_ID, SHORT_ID, day, described, owner_label, short_id
 from adk_memory.context.text import counted
-from adk_memory.core.records import is_head
 from adk_memory.errors import InvalidInputError
 from adk_memory.stores.base import Record
 from adk_memory.transfer.moving import entry_fields
@@ -99,7 +99,7 @@ async def erase(
         say(f"This would erase {what}, and anything that was derived from that.")
     else:
         say(f"Erased {counted(erased, 'memory')}." if goes_ahead else "Nothing was erased.")
-    if erased and (remains := place.keyless().back_end.leaves_behind):
+    if erased and (remains := place.keyless().leaves_behind):
         note(remains)
     return status.DONE if goes_ahead or args.dry_run else status.ATTENTION
 

@@ -16,15 +16,15 @@ from adk_memory.cli.opening import opened
 from adk_memory.cli.settings import find_key, key_mismatch
 from adk_memory.cli.terminal import note, progress
 from adk_memory.cli.views import show_tally
-from adk_memory.core.drafts import check_key
-from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import user_namespace
 from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.longterm.drafts import check_key
+from adk_memory.longterm.memory import VectorMemory
 from adk_memory.privacy.keys import Key
 from adk_memory.settings import KEY_VARIABLE
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.exports import Export
-from adk_memory.transfer.formats.histories import Archive, Defaults
+from adk_memory.transfer.formats.histories import Defaults, HistorySource
 from adk_memory.transfer.formats.sources import read_source
 from adk_memory.transfer.history import import_history
 from adk_memory.transfer.intake import Tally, Transfer
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     return asyncio.run(_import(args, sources))
 
 
-async def _import(args: argparse.Namespace, sources: Sequence[Archive | Export]) -> int:
+async def _import(args: argparse.Namespace, sources: Sequence[HistorySource | Export]) -> int:
     export = next((source for source in sources if isinstance(source, Export)), None)
     async with opened(args.uri, create=True, audit=args.audit) as place:
         privacy = await place.privacy(args.privacy, export.privacy if export else "pseudonymize")
@@ -72,7 +72,7 @@ async def _restore(export: Export, memory: VectorMemory) -> Tally:
         return await transfer.run(advance)
 
 
-async def _replay(archive: Archive, memory: VectorMemory, namespace: str | None) -> Tally:
+async def _replay(archive: HistorySource, memory: VectorMemory, namespace: str | None) -> Tally:
     tally = Tally()
     with progress(archive.label, archive.turns) as advance:
         for history in archive.histories():

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 from rich.table import Column
 
+from adk_memory.backends.base import StoredEntry
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
 from adk_memory.cli.settings import find_key
 from adk_memory.cli.terminal import console, note, one_line, print_json, print_table
 from adk_memory.cli.views import NOTHING_TO_REVEAL, day, described, owner_label, short_id
 from adk_memory.context.text import counted
-from adk_memory.core.reading import reveal
-from adk_memory.core.stored import StoredEntry
 from adk_memory.entries import MemoryEntry, MemoryKind
 from adk_memory.transfer.moving import entry_fields
 
@@ -37,11 +36,11 @@ async def run(args: argparse.Namespace) -> int:
                 entries = _newest(entries, limit)
         entries = _newest(entries, limit)
         stored = entries
-        listed.back_end.report("read", [StoredEntry(entry=entry) for entry in entries])
+        listed.report("read", [StoredEntry(entry=entry) for entry in entries])
         if args.reveal and "key" in place.identity:
-            back_end = place.revealing(find_key(args.key_env)).back_end
-            found = {each.id: each for each in await back_end.get([entry.id for entry in entries])}
-            entries = [said for said, _ in reveal(back_end, [found[e.id] for e in entries if e.id in found])]
+            memory = place.revealing(find_key(args.key_env))
+            found = {each.id: each for each in await memory.stored([entry.id for entry in entries])}
+            entries = [said for said, _ in memory.reveal([found[e.id] for e in entries if e.id in found])]
 
     if args.json:
         print_json([entry_fields(entry) for entry in entries])

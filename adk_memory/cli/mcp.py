@@ -11,17 +11,17 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from adk_memory._util.listening import LOOPBACK, stop_signal
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import back_end_of
 from adk_memory.cli.settings import find_key
 from adk_memory.cli.terminal import note, say
 from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.longterm.service import MemoryService
+from adk_memory.mcp.tokens import FixedToken, SignedTokens, token_owner
+from adk_memory.mcp.tools import Owner, create_server
+from adk_memory.mcp.transports import serve_stdio, serving_http
 from adk_memory.memory import create_memory_service
-from adk_memory.serve.listening import LOOPBACK, stop_signal
-from adk_memory.serve.mcp.tokens import FixedToken, SignedTokens, token_owner
-from adk_memory.serve.mcp.tools import Owner, create_server
-from adk_memory.serve.mcp.transports import serve_stdio, serving_http
-from adk_memory.services.service import MemoryService
 from adk_memory.settings import MCP_SECRET_VARIABLE, MCP_TOKEN_VARIABLE, setting
 
 _PORT = 8766
@@ -91,7 +91,7 @@ async def _opened(args: argparse.Namespace) -> AsyncIterator[MemoryService]:
         audit=options.audit_of(args.audit),
     )
     try:
-        await service.memory.back_end.open()
+        await service.memory.open()
         yield service
     finally:
         await service.close()

@@ -10,24 +10,24 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from adk_memory.backends.vector.catalog import read_identity, stored_mode
 from adk_memory.cli import status
 from adk_memory.cli.options import audit_of, policy_of
 from adk_memory.cli.settings import AbsentEmbedder, embedder_for, find_key, key_mismatch, key_of
-from adk_memory.core.catalog import read_identity, stored_mode
-from adk_memory.core.drafts import check_key
-from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
 from adk_memory.entries import MemoryKind, namespace_owner, user_namespace
 from adk_memory.errors import ConfigurationError, InvalidInputError, UnsupportedError
 from adk_memory.integrations.manifest import BackEndChoice
+from adk_memory.longterm.drafts import check_key
+from adk_memory.longterm.memory import VectorMemory
 from adk_memory.memory import resolve_back_end
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES
 from adk_memory.settings import KEY_VARIABLE, PRIVACY_VARIABLE, URI_VARIABLE, privacy_mode, setting
-from adk_memory.stores.address import Address, scheme_of
+from adk_memory.stores.address import Address, scheme_of, without_credentials
 from adk_memory.stores.base import Record, VectorStore
-from adk_memory.stores.uri import SCHEMES, is_shared, open_store, without_credentials
+from adk_memory.stores.uri import SCHEMES, is_shared, open_store
 
 UNREACHABLE = {
     "memory": "memory:// lives and ends with an agent's own process",
@@ -71,7 +71,7 @@ def exists(uri: str) -> bool:
 
 @dataclass(frozen=True)
 class Opened:
-    back_end: BackEndChoice
+    choice: BackEndChoice
     store: VectorStore
     identity: Mapping[str, Any]
     audit: str | None
@@ -79,7 +79,7 @@ class Opened:
 
     @property
     def label(self) -> str:
-        return label_of(self.back_end.uri)
+        return label_of(self.choice.uri)
 
     def keyless(self) -> VectorMemory:
         """For listing and erasing, which take neither a key nor a model."""
@@ -99,7 +99,7 @@ class Opened:
         return self.as_asked(("reversible" if reveals else "pseudonymize") if is_keyed else "redact", args)
 
     def embedder(self, spec: str | None, otherwise: str | None = None) -> Embedder:
-        return embedder_for(spec or self.back_end.embedder, self.identity.get("embedder", otherwise))
+        return embedder_for(spec or self.choice.embedder, self.identity.get("embedder", otherwise))
 
     def memory(
         self, privacy: str, *, embedder: Embedder, key: Key | None = None, policy: PrivacyPolicy | None = None
@@ -139,7 +139,7 @@ class Opened:
         return otherwise
 
     def heads(self, namespace: str | None = None) -> AsyncIterator[Record]:
-        return self.keyless().back_end.catalog.heads(namespace)
+        return self.keyless().heads(namespace)
 
     async def namespace(self, args: argparse.Namespace, *, required: bool = False) -> str | None:
         """The one that --namespace, or --user and perhaps --app, point to."""

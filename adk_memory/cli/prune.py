@@ -3,13 +3,13 @@
 import argparse
 from functools import partial
 
+from adk_memory.backends.vector.retention import Retention
 from adk_memory.cli import options, status
 from adk_memory.cli.forget import erase
 from adk_memory.cli.opening import opened
 from adk_memory.cli.terminal import print_json, say
 from adk_memory.context.text import counted
-from adk_memory.core.erasure import erase_ids
-from adk_memory.core.retention import Retention
+from adk_memory.longterm.erasure import erase_ids
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ async def run(args: argparse.Namespace) -> int:
         due = await retention.due(place.heads(await place.namespace(args)), args.unused_for)
         if due:
             # By id, so that exactly what was counted and agreed to goes.
-            erasing = partial(erase_ids, place.keyless().back_end, due, copies=False)
+            erasing = partial(erase_ids, place.keyless(), due, copies=False)
             return await erase(args, place, counted(len(due), "memory"), len(due), erasing)
     if args.json:
         print_json({"matched": 0, "erased": 0})

@@ -13,9 +13,9 @@ from adk_memory.cli.terminal import console, note, print_json, progress, safe
 from adk_memory.config import MAX_TEXT_CHARACTERS
 from adk_memory.context.text import counted
 from adk_memory.errors import InvalidInputError
-from adk_memory.privacy.detection import detect_phi
+from adk_memory.privacy.detect.detection import detect_phi
 from adk_memory.privacy.findings import Finding
-from adk_memory.privacy.replacing import anonymized
+from adk_memory.privacy.redaction import anonymized
 from adk_memory.transfer.formats.text import TextFile
 
 _PIECE_CHARACTERS = 20_000

@@ -11,16 +11,16 @@ from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 
-from adk_memory.adk.requests.archive import Destination
-from adk_memory.adk.requests.erasing import erase
-from adk_memory.adk.requests.exporting import export
-from adk_memory.adk.requests.receipt import Outcome, Receipt
-from adk_memory.adk.requests.request import Request
 from adk_memory.cli import options, status
 from adk_memory.cli.request_services import open_artifacts, open_memory, open_sessions
 from adk_memory.cli.settings import find_key
 from adk_memory.cli.terminal import confirm, note, print_json, say
 from adk_memory.errors import InvalidInputError
+from adk_memory.requests.archive import Destination
+from adk_memory.requests.erasing import erase
+from adk_memory.requests.exporting import export
+from adk_memory.requests.receipt import Outcome, Receipt
+from adk_memory.requests.request import PersonsRequest
 
 _ONLY_FOR = {"export": ("output", "force"), "erase": ("dry_run",)}
 
@@ -51,7 +51,7 @@ async def run(args: argparse.Namespace) -> int:
         memory = None if args.no_memory else await open_memory(args, key, audit, closing)
         if not (memory or sessions or artifacts):
             raise InvalidInputError("With --no-memory, give --sessions, --artifacts or --agents.")
-        request = partial(Request, args.app, args.user, memory, sessions, artifacts, audit)
+        request = partial(PersonsRequest, args.app, args.user, memory, sessions, artifacts, audit)
         receipt = await _erase(args, request) if to is None else await export(request(), to)
 
     if args.json:
@@ -67,7 +67,7 @@ async def run(args: argparse.Namespace) -> int:
     return status.FAILED if Outcome.UNREACHABLE in [line.outcome for line in receipt.lines] else status.ATTENTION
 
 
-async def _erase(args: argparse.Namespace, request: Callable[[], Request]) -> Receipt:
+async def _erase(args: argparse.Namespace, request: Callable[[], PersonsRequest]) -> Receipt:
     if not (args.yes or args.dry_run):
         note(str(await erase(request(), dry_run=True)), style="")
         if not confirm(f"Erase {args.user} of {args.app} for good?"):

@@ -14,16 +14,16 @@ from google.adk.cli.utils.local_storage import PerAgentFileArtifactService
 from google.adk.sessions import BaseSessionService
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
+from adk_memory._util.failures import failing_as
 from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.cli.opening import UNREACHABLE, back_end_of, opened
 from adk_memory.cli.settings import key_of
 from adk_memory.cli.terminal import note
 from adk_memory.errors import ConfigurationError, StoreError, UnsupportedError
-from adk_memory.failures import failing_as
+from adk_memory.longterm.service import MemoryService
 from adk_memory.memory import create_memory_service
 from adk_memory.observability import AuditHook
 from adk_memory.privacy.keys import Key
-from adk_memory.services.service import MemoryService
 from adk_memory.stores.address import scheme_of
 
 _TABLES = {"sessions", "events", "user_states"}

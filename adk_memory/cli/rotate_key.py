@@ -11,7 +11,6 @@ from adk_memory.cli.opening import opened
 from adk_memory.cli.settings import AbsentEmbedder, find_key, key_mismatch, key_of
 from adk_memory.cli.terminal import confirm, note, print_json, progress, say
 from adk_memory.context.text import counted
-from adk_memory.core.rotation import rotate
 from adk_memory.errors import ConfigurationError
 from adk_memory.settings import KEY_VARIABLE, OLD_KEY_VARIABLE
 
@@ -35,11 +34,11 @@ async def run(args: argparse.Namespace) -> int:
             say("Nothing was changed.")
             return status.ATTENTION
         with progress("Rotating") as advance:
-            count = await rotate(memory.back_end, advance)
+            count = await memory.rotate_key(advance)
     if args.json:
         print_json({"rewritten": count})
     else:
         say(f"Rewrote {counted(count, 'memory')}. The store no longer needs the old key.")
-    if remains := memory.back_end.leaves_behind:
+    if remains := memory.leaves_behind:
         note(f"What the old key wrote may still be on disk. {remains}")
     return status.DONE

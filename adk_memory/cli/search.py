@@ -12,12 +12,10 @@ from adk_memory.cli.opening import opened
 from adk_memory.cli.terminal import note, one_line, print_json, print_table, say
 from adk_memory.cli.views import day, described, short_id
 from adk_memory.context.text import character_budget
-from adk_memory.core.recall.request import Request
-from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.entries import MemorySearchFilter, MemorySearchResult, Role
-from adk_memory.tools.blocks import MAX_MEMORIES, MAX_PROFILE_TOKENS, profile_text, recalled_block
-from adk_memory.tools.retrieval import Retrieved
-from adk_memory.tools.user_memory import as_recollections
+from adk_memory.longterm.memory import VectorMemory
+from adk_memory.recall.block import MAX_MEMORIES, MAX_PROFILE_TOKENS, as_item, profile_text, recalled_block
+from adk_memory.recall.request import Request
 from adk_memory.transfer.moving import entry_fields
 
 
@@ -76,17 +74,15 @@ async def _show_sent(args: argparse.Namespace, memory: VectorMemory, namespace: 
         namespace=namespace, talk=talk, filter=filter, limit=limit, profile_characters=room, explains=True
     )
     recalled = await memory.recall(request)
-    told = as_recollections(recalled, namespace)
-    found = Retrieved(told.memories, told.profile, [], {})
-    block = recalled_block(found, max_memories=limit)
-    sent = f"{profile_text(found)}\n{block.text}".strip()
+    block = recalled_block(recalled, max_memories=limit)
+    sent = f"{profile_text(recalled)}\n{block.text}".strip()
 
     why = None
     if args.why:
         if len(ids := [id for id in recalled.reasons if id.startswith(args.why)]) != 1:
             raise status.NoMatchError(f"{len(ids)} of this user's memories have an id that starts so. Give one.")
         why = recalled.reasons[ids[0]]
-        if any(each.id == ids[0] and each.as_item().key not in block.shows for each in told.memories):
+        if any(each.entry.id == ids[0] and as_item(each).key not in block.shows for each in recalled.memories):
             why += " The block had no room for it, or it repeats what the profile or a better match says."
     if args.json:
         print_json({"sent": sent, "why": why})

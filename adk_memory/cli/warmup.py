@@ -8,7 +8,7 @@ from adk_memory.cli.settings import embedder_for
 from adk_memory.cli.terminal import print_fields, print_json
 from adk_memory.inference.cache import entry_of
 from adk_memory.inference.source import TAGGER, Source
-from adk_memory.privacy.detection import detect_phi
+from adk_memory.privacy.detect.detection import detect_phi
 
 _SAMPLE = "The patient slept well."
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from adk_memory.caching import Recent
+from adk_memory._util.caching import Recent
 from adk_memory.context.assembly import Context
 
 _KEPT_CHARACTERS = 20_000_000

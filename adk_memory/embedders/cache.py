@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from pydantic import PositiveInt
 
-from adk_memory.caching import Recent
-from adk_memory.validation import checked_options
+from adk_memory._util.caching import Recent
+from adk_memory._util.validation import checked_options
 
 
 @checked_options

@@ -9,14 +9,14 @@ from typing import Any
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, wait_exponential_jitter
 
-from adk_memory.batching import batches
+from adk_memory._util.batching import batches
+from adk_memory._util.failures import translated
+from adk_memory._util.validation import NotBlank, checked_options
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.cache import EmbeddingLRUCache
 from adk_memory.embedders.litellm_client import request_embeddings
 from adk_memory.embedders.tasks import NO_TASKS, Task, takes_one_text, tasks_of
 from adk_memory.errors import EmbeddingError
-from adk_memory.failures import translated
-from adk_memory.validation import NotBlank, checked_options
 
 WITH_TASKS = "+tasks"
 """Ends the name where telling documents from queries gives documents other vectors."""

@@ -1,19 +1,13 @@
 """The default embedder: a small model that runs in this process."""
 
-import asyncio
-import os
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from functools import cache
 from pathlib import Path
 
-from adk_memory.batching import batches
+from adk_memory._util.batching import batches
+from adk_memory._util.workers import on_worker
 from adk_memory.embedders.base import Embedder
-from adk_memory.fairness import is_long
 from adk_memory.inference import load_encoder
-from adk_memory.inference.runtime import MAX_THREADS, usable_cores
 from adk_memory.inference.source import Source
 from adk_memory.settings import DEFAULT_EMBEDDER
 
@@ -51,31 +45,22 @@ class LocalEmbedder(Embedder):
     async def aembed_documents(self, texts: Sequence[str]) -> list[list[float]]:
         vectors: list[list[float]] = []
         for batch in batches(texts, _TEXTS_A_TURN):
-            vectors += await self._embed(
-                [self._document_prefix + text for text in batch], lane="long" if is_long() else "documents"
-            )
+            vectors += await self._embed([self._document_prefix + text for text in batch])
         return vectors
 
     async def aembed_query(self, text: str) -> list[float]:
-        return (await self._embed([self._query_prefix + text], lane="queries"))[0]
+        return (await self._embed([self._query_prefix + text], is_query=True))[0]
 
     def __repr__(self) -> str:
         return f"LocalEmbedder(model={self._source.location!r})"
 
-    async def _embed(self, texts: list[str], *, lane: str) -> list[list[float]]:
+    async def _embed(self, texts: list[str], *, is_query: bool = False) -> list[list[float]]:
         def embed() -> list[list[float]]:
             vectors: list[list[float]] = load_encoder(self._source).embed(texts).tolist()
             return vectors
 
-        return await asyncio.get_running_loop().run_in_executor(_workers(lane, os.getpid()), copy_context().run, embed)
+        return await on_worker(embed, is_query=is_query)
 
 
 def _usual_prefixes(name: str) -> tuple[str, str]:
     return ("query: ", "passage: ") if _E5.search(name) else ("", "")
-
-
-@cache
-def _workers(lane: str, process: int) -> ThreadPoolExecutor:
-    """Queries have threads of their own, so they never queue behind an ingest. Threads do not survive a fork."""
-    share = usable_cores() if lane == "queries" else usable_cores() // MAX_THREADS
-    return ThreadPoolExecutor(max(1, share), thread_name_prefix=f"adk-memory-{lane}")

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from adk_memory.core.erasure import PendingWrite, ruled_out
-from adk_memory.core.records import bookkeeping_namespace, receipt_id
-from adk_memory.core.stored import StoredEntry
-from adk_memory.core.vector_back_end import VectorBackEnd
+from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.notes import Note
+from adk_memory.backends.vector.back_end import VectorBackEnd
+from adk_memory.backends.vector.records import distilled
 from adk_memory.entries import MemoryEntry
 from adk_memory.errors import InvalidInputError
+from adk_memory.longterm.erasure import PendingWrite, ruled_out
 from adk_memory.stores.base import Record
 
 
@@ -39,23 +40,20 @@ class Backlog:
         if any(head.namespace != self._namespace for head in heads.values()):
             raise other_namespace()
         dates = {e.id: heads[e.id].created_at if e.id in heads else e.created_at.timestamp() for e in entries}
-        receipts = {id: receipt_id(self._namespace, id, at) for id, at in dates.items()}
-        done = set(await self._catalog.get(list(receipts.values())))
+        receipts = {id: distilled(self._namespace, id, at) for id, at in dates.items()}
+        done = set(await self._back_end.notes.read(self._namespace, receipts.values()))
         # A run may have stopped between writing its facts and leaving its receipts.
         cited = [source for fact in facts for source in fact.entry.metadata.sources.items()]
-        done.update(receipt_id(self._namespace, id, at.timestamp()) for id, at in cited if id in dates)
+        done.update(distilled(self._namespace, id, at.timestamp()) for id, at in cited if id in dates)
 
         absent = [PendingWrite(e.id, e.metadata.session_id, dates[e.id]) for e in entries if e.id not in heads]
-        gone = await ruled_out(self._back_end.tombstones, self._namespace, absent)
+        gone = await ruled_out(self._back_end.notes.read, self._namespace, absent)
         gone.update(e.id for e in entries if self._expiry(e, heads.get(e.id)) <= time.time())
         return Pending([entry for entry in entries if entry.id not in gone and receipts[entry.id] not in done], heads)
 
     async def leave_receipts(self, entries: Sequence[MemoryEntry]) -> None:
-        if not entries:
-            return
-        vector, home, now = await self._catalog.blank_vector(), bookkeeping_namespace(self._namespace), time.time()
-        ids = [receipt_id(self._namespace, entry.id, entry.created_at.timestamp()) for entry in entries]
-        await self._catalog.store.upsert([Record(id=id, namespace=home, vector=vector, created_at=now) for id in ids])
+        if keys := [distilled(self._namespace, entry.id, entry.created_at.timestamp()) for entry in entries]:
+            await self._back_end.notes.write(self._namespace, dict.fromkeys(keys, Note(time.time())))
 
     def _expiry(self, entry: MemoryEntry, head: Record | None) -> float:
         if head is not None:

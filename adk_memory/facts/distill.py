@@ -7,19 +7,19 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from math import inf
 
-from adk_memory.batching import batches_within
-from adk_memory.core.drafts import Draft, check_key, check_text
-from adk_memory.core.records import receipt_id
-from adk_memory.core.stored import StoredEntry
-from adk_memory.core.terms import digest
-from adk_memory.core.vector_memory import VectorMemory
+from adk_memory._util.batching import batches_within
+from adk_memory._util.failures import failing_as
+from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.keywords import digest
+from adk_memory.backends.vector.records import distilled, note_id
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.errors import InvalidInputError, ModelError, UnsupportedError
 from adk_memory.facts.backlog import Backlog, other_namespace
 from adk_memory.facts.evidence import FACTS, Evidence, EvidenceReader
 from adk_memory.facts.extraction import MAX_FACT_CHARACTERS, ExtractedFact, Extractor, Statement, accept
 from adk_memory.facts.succession import Conflict, settle
-from adk_memory.failures import failing_as
+from adk_memory.longterm.drafts import Draft, check_key, check_text
+from adk_memory.longterm.memory import VectorMemory
 from adk_memory.observability import span
 
 BATCH_ENTRIES = 25
@@ -57,7 +57,7 @@ class _Distiller:
         self._extractor = extractor
         self._namespace = namespace
         self._backlog = Backlog(memory.back_end, namespace)
-        self._reader = EvidenceReader(memory.back_end, namespace)
+        self._reader = EvidenceReader(memory, namespace)
 
     async def distill(self, entries: Sequence[MemoryEntry]) -> list[MemoryEntry]:
         pending = await self._backlog.pending(entries, await self._facts())
@@ -131,7 +131,7 @@ class _Distiller:
         sessions = {source.entry.metadata.session_id for source in sources}
         expiry = min(source.expiry for source in sources)
         text, originals = self._reader.for_storage(fact.text, originals)
-        receipts = [receipt_id(self._namespace, id, at.timestamp()) for id, at in dates.items()]
+        receipts = [note_id(distilled(self._namespace, id, at.timestamp())) for id, at in dates.items()]
         return Draft(
             text,
             MemoryMetadata(

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from math import inf
 
-from adk_memory.core.drafts import storable
-from adk_memory.core.reading import find
-from adk_memory.core.stored import StoredEntry
-from adk_memory.core.threads import on_saving_thread
-from adk_memory.core.vector_back_end import VectorBackEnd
+from adk_memory._util.workers import on_worker
+from adk_memory.backends.base import StoredEntry
 from adk_memory.entries import ROLE_NAMES, MemoryEntry, MemoryKind, MemorySearchFilter, role_of
+from adk_memory.longterm.drafts import storable
+from adk_memory.longterm.memory import VectorMemory
+from adk_memory.longterm.reading import find
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.placeholders import restore
 from adk_memory.privacy.redaction import Redactor
@@ -35,10 +35,11 @@ class Evidence:
 class EvidenceReader:
     """Reads the store, not the caller's copies: a search result may spell out a name."""
 
-    def __init__(self, back_end: VectorBackEnd, namespace: str) -> None:
-        self._back_end = back_end
+    def __init__(self, memory: VectorMemory, namespace: str) -> None:
+        self._memory = memory
+        self._back_end = memory.back_end
         self._namespace = namespace
-        own = back_end.redactor
+        own = memory.redactor
         self._keeps_originals = own.mode == "off"
         self._redactor = Redactor(key=Key(secrets.token_hex(32)), policy=own.policy) if self._keeps_originals else own
 
@@ -55,9 +56,9 @@ class EvidenceReader:
         ids = [fact.id for fact in facts if not fact.entry.superseded_by and not expired(fact.records[0])]
         if len(ids) > KNOWN_FACTS:
             # Not VectorMemory.search, which would count as use of the facts and as a reveal.
-            found = [await find(self._back_end, e.entry.content, self._namespace, KNOWN_FACTS, FACTS) for e in about]
+            found = [await find(self._memory, e.entry.content, self._namespace, KNOWN_FACTS, FACTS) for e in about]
             ranks = zip_longest(*(matches for matches, _ in found))
-            ids = list(dict.fromkeys(match.stored.id for rank in ranks for match in rank if match))[:KNOWN_FACTS]
+            ids = list(dict.fromkeys(match[0].id for rank in ranks for match in rank if match))[:KNOWN_FACTS]
         return await self._read(
             sorted(await self._back_end.get(ids), key=lambda each: (each.entry.created_at, each.id))
         )
@@ -69,7 +70,7 @@ class EvidenceReader:
         return text, {pseudonym: value for pseudonym, value in originals.items() if pseudonym in text}
 
     async def _read(self, entries: Sequence[StoredEntry]) -> list[Evidence]:
-        return await on_saving_thread(lambda: list(map(self._evidence, entries)))
+        return await on_worker(lambda: list(map(self._evidence, entries)))
 
     def _evidence(self, stored: StoredEntry) -> Evidence:
         """The text is redacted once more, as it may have been saved with privacy off or under a laxer policy."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol, runtime_checkable
 
-from adk_memory.core.terms import suffixes
+from adk_memory.backends.keywords import suffixes
 from adk_memory.errors import ModelError
 from adk_memory.privacy.placeholders import PLACEHOLDER
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from adk_memory.core.drafts import Draft
 from adk_memory.entries import MemoryEntry
+from adk_memory.longterm.drafts import Draft
 from adk_memory.privacy.placeholders import fold
 
 Conflict = tuple[str, str]

@@ -50,9 +50,6 @@ class Checkpoint:
         )
         self.pooling = self._pooling()
         classifies = any(kind.endswith("ForTokenClassification") for kind in config.get("architectures") or [])
-        is_sequence = "BertForSequenceClassification" in (config.get("architectures") or [])
-        self.scores_pairs = is_sequence and len(config.get("id2label", ())) == 1
-        """It is a cross-encoder."""
         self.labels: list[str] = []
         if classifies:
             self.labels = [config["id2label"][str(index)] for index in range(len(config["id2label"]))]

@@ -1,26 +1,41 @@
-"""Runs a converted model: a vector for each text, logits for each token, or a score for each pair of texts."""
+"""Runs a converted model: a vector for each text, or logits for each token."""
 
 import json
+import os
 import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
+from adk_memory._util.workers import give_way, usable_cores
 from adk_memory.errors import InvalidInputError, ModelError
-from adk_memory.fairness import give_way
 from adk_memory.inference.cache import CARD, GRAPH, TOKENIZER, converted
-from adk_memory.inference.runtime import open_session
 from adk_memory.inference.shapes import LEAD_TOKENS, OF_LEAD, shapes_of
 from adk_memory.inference.source import Source
 
+MAX_THREADS = 4
 # The tokenizer holds the GIL, so it gets a long text in pieces of a few milliseconds, cut before a space if possible.
 _PIECE = re.compile(r".{1,8000}(?=\s|\Z)|.{1,8000}", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def open_session(graph: Path) -> Any:
+    # Official builds report to Microsoft unless this is set before the runtime starts.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(MAX_THREADS, usable_cores())
+    # Threads stay busy between the steps of a run, which are short, and rest between runs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "1")
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 @dataclass(frozen=True)
@@ -42,7 +57,6 @@ class Encoder:
         card = json.loads((folder / CARD).read_bytes())
         self.labels: tuple[str, ...] = tuple(card["labels"])
         self._pooling: str = card["pooling"]
-        self._scores_pairs: bool = card.get("scores_pairs", False)
         self._reads_shapes: bool = card.get("reads_shapes", False)
         self._room: int = card["max_tokens"] - 2
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
@@ -68,15 +82,6 @@ class Encoder:
         window = min(window, self._room - (LEAD_TOKENS + 1) * self._reads_shapes)
         return [self._classify(text, window, min(overlap, window // 2), lead) for text in texts]
 
-    def score_pairs(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
-        """How well each text answers the query, as a logit."""
-        if not self._scores_pairs:
-            raise ModelError("This model is no cross-encoder. Choose a BERT sequence classifier with one label.")
-        first = [self._first, *self._start_of(query, self._room // 4), self._last]
-        seconds = [[*self._start_of(text, self._room - len(first)), self._last] for text in texts]
-        inputs = ({"ids": [first + each], "types": [[0] * len(first) + [1] * len(each)]} for each in seconds)
-        return np.array([self._session.run(None, each)[0][0, 0, 0] for each in inputs], np.float32)
-
     def _start_of(self, text: str, tokens: int) -> list[int]:
         ids: list[int] = []
         for _, piece in self._tokenize(text):
@@ -86,8 +91,6 @@ class Encoder:
         return ids[:tokens]
 
     def _embed(self, text: str) -> NDArray[np.float32]:
-        if self._scores_pairs:
-            raise ModelError("This model is a cross-encoder, which makes no vectors. Pass it as reranker=.")
         hidden = self._run(self._start_of(text, self._room))
         vector: NDArray[np.float32] = hidden[0] if self._pooling == "cls" else hidden.mean(axis=0)
         return vector / np.linalg.norm(vector)

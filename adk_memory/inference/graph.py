@@ -37,18 +37,15 @@ _LAYER_PARTS = [
 def write_graph(checkpoint: Checkpoint, safetensors: Path, target: Path) -> None:
     """Input `ids` is (1, tokens). Output is (1, tokens, n): logits for a token classifier, else hidden states.
 
-    A cross-encoder also takes `types`, which is 1 in the second text. Its score is the first token's.
-    With an adapter, `types` are the tokens' shapes.
+    With an adapter it also takes `types`, the tokens' shapes.
     """
     with safe_open(safetensors, "np") as tensors, target.with_suffix(".weights").open("wb") as weights:
         builder = _Builder(checkpoint, tensors, weights)
         hidden = builder.embeddings("ids")
         for index in range(checkpoint.layers):
             hidden = builder.layer(hidden, index)
-        if checkpoint.scores_pairs:
-            hidden = builder.pooler(hidden)
-        output = builder.classifier(hidden) if checkpoint.labels or checkpoint.scores_pairs else hidden
-    inputs = ["ids", "types"] if checkpoint.scores_pairs or checkpoint.adapter else ["ids"]
+        output = builder.classifier(hidden) if checkpoint.labels else hidden
+    inputs = ["ids", "types"] if checkpoint.adapter else ["ids"]
     graph = helper.make_graph(
         builder.nodes,
         "encoder",
@@ -76,10 +73,7 @@ class _Builder:
         table = self._constant(self._tensor("embeddings.word_embeddings.weight").astype(np.float16))
         words = self._node("Cast", self._node("Gather", table, ids), to=TensorProto.FLOAT)
         positions = self._tensor("embeddings.position_embeddings.weight")
-        if self._checkpoint.scores_pairs:
-            types = self._constant(self._tensor("embeddings.token_type_embeddings.weight"))
-            words = self._node("Add", words, self._node("Gather", types, "types"))
-        elif self._checkpoint.family == "bert":
+        if self._checkpoint.family == "bert":
             positions = positions + self._tensor("embeddings.token_type_embeddings.weight")[0]
         if self._checkpoint.adapter:
             words = self._node("Add", words, self._node("Gather", self._constant(self._tensor("shapes")), "types"))
@@ -98,15 +92,12 @@ class _Builder:
         attended = self._node("MultiHeadAttention", *projected, domain=_FUSED, num_heads=self._checkpoint.heads)
         hidden = self._add_and_norm(self._linear(attended, mix), hidden, mix_norm)
         expanded = self._node("Gelu", self._linear(hidden, expand), domain=_FUSED)
-        linear = self._linear_by_token if self._checkpoint.labels or self._checkpoint.scores_pairs else self._linear
+        linear = self._linear_by_token if self._checkpoint.labels else self._linear
         return self._add_and_norm(linear(expanded, contract), hidden, norm)
 
-    def pooler(self, hidden: str) -> str:
-        return self._node("Tanh", self.classifier(hidden, "pooler.dense"))
-
-    def classifier(self, hidden: str, name: str = "classifier") -> str:
-        product = self._node("MatMul", hidden, self._constant(self._tensor(f"{name}.weight").T))
-        return self._node("Add", product, self._constant(self._tensor(f"{name}.bias")))
+    def classifier(self, hidden: str) -> str:
+        product = self._node("MatMul", hidden, self._constant(self._tensor("classifier.weight").T))
+        return self._node("Add", product, self._constant(self._tensor("classifier.bias")))
 
     def _linear(self, source: str, name: str) -> str:
         return self._product(source, name, bias=self._constant(self._tensor(f"{name}.bias")))

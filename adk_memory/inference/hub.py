@@ -19,7 +19,6 @@ from adk_memory.inference.source import file_digest
 
 REVISIONS = {
     "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
-    "dslim/bert-base-NER-uncased": "301540b48433e31000058882c971ddd7bc726547",
 }
 """Of the models that are or were a default, so that every machine embeds and redacts alike."""
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
 
 from adk_memory.context import ContextItem
 from adk_memory.context.assembly import numbered, outage_notice
 from adk_memory.context.text import character_budget, shorten
-from adk_memory.core.base import Memory
-from adk_memory.core.recall.request import Request
 from adk_memory.entries import require_id
 from adk_memory.errors import ConfigurationError
 from adk_memory.knowledge.base import KnowledgeBase
-from adk_memory.tools.retrieval import KNOWLEDGE, MEMORY, retrieve
-from adk_memory.tools.user_memory import UserMemory, open_user_memory
+from adk_memory.longterm.memory import Memory
+from adk_memory.longterm.user_memory import open_user_memory
+from adk_memory.recall.block import KNOWLEDGE, MEMORY, as_item, retrieve
+from adk_memory.recall.request import Recalled, Request
 
 if TYPE_CHECKING:
     from google.adk.memory import BaseMemoryService
@@ -68,15 +67,17 @@ async def build_ambient_context(
         require_id("app_name", app_name)
         require_id("user_id", user_id)
 
-    async def open_memory(source: "Memory | BaseMemoryService") -> UserMemory:
-        return open_user_memory(source, app_name=app_name, user_id=user_id, namespace=namespace)
+    async def recall(request: Request) -> Recalled:
+        assert memory is not None
+        return await open_user_memory(memory, app_name=app_name, user_id=user_id, namespace=namespace).recall(request)
 
-    opener = None if memory is None else partial(open_memory, memory)
     request = Request(talk=[("user", query)], limit=max_memories, counts_as_use=True)
-    found = await retrieve(request, opener, knowledge, seconds=recall_timeout)
+    found = await retrieve(
+        request, None if memory is None else recall, knowledge.look_up if knowledge else None, seconds=recall_timeout
+    )
     return {
-        "memory_context": _section(query, [memory.as_item() for memory in found.memories[:max_memories]], room),
-        "kb_context": _section(query, [passage.as_item() for passage in found.passages], room),
+        "memory_context": _section(query, [as_item(each) for each in found.memories[:max_memories]], room),
+        "kb_context": _section(query, found.passages, room),
         "diagnostics": [
             {"source": key, "error": found.failures[source]}
             for key, source in _SOURCE_OF.items()

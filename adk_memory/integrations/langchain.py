@@ -7,14 +7,14 @@ from contextvars import copy_context
 from html import unescape
 from typing import TYPE_CHECKING, Any
 
+from adk_memory import toolkit
 from adk_memory.context.assembly import data_block
 from adk_memory.context.text import as_data, section
-from adk_memory.core.base import Memory
 from adk_memory.errors import ConfigurationError, MissingExtraError
 from adk_memory.integrations.ambient import Policy, check_policy, outage_in
 from adk_memory.knowledge.base import KnowledgeBase
-from adk_memory.tools import toolkit
-from adk_memory.tools.user_memory import UserMemory, open_user_memory
+from adk_memory.longterm.memory import Memory
+from adk_memory.longterm.user_memory import UserMemory, open_user_memory
 
 if TYPE_CHECKING:
     from google.adk.memory import BaseMemoryService

@@ -14,11 +14,11 @@ from urllib.parse import quote
 import yaml
 from pydantic import BaseModel, BeforeValidator, PositiveInt, ValidationError, model_validator
 
-from adk_memory.decoding import decode
+from adk_memory._util.decoding import decode
+from adk_memory._util.failures import translated
+from adk_memory._util.validation import first_problem
 from adk_memory.errors import ConfigurationError, InvalidInputError
-from adk_memory.failures import translated
 from adk_memory.settings import DEFAULT_URI, MANIFEST_VARIABLE
-from adk_memory.validation import first_problem
 
 Part = TypeVar("Part", bound=BaseModel)
 
@@ -49,7 +49,7 @@ def _one_line(value: object) -> str:
 _Line = Annotated[str, BeforeValidator(_one_line)]
 
 
-class _Part(BaseModel):
+class _Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _only_known_keys(cls, value: object) -> object:
@@ -60,22 +60,22 @@ class _Part(BaseModel):
         return {key: each for key, each in value.items() if each is not None}
 
 
-class _Embedding(_Part):
+class _Embedding(_Section):
     provider: _Line = ""
     model: _Line | None = None
 
 
-class _StorageOptions(_Part):
+class _StorageOptions(_Section):
     topK: Annotated[PositiveInt, BeforeValidator(str)] | None = None  # By its digits, so that `true` is not 1.
 
 
-class _LanceDb(_Part):
+class _LanceDb(_Section):
     dbPath: _Line = ".adk/lancedb"
     embedding: _Embedding = _Embedding()
     storageOptions: _StorageOptions = _StorageOptions()
 
 
-class _Mem0(_Part):
+class _Mem0(_Section):
     """KsADK writes these into its manifests. They only describe what MEM0_BASE_URL points at."""
 
     mem0_instance_id: Any = None
@@ -83,7 +83,7 @@ class _Mem0(_Part):
     mem0_region: Any = None
 
 
-class _Manifest(_Part):
+class _Manifest(_Section):
     schema_version: Literal["v1"] = "v1"
     backend_type: Annotated[
         Literal["openclaw_default", "lancedb", "mem0"], BeforeValidator(lambda v: _one_line(v).lower())
@@ -96,7 +96,7 @@ def read_manifest(setting: str) -> BackEndChoice:
     manifest = _read(_Manifest, _parse(_source(setting)))
     if manifest.backend_type != "lancedb":
         is_mem0 = manifest.backend_type == "mem0"
-        _read(_Mem0 if is_mem0 else _Part, manifest.config, "config")
+        _read(_Mem0 if is_mem0 else _Section, manifest.config, "config")
         return BackEndChoice(uri=MEM0_URI if is_mem0 else DEFAULT_URI, origin=MANIFEST_VARIABLE)
     config = _read(_LanceDb, manifest.config, "config")
     if "://" in config.dbPath:

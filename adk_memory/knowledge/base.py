@@ -9,20 +9,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from weakref import WeakKeyDictionary
 
-from adk_memory.batching import batches
+from adk_memory._util.batching import batches
+from adk_memory._util.reopening import Reopenable
+from adk_memory.backends.keywords import digest
+from adk_memory.backends.vector.records import split_chunks
 from adk_memory.context import ContextItem
 from adk_memory.context.text import one_line
-from adk_memory.core.chunks import split_chunks
-from adk_memory.core.drafts import Draft, check_limit, check_text, storable
-from adk_memory.core.terms import digest
-from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.embedders.base import Embedder
 from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchResult, require_id
 from adk_memory.errors import ConfigurationError, InvalidInputError
+from adk_memory.longterm.drafts import Draft, check_limit, check_text, storable
+from adk_memory.longterm.memory import VectorMemory
 from adk_memory.privacy.keys import KeySource
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor
-from adk_memory.reopening import Reopenable
 from adk_memory.stores.base import VectorStore
 from adk_memory.stores.in_memory import InMemoryVectorStore
 from adk_memory.stores.uri import open_store
@@ -47,9 +47,6 @@ class KnowledgeResult:
     def citation(self) -> str:
         """The document, section and page in one line."""
         return ", ".join(filter(None, [self.document, self.section, f"page {self.page}" if self.page else ""]))
-
-    def as_item(self) -> ContextItem:
-        return ContextItem(self.text, self.citation)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,9 +98,9 @@ class KnowledgeBase(Reopenable):
         if store is None or isinstance(store, str):
             store = InMemoryVectorStore() if store is None else open_store(store)
         self._memory = VectorMemory(store=store, embedder=embedder, privacy=privacy, key=key, policy=policy)
-        self._redactor = self._memory.back_end.redactor
+        self._redactor = self._memory.redactor
         if redact_queries and self._redactor.mode == "off":
-            self._memory.back_end.query_redactor = Redactor("redact", policy=policy)
+            self._memory.query_redactor = Redactor("redact", policy=policy)
         self._ingested = False
         self._locks: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
@@ -131,6 +128,10 @@ class KnowledgeBase(Reopenable):
                     await self._ingest()
         results = await self._memory.search(query, namespace=self._namespace, limit=limit)
         return [_cited(result) for result in results if floor is None or result.score >= floor]
+
+    async def look_up(self, query: str) -> list[ContextItem]:
+        """For this package's own use."""
+        return [ContextItem(each.text, each.citation) for each in await self.search_knowledge(query)]
 
     async def close(self) -> None:
         """Releases the store."""

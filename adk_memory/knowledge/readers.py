@@ -14,10 +14,10 @@ from markdown_it import MarkdownIt
 from markdownify import MarkdownConverter
 from pypdf import PdfReader
 
+from adk_memory._util.decoding import decode
+from adk_memory._util.failures import translated
 from adk_memory.context.text import one_line
-from adk_memory.decoding import decode
 from adk_memory.errors import InvalidInputError
-from adk_memory.failures import translated
 
 logger = logging.getLogger(__name__)
 

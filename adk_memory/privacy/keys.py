@@ -18,8 +18,8 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
+from adk_memory._util.failures import failing_as
 from adk_memory.errors import ConfigurationError, RedactionError
-from adk_memory.failures import failing_as
 from adk_memory.privacy.placeholders import PLACEHOLDER, SUFFIX_LENGTH
 from adk_memory.settings import KEY_VARIABLE, OLD_KEY_VARIABLE, setting
 

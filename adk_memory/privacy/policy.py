@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from adk_memory._util.validation import NotBlank, checked_options
 from adk_memory.errors import ConfigurationError
-from adk_memory.validation import NotBlank, checked_options
 
 if TYPE_CHECKING:
     from presidio_analyzer import EntityRecognizer

@@ -8,20 +8,21 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
+from adk_memory._util.failures import failing_as
 from adk_memory.errors import ConfigurationError, InvalidInputError, RedactionError
-from adk_memory.failures import failing_as
 from adk_memory.observability import span
-from adk_memory.privacy.detection import detect_many, is_ordinary
-from adk_memory.privacy.findings import Cover, Finding, merge
+from adk_memory.privacy.detect.detection import detect_many, is_ordinary
+from adk_memory.privacy.detect.layouts.json_text import fitted
+from adk_memory.privacy.findings import Cover, Finding, merge, replaced
 from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, Key, KeySource, explicit_key, local_key
 from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import PLACEHOLDER, fold, folded_words
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.presets import policy_for
-from adk_memory.privacy.replacing import anonymized, unescaped
 from adk_memory.privacy.restoring import Restorer
 from adk_memory.privacy.structured import rewrite_value
 from adk_memory.settings import PRIVACY_VARIABLE, privacy_mode, setting
@@ -32,6 +33,10 @@ KEYED_MODES = ("pseudonymize", "reversible")
 _LONG_NUMBER = re.compile(r"(?!(?:\d+\.){3})(?:[ ().+-]{0,3}\d){9,19}")
 
 T = TypeVar("T")
+if TYPE_CHECKING:
+    from adk_memory.privacy.detect.engines import Anonymizer
+
+_ESCAPED = re.compile(r"\\+u([0-9a-cA-CeEfF][0-9a-fA-F]{3})")
 
 
 @dataclass(frozen=True)
@@ -213,3 +218,28 @@ def redact_phi(text: str, *, policy: PrivacyPolicy | str | Path | None = None) -
     with failing_closed():
         chosen = policy_for(policy)
         return anonymized(text, detect_many([text], policy=chosen)[0], chosen)
+
+
+def anonymized(
+    text: str,
+    findings: Sequence[Finding],
+    policy: PrivacyPolicy,
+    placeholder: Callable[[str, str], str] = lambda entity_type, _: f"[{entity_type}]",
+) -> str:
+    """`placeholder(type, value)` serves the types for which the policy has no operator."""
+    if not findings:
+        return text
+    by_finding = dict(fitted(text, findings, _anonymizer(policy).replace(text, findings, placeholder)))
+    return replaced(text, by_finding, by_finding.__getitem__)
+
+
+def unescaped(value: str) -> str:
+    """A name is one value, whether or not JSON has escaped its accents."""
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
+
+
+@lru_cache(maxsize=32)
+def _anonymizer(policy: PrivacyPolicy) -> "Anonymizer":
+    from adk_memory.privacy.detect.engines import Anonymizer
+
+    return Anonymizer(policy)

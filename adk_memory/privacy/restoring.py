@@ -7,8 +7,8 @@ from functools import cached_property
 
 import regex
 
+from adk_memory.privacy.detect.layouts.json_text import fitted
 from adk_memory.privacy.findings import Finding, replaced
-from adk_memory.privacy.layouts.json_text import fitted
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import BUILT_IN_ENTITIES
 

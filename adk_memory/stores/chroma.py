@@ -16,7 +16,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_exponential
 
-from adk_memory.batching import batches
+from adk_memory._util.batching import batches
 from adk_memory.errors import MissingExtraError
 from adk_memory.settings import setting
 from adk_memory.stores.base import Hit, Record

@@ -4,9 +4,9 @@ import asyncio
 import os
 import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 Client = TypeVar("Client")
 T = TypeVar("T")
@@ -33,7 +33,9 @@ class ClientLoop(Generic[Client]):
         with self._guard:
             worker, self._worker = self._worker, None
         if worker is not None and worker.pid == os.getpid():
-            await asyncio.wrap_future(worker.stop())
+            stopping = asyncio.run_coroutine_threadsafe(worker.stop(), worker.loop)
+            stopping.add_done_callback(lambda _: worker.loop.call_soon_threadsafe(worker.loop.stop))
+            await asyncio.shield(asyncio.wrap_future(stopping))
 
 
 class _Worker(Generic[Client]):
@@ -43,42 +45,20 @@ class _Worker(Generic[Client]):
         self._connect = connect
         self._connecting: asyncio.Task[Client] | None = None
         self._resources = AsyncExitStack()
-        self._calls: set[asyncio.Future[Any]] = set()
-        self._stopping = asyncio.Event()
-        self._stopped: Future[None] = Future()
-        self._stopped.set_running_or_notify_cancel()
+        self._calls: WeakSet[asyncio.Task[Any] | None] = WeakSet()
         threading.Thread(target=self._main, name="adk-memory-store", daemon=True).start()
 
     async def call(self, work: Callable[[Client], Awaitable[T]]) -> T:
-        finished = self.loop.create_future()
-        self._calls.add(finished)
-        try:
-            # Callers share one attempt to connect, so that during an outage they do not queue to time out.
-            if self._connecting is None or (self._connecting.done() and self._connecting.exception()):
-                self._connecting = asyncio.create_task(self._resources.enter_async_context(self._connect()))
-            return await work(await asyncio.shield(self._connecting))
-        finally:
-            self._calls.discard(finished)
-            finished.set_result(None)
+        self._calls.add(asyncio.current_task())
+        # Callers share one attempt to connect, so that during an outage they do not queue to time out.
+        if self._connecting is None or (self._connecting.done() and self._connecting.exception()):
+            self._connecting = asyncio.create_task(self._resources.enter_async_context(self._connect()))
+        return await work(await asyncio.shield(self._connecting))
 
-    def stop(self) -> Future[None]:
-        self.loop.call_soon_threadsafe(self._stopping.set)
-        return self._stopped
+    async def stop(self) -> None:
+        async with self._resources:
+            await asyncio.gather(*filter(None, [*self._calls, self._connecting]), return_exceptions=True)
 
     def _main(self) -> None:
-        try:
-            self.loop.run_until_complete(self._serve())
-        except Exception as error:
-            self._stopped.set_exception(error)
-        else:
-            self._stopped.set_result(None)
-        finally:
-            self.loop.close()
-
-    async def _serve(self) -> None:
-        async with self._resources:
-            await self._stopping.wait()
-            await asyncio.sleep(0)  # Calls submitted just before the stop get to start.
-            await asyncio.gather(*self._calls, *filter(None, [self._connecting]), return_exceptions=True)
-        await self.loop.shutdown_asyncgens()
-        await asyncio.sleep(0)  # The last call's result is handed over by a callback.
+        with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
+            runner.get_loop().run_forever()

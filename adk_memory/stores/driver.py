@@ -10,11 +10,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from adk_memory.batching import batches, batches_within
+from adk_memory._util.batching import batches, batches_within
+from adk_memory._util.failures import translated
+from adk_memory._util.reopening import Reopenable
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError
-from adk_memory.failures import translated
-from adk_memory.reopening import Reopenable
 from adk_memory.stores.address import Address, without_credentials
 from adk_memory.stores.base import Hit, Record, Vector
 from adk_memory.stores.client_loop import ClientLoop

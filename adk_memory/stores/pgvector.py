@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from adk_memory._util.failures import failing_as
 from adk_memory.errors import ConfigurationError, MissingExtraError
-from adk_memory.failures import failing_as
 from adk_memory.stores.base import Hit, Record
 from adk_memory.stores.driver import DriverStore, Page
 from adk_memory.stores.rows import Row, Where, to_record

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tenacity import AsyncRetrying, retry_if_not_result, wait_exponential
 
-from adk_memory.batching import batches
+from adk_memory._util.batching import batches
 from adk_memory.errors import ConfigurationError, MissingExtraError
 from adk_memory.settings import setting
 from adk_memory.stores.base import Hit, Record

@@ -14,9 +14,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from adk_memory._util.failures import failing_as
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
-from adk_memory.failures import failing_as
 from adk_memory.stores.base import Record
 
 _PLAIN_TERM = re.compile(r"[a-z0-9]{1,64}")

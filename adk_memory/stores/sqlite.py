@@ -1,16 +1,66 @@
 """The default store: one SQLite file, safe for several processes."""
 
+import asyncio
 import os
 import sqlite3
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+from adk_memory.errors import StoreError
 from adk_memory.stores import sqlite_file
-from adk_memory.stores.sqlite_connection import Connection
 from adk_memory.stores.sqlite_tables import TableStore
 
 T = TypeVar("T")
+
+
+class Connection:
+    def __init__(self, path: Path, timeout: float) -> None:
+        self._path = path
+        self._timeout = timeout
+        self._closed = False
+        self._inode = 0
+        self._start()
+
+    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        def on_thread() -> T:
+            with sqlite_file.explained(self._path):
+                return work(self._open())
+
+        if self._closed:
+            raise StoreError(f"The store at {self._path} is closed. Open a new one.")
+        return await self._submit(on_thread)
+
+    async def close(self) -> None:
+        def on_thread() -> None:
+            if self._db is not None:
+                self._db.close()
+
+        if not self._closed:
+            self._closed = True
+            closing = self._submit(on_thread)
+            self._thread.shutdown(wait=False)
+            await closing
+
+    def _start(self) -> None:
+        self._process = os.getpid()
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="adk-memory-sqlite")
+        self._db: sqlite3.Connection | None = None
+
+    def _submit(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        if self._process != os.getpid():  # Neither a thread nor a connection may be carried across a fork.
+            self._start()
+        return asyncio.wrap_future(self._thread.submit(work))
+
+    def _open(self) -> sqlite3.Connection:
+        if self._db is None:
+            self._db = sqlite_file.connect(self._path, self._timeout)
+            self._inode = self._path.stat().st_ino
+        elif not self._path.exists() or self._path.stat().st_ino != self._inode:
+            # SQLite would go on acknowledging writes to a file that no longer has a name.
+            raise StoreError(f"The database {self._path} was deleted or replaced while open. Open it again.")
+        return self._db
 
 
 class SQLiteVectorStore(TableStore):

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from adk_memory.batching import batches
+from adk_memory._util.batching import batches
+from adk_memory._util.reopening import Reopenable
 from adk_memory.entries import MemoryKind, MemorySearchFilter
-from adk_memory.reopening import Reopenable
 from adk_memory.stores import sqlite_file
 from adk_memory.stores.base import NONE_REMOVED, Changes, Hit, Record, Vector
 from adk_memory.stores.vectors import nearest, unit_rows

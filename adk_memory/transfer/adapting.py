@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from adk_memory.core.drafts import Draft, storable
-from adk_memory.core.writing import redact_drafts
 from adk_memory.errors import RedactionError
+from adk_memory.longterm.drafts import Draft, storable
+from adk_memory.longterm.writing import redact_drafts
 from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.transfer.keys import KeyChange, rewritten

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from adk_memory.batching import batches
-from adk_memory.core.back_end import Tombstone
-from adk_memory.core.erasure import PendingWrite, erase_entries, ruled_out
-from adk_memory.core.records import tombstone_id
-from adk_memory.core.stored import StoredEntry, Target
-from adk_memory.core.vector_back_end import VectorBackEnd, tombstones_among
+from adk_memory._util.batching import batches
+from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.notes import Note, NoteKey
+from adk_memory.backends.vector.back_end import notes_among
+from adk_memory.backends.vector.records import note_id
+from adk_memory.longterm.erasure import PendingWrite, erase_entries, ruled_out
+from adk_memory.longterm.memory import VectorMemory
 from adk_memory.stores.base import Record
 
 _BATCH = 500
@@ -22,7 +23,7 @@ class Erasures:
     Its own entries have outlived them, though one that was saved with an early date may not look it.
     """
 
-    def __init__(self, target: VectorBackEnd) -> None:
+    def __init__(self, target: VectorMemory) -> None:
         self._target = target
         self.incoming: dict[str, Record] = {}
 
@@ -41,17 +42,17 @@ class Erasures:
 
     async def carry_over(self, namespace: str | None, alive: Collection[str]) -> int:
         """Erases in the target what the source has erased, keeps the tombstones, and counts the entries that went."""
-        catalog = self._target.catalog
+        catalog = self._target.back_end.catalog
         ours = await catalog.get(list(self.incoming))
         new = {id: record for id, record in self.incoming.items() if _is_news(record, ours.get(id))}
         if not new:
             return 0
 
-        async def only_the_new(_: str, targets: Collection[Target]) -> Mapping[Target, Tombstone]:
-            return tombstones_among(new, targets)
+        async def only_the_new(_: str, targets: Collection[NoteKey]) -> Mapping[NoteKey, Note]:
+            return notes_among(new, targets)
 
         doomed: dict[str, list[StoredEntry]] = defaultdict(list)
-        async for each in self._target.scan(namespace, to_erase=True):
+        async for each in self._target.back_end.scan(namespace, to_erase=True):
             if each.id not in alive and await ruled_out(
                 only_the_new, each.entry.namespace, [PendingWrite.of(each.entry)]
             ):
@@ -63,11 +64,9 @@ class Erasures:
             await catalog.store.upsert([replace(record, vector=vector) for record in batch])
         return erased
 
-    async def _only_the_targets(self, _: str, targets: Collection[Target]) -> Mapping[Target, Tombstone]:
-        held = await self._target.catalog.get(list(map(tombstone_id, targets)))
-        return tombstones_among(
-            {id: each for id, each in held.items() if _is_news(each, self.incoming.get(id))}, targets
-        )
+    async def _only_the_targets(self, _: str, targets: Collection[NoteKey]) -> Mapping[NoteKey, Note]:
+        held = await self._target.back_end.catalog.get(list(map(note_id, targets)))
+        return notes_among({id: each for id, each in held.items() if _is_news(each, self.incoming.get(id))}, targets)
 
 
 def _is_news(record: Record, known: Record | None) -> bool:

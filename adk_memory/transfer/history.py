@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from adk_memory.batching import batches
-from adk_memory.core.conversations import Conversation
-from adk_memory.core.drafts import Draft, check_draft, turn_entry_id
-from adk_memory.core.erasure import erase_entries
-from adk_memory.core.stored import StoredEntry
-from adk_memory.core.terms import digest
-from adk_memory.core.threads import on_saving_thread
-from adk_memory.core.vector_memory import VectorMemory
+from adk_memory._util.batching import batches
+from adk_memory._util.workers import on_worker
+from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.keywords import digest
 from adk_memory.entries import MemoryMetadata, user_namespace
 from adk_memory.errors import InvalidInputError
-from adk_memory.events import Turn, with_leads
+from adk_memory.longterm.conversations import Conversation
+from adk_memory.longterm.drafts import Draft, check_draft, turn_entry_id
+from adk_memory.longterm.erasure import erase_entries
+from adk_memory.longterm.memory import VectorMemory
 from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.transfer.intake import Tally
+from adk_memory.turns import Turn, with_leads
 
 _BATCH = 32
 _MOST_BATCHES = 50  # Each one reads back the conversation so far.
@@ -52,9 +52,9 @@ async def import_history(
     if rewound := await back_end.get(
         [turn_entry_id(namespace, session_id, id) for id in history.rewound], to_erase=True
     ):
-        tally.removed += await erase_entries(back_end, namespace, rewound, for_good=False)
+        tally.removed += await erase_entries(memory, namespace, rewound, for_good=False)
 
-    conversation, repeats = Conversation(back_end, namespace, session_id), Counter[str]()
+    conversation, repeats = Conversation(memory, namespace, session_id), Counter[str]()
     tally.read += len(history.turns)
     tally.refused += len(history.turns) - len(acceptable)
     for batch in batches(acceptable, max(_BATCH, len(acceptable) // _MOST_BATCHES)):
@@ -77,7 +77,7 @@ async def import_history(
 
 async def _with_free_ids(turns: Sequence[Turn], conversation: Conversation) -> list[Turn]:
     """A turn whose id another message has gets one from what it says. An erased id stays, and keeps its turn out."""
-    back_end, namespace = conversation.back_end, conversation.namespace
+    back_end, namespace = conversation.keeper.back_end, conversation.namespace
     held = {each.id: each for each in await back_end.get([conversation.entry_id(turn) for turn in turns if turn.id])}
 
     async def with_free_id(turn: Turn) -> Turn:
@@ -91,14 +91,14 @@ async def _with_free_ids(turns: Sequence[Turn], conversation: Conversation) -> l
 
 
 async def _is_the_same(turn: Turn, stored: StoredEntry, conversation: Conversation) -> bool:
-    redactor, place = conversation.back_end.redactor, stored.turn
+    redactor, place = conversation.keeper.redactor, stored.turn
     if place is None or (
         place.invocation != turn.invocation and abs(stored.entry.created_at.timestamp() - turn.at) > 1
     ):
         return False
     if redactor.mode != "redact" and stored.key == redactor.fingerprint:
         return place.fingerprint == conversation.fingerprint(turn)
-    redacted = await on_saving_thread(lambda: redactor.within(conversation.namespace).text(turn.text, turn.lead))
+    redacted = await on_worker(lambda: redactor.within(conversation.namespace).text(turn.text, turn.lead))
     return as_plain_tags(redacted.value) == as_plain_tags(stored.entry.content)
 
 
@@ -106,7 +106,7 @@ async def _text_digest(text: str, redactor: Redactor, namespace: str) -> str:
     """Stands for a text in an id. An unkeyed digest of the words as they were said would let a value be guessed."""
     if redactor.key is not None:
         return redactor.key.layers[-1].digest(f"import:{text}", scope=namespace).hex()  # No rotation changes an id.
-    return digest((await on_saving_thread(lambda: redactor.within(namespace).text(text))).value)
+    return digest((await on_worker(lambda: redactor.within(namespace).text(text))).value)
 
 
 def _is_acceptable(turn: Turn) -> bool:

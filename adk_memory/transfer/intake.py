@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from adk_memory.batching import batches
-from adk_memory.core.catalog import read_identity
-from adk_memory.core.erasure import PendingWrite
-from adk_memory.core.records import embedded_text, from_records, is_head
-from adk_memory.core.threads import on_saving_thread
-from adk_memory.core.vector_memory import VectorMemory
-from adk_memory.core.writing import commit
+from adk_memory._util.batching import batches
+from adk_memory._util.workers import on_worker
+from adk_memory.backends.vector.catalog import read_identity
+from adk_memory.backends.vector.records import embedded_text, from_records, is_head
 from adk_memory.errors import InvalidInputError, StoreError
+from adk_memory.longterm.erasure import PendingWrite
+from adk_memory.longterm.memory import VectorMemory
+from adk_memory.longterm.writing import commit
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.stores.base import Record
@@ -69,11 +69,12 @@ class Transfer:
         dimension: int | None = None,
     ) -> None:
         self._contents = contents
+        self._memory = target
         self._target = target.back_end
         self._catalog = target.back_end.catalog
         self._namespace = namespace
         self._dimension = dimension
-        self._erasures = Erasures(target.back_end)
+        self._erasures = Erasures(target)
         self._alive: set[str] = set()
         self._erased: set[str] = set()
         self._expected: set[str] = set()
@@ -161,11 +162,11 @@ class Transfer:
         return made_storable(final)
 
     async def _write(self, wanted: Sequence[MovingEntry]) -> None:
-        adapted = await on_saving_thread(lambda: list(map(self._adapted, wanted)))
+        adapted = await on_worker(lambda: list(map(self._adapted, wanted)))
         vectors = {text: v for each in wanted if self._dimension is not None for text, v in each.vectors.items()}
         prepared = await self._target.prepare(adapted, vectors)
         erased = partial(self._erasures.ruled_out, [(e.entry.namespace, PendingWrite.of(e.entry)) for e in prepared])
-        written = await asyncio.shield(commit(self._target, prepared, erased))
+        written = await asyncio.shield(commit(self._memory, prepared, erased))
         self._expected.update(each.id for each in written)
         self._tally.embedded += sum(any(embedded_text(r) not in vectors for r in each.records) for each in prepared)
         self._tally.added += len(written)

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from adk_memory.core.drafts import storable
-from adk_memory.core.terms import Vocabulary, suffixes
+from adk_memory.backends.keywords import Vocabulary, suffixes
 from adk_memory.entries import MemoryEntry
+from adk_memory.longterm.drafts import storable
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import suffix

@@ -4,10 +4,17 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from adk_memory.core.catalog import Catalog, read_identity
-from adk_memory.core.records import bookkeeping_namespace, embedded_text, from_records, is_bookkeeping, is_head
-from adk_memory.core.stored import StoredEntry
+from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.vector.catalog import read_identity
+from adk_memory.backends.vector.records import (
+    bookkeeping_namespace,
+    embedded_text,
+    from_records,
+    is_bookkeeping,
+    is_head,
+)
 from adk_memory.entries import MemoryEntry, MemoryKind, namespace_owner
+from adk_memory.longterm.memory import VectorMemory
 from adk_memory.stores.base import Record, Vector
 
 _MATCHES_NO_TEXT = "0"  # An empty fingerprint would pass for an anchor's.
@@ -36,8 +43,9 @@ Contents = Callable[[], AsyncIterator[MovingEntry | Record]]
 """Reads a source from its start: its entries, and as bare records the bookkeeping that keeps erased things erased."""
 
 
-async def read_store(catalog: Catalog, namespace: str | None = None) -> AsyncIterator[MovingEntry | Record]:
+async def read_store(memory: VectorMemory, namespace: str | None = None) -> AsyncIterator[MovingEntry | Record]:
     """All that is held on one namespace, or on all: expired and superseded entries too."""
+    catalog = memory.back_end.catalog
     holds_raw_text = (await read_identity(catalog.store)).get("unredacted", False)
     for scope in [None] if namespace is None else [namespace, bookkeeping_namespace(namespace)]:
         async for record in catalog.scan(scope):

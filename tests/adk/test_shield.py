@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from adk_memory import MemoryConfig, MemoryPlugin, PrivacyPolicy, RedactingSessionService, load_memory
 from adk_memory.errors import RedactionError
 from adk_memory.privacy import redaction
-from adk_memory.privacy.detector import Detector
+from adk_memory.privacy.detect.detector import Detector
 from adk_memory.testing import ScriptedModel, tool_call
 from tests.support.adk import make_event, make_runner, recall, reply, say, stored_session, tell, text_of, tool_results
 from tests.support.vectors import INTAKE, PLANTED

@@ -12,7 +12,7 @@ from google.adk.plugins.base_plugin import BasePlugin
 from google.adk.sessions import InMemorySessionService
 
 from adk_memory import MemoryConfig, MemoryPlugin, RedactingSessionService, save_session_to_memory
-from adk_memory.core import erasure
+from adk_memory.longterm import erasure
 from adk_memory.testing.model import ScriptedModel
 from tests.support.adk import (
     injected,

@@ -6,7 +6,7 @@ import pytest
 
 from adk_memory import MemoryKind, MemoryMetadata
 from adk_memory.cli import main
-from adk_memory.core.drafts import Draft
+from adk_memory.longterm.drafts import Draft
 from tests.support.cli import DOSE, NEW_KEY, PHONE, SISTER, WORDS, Result, with_service, write_log
 
 

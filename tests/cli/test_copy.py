@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from adk_memory import MemoryKind, MemoryMetadata, SQLiteVectorStore
-from adk_memory.core.drafts import Draft
+from adk_memory.longterm.drafts import Draft
 from tests.support.cli import (
     DEFAULT_STORE,
     DOSE,

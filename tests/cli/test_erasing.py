@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from adk_memory import MemoryMetadata
-from adk_memory.core.drafts import Draft
+from adk_memory.longterm.drafts import Draft
 from tests.support.cli import DOSE, with_service, write_log
 
 

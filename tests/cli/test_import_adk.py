@@ -17,7 +17,7 @@ from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.genai import types
 from sqlalchemy import create_engine
 
-from adk_memory.services.service import MemoryService
+from adk_memory.longterm.service import MemoryService
 from tests.support.cli import DEFAULT_STORE, DOSE, NEW_KEY, PHONE, SISTER, exposed, records, with_service, write_log
 
 

@@ -26,7 +26,6 @@ def at(timestamp):
     [
         LINE.encode("utf-8-sig"),
         f"{LINE}\r\n".encode("utf-16"),
-        LINE.encode("utf-16-be"),
         f"\n \r\n{LINE}\r\r\n\n",
         json.dumps([json.loads(LINE)], indent=2),
         json.dumps({key.upper(): value for key, value in json.loads(LINE).items()}),

@@ -16,9 +16,9 @@ from google.adk.cli.utils.service_factory import (
 from google.adk.sessions import DatabaseSessionService
 
 from adk_memory import SQLiteVectorStore, create_memory_service
+from adk_memory.backends.memory_bank import back_end as vertex
 from adk_memory.cli import main
 from adk_memory.errors import StoreError
-from adk_memory.services import vertex
 from tests.requests.places import ANA, ANAS, BEN, BENS, COUNTS, Export, fill, open_places, traces
 from tests.support.adk import make_event
 from tests.support.mem0_server import Mem0Server

@@ -10,8 +10,8 @@ from playwright.async_api import async_playwright
 from adk_memory import LocalEmbedder, create_memory_service
 from adk_memory.cli.console import open_console
 from adk_memory.cli.parser import parse
-from adk_memory.serve.console.app import serving
-from adk_memory.serve.console.demo import fill_with_made_up_people
+from adk_memory.console.app import serving
+from adk_memory.console.demo import fill_with_made_up_people
 from tests.console.visitor import Visitor
 
 VECTORS = {}
@@ -22,9 +22,9 @@ def each_text_embedded_once(monkeypatch):
     """By the real model. Every test has a store of its own, with the same people in it."""
     real = LocalEmbedder._embed
 
-    async def embed(self, texts, *, lane):
+    async def embed(self, texts, **options):
         if new := [text for text in texts if text not in VECTORS]:
-            VECTORS.update(zip(new, await real(self, new, lane=lane), strict=True))
+            VECTORS.update(zip(new, await real(self, new, **options), strict=True))
         return [VECTORS[text] for text in texts]
 
     monkeypatch.setattr(LocalEmbedder, "_embed", embed)

@@ -6,8 +6,8 @@ import httpx
 import pytest
 
 from adk_memory import MemoryMetadata
+from adk_memory.console.forms import MAX_CHARACTERS
 from adk_memory.errors import StoreError
-from adk_memory.serve.console.forms import MAX_CHARACTERS
 from adk_memory.stores.sqlite import SQLiteVectorStore
 from tests.console.visitor import Visitor, held, texts
 from tests.support.adk import make_session

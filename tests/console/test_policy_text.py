@@ -4,9 +4,9 @@ import pytest
 from presidio_anonymizer import OperatorConfig
 
 from adk_memory import PrivacyPolicy, redact_phi
+from adk_memory.console.policy_text import policy_text
 from adk_memory.errors import UnsupportedError
 from adk_memory.privacy.presets import policy_for
-from adk_memory.serve.console.policy_text import policy_text
 from tests.support.manual import ROOT, blocks
 
 

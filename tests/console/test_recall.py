@@ -37,7 +37,7 @@ async def sent_by_a_runner(service, talk):
 @pytest.mark.parametrize("service", ["reversible", "pseudonymize", "redact", "off"], indirect=True)
 async def test_it_shows_exactly_what_the_model_is_sent(service, visitor):
     url = f"{await visitor.person()}/recall"
-    reveal = {"reveal": ""} if service.memory.back_end.redactor.mode == "reversible" else {}
+    reveal = {"reveal": ""} if service.memory.redactor.mode == "reversible" else {}
     for talk in TALKS:
         earlier = "\r\n".join(f"{'Agent' if n % 2 else 'User'}: {text}" for n, text in enumerate(talk[:-1]))
         page = await visitor.read(url, message=talk[-1], earlier=earlier, **reveal)

@@ -2,7 +2,7 @@
 
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
-from adk_memory.serve.console.pages import forgetting
+from adk_memory.console.pages import forgetting
 from tests.console.visitor import MARLA, held, texts
 
 

@@ -10,11 +10,11 @@ import httpx
 import pytest
 
 from adk_memory import SQLiteVectorStore
+from adk_memory.backends.memory_bank import back_end as vertex
+from adk_memory.backends.vector.catalog import read_identity
 from adk_memory.cli import main
-from adk_memory.core.catalog import read_identity
-from adk_memory.core.drafts import Draft
-from adk_memory.serve.console import directory
-from adk_memory.services import vertex
+from adk_memory.console import directory
+from adk_memory.longterm.drafts import Draft
 from tests.console.visitor import held, texts
 from tests.stores.conftest import need_server, new_uri  # noqa: F401
 from tests.support.adk import tell

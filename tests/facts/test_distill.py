@@ -5,13 +5,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from adk_memory import InMemoryVectorStore, MemoryKind, MemoryMetadata, SQLiteVectorStore, distill_to_semantic
-from adk_memory.core.drafts import Draft
-from adk_memory.core.records import bookkeeping_namespace
+from adk_memory.backends.vector.records import bookkeeping_namespace
 from adk_memory.entries import user_namespace
 from adk_memory.errors import InvalidInputError, ModelError, UnsupportedError
 from adk_memory.facts.distill import BATCH_CHARACTERS, BATCH_ENTRIES
 from adk_memory.facts.extraction import ExtractedFact
-from adk_memory.services.service import MemoryService
+from adk_memory.longterm.drafts import Draft
+from adk_memory.longterm.service import MemoryService
 from tests.support.adk import make_event, make_session
 from tests.support.facts import NAMESPACE, answer, distill, echo, fact, model_saying, said, shown, stored_facts
 from tests.support.memories import WordMemory

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from adk_memory.errors import ConfigurationError
-from adk_memory.integrations.manifest import DEFAULT_URI, read_manifest
+from adk_memory.integrations.manifest import read_manifest
+from adk_memory.settings import DEFAULT_URI
 from adk_memory.stores.address import Address
 
 AS_DATA = {

@@ -14,9 +14,9 @@ from presidio_analyzer import Pattern, PatternRecognizer
 from adk_memory import PrivacyPolicy, detect_phi, redact_phi
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.inference import Encoder
-from adk_memory.privacy.detection import clear_detection_cache, detect_many
+from adk_memory.privacy.detect.detection import clear_detection_cache, detect_many
+from adk_memory.privacy.detect.recognizers.ner import NAMED_ENTITIES, NerRecognizer
 from adk_memory.privacy.findings import Finding, merge
-from adk_memory.privacy.recognizers.ner import NAMED_ENTITIES, NerRecognizer
 
 PATTERNS_ONLY = PrivacyPolicy(keep={"PERSON", "LOCATION", "ADDRESS", "FACILITY"})
 PIECES = [

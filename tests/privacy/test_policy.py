@@ -7,7 +7,7 @@ from presidio_anonymizer.operators import Operator, OperatorType
 
 from adk_memory import PrivacyPolicy, create_memory_service, redact_phi
 from adk_memory.errors import ConfigurationError, RedactionError
-from adk_memory.privacy.detection import detect_many
+from adk_memory.privacy.detect.detection import detect_many
 from adk_memory.privacy.policy import CLINICAL_ENTITIES
 from adk_memory.privacy.redaction import Redactor
 

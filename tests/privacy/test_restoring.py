@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adk_memory.privacy.notes import note_on
 from adk_memory.privacy.restoring import Restorer, Stream
+from adk_memory.privacy.veil import note_on
 
 RESTORER = Restorer(
     {"[PERSON_k3f7a2]": 'Jo "J" Ng', "[IP_ADDRESS_abcdef]": "10.1.2.3", "[DATE_zz22zz]": "May 4"},

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from adk_memory import SQLiteVectorStore, create_memory_service
-from adk_memory.core.catalog import FORMAT_VERSION, IDENTITY
+from adk_memory.backends.vector.catalog import FORMAT_VERSION, IDENTITY
 from adk_memory.errors import ConfigurationError, StoreError
 from adk_memory.stores import sqlite_file
 from tests.support.adk import make_session, recall

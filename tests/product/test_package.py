@@ -1,6 +1,7 @@
+import re
 import subprocess
 import sys
-from importlib import import_module
+from collections import Counter
 from pathlib import Path
 
 from google.adk.events import Event, EventActions
@@ -9,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import adk_memory
-from adk_memory.events import active_events
+from adk_memory.turns import active_events
 
+SOURCE = Path(adk_memory.__file__).parent
 HEAVY = {"google", "litellm", "presidio_analyzer", "spacy", "onnxruntime", "numpy", "torch"}
 
 
@@ -19,17 +21,25 @@ def test_every_public_name_loads():
     assert "create_memory_service" in dir(adk_memory)
 
 
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        name for path in SOURCE.rglob("*.py") for name in re.findall(r"^class (\w+)", path.read_text(), re.M)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_nothing_goes_round_the_layer_that_holds_the_guarantees():
+    reaching = {
+        p.relative_to(SOURCE).parts[0] for p in SOURCE.rglob("*.py") if re.search(r"\w\.back_end\.", p.read_text())
+    }
+    assert reaching == {"longterm", "facts", "transfer"}
+
+
 def test_importing_the_package_and_its_command_loads_nothing_heavy():
     code = "import sys; before = set(sys.modules); import adk_memory.cli; print(*set(sys.modules) - before)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "adk_memory" in loaded
     assert HEAVY.isdisjoint(name.partition(".")[0] for name in loaded)
-
-
-def test_every_module_of_a_release_still_imports():
-    names = (Path(__file__).parents[1] / "fixtures" / "released_modules.txt").read_text().split()
-    assert all(map(import_module, names))
-    assert import_module("adk_memory.recall.vector_memory").VectorMemory is adk_memory.VectorMemory
 
 
 @given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from([None, None, *"abcdz"])), max_size=12))

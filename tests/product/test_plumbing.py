@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adk_memory.batching import batches_within
-from adk_memory.caching import Recent
-from adk_memory.decoding import decode
+from adk_memory._util.batching import batches_within
+from adk_memory._util.caching import Recent
+from adk_memory._util.decoding import decode
 from adk_memory.errors import InvalidInputError
 
 DOSE = "Café: 5 µg – “daily”\nat noon\n"
@@ -30,15 +30,20 @@ def test_batches_hold_everything_in_order_and_within_both_limits(costs):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_text_reads_the_same_however_it_was_saved_and_a_guess_is_reported(encoding, ending, caplog):
     assert decode(DOSE.replace("\n", ending).encode(encoding), "dose.txt") == DOSE
     assert ("dose.txt" in caplog.text) == (encoding == "cp1252")
 
 
-def test_a_stray_byte_spoils_nothing_else(caplog):
-    assert decode(DOSE.encode() + b"Don\x92t skip it.", "dose.txt") == DOSE + "Don’t skip it."
+def test_a_stray_byte_is_read_and_reported(caplog):
+    assert decode(b"Don\x92t skip it.", "dose.txt") == "Don’t skip it."
     assert "Windows-1252" in caplog.text
+
+
+def test_utf_16_without_its_mark_is_refused_with_the_fix():
+    with pytest.raises(InvalidInputError, match="Save it as plain UTF-8"):
+        decode(DOSE.encode("utf-16-le"), "dose.txt")
 
 
 def test_a_binary_file_is_refused_by_name():

@@ -7,7 +7,7 @@ from google.adk.sessions import InMemorySessionService
 
 from adk_memory import create_memory_service, erase_user
 from adk_memory.errors import InvalidInputError
-from adk_memory.services.service import MemoryService
+from adk_memory.longterm.service import MemoryService
 from tests.requests.places import (
     ANA,
     ANAS,

@@ -15,7 +15,7 @@ from google.genai import types
 
 from adk_memory import MemoryMetadata, export_user
 from adk_memory.errors import InvalidInputError
-from adk_memory.services.service import MemoryService
+from adk_memory.longterm.service import MemoryService
 from adk_memory.testing import ScriptedModel
 from tests.requests.places import (
     ANA,

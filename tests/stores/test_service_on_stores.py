@@ -8,10 +8,10 @@ from datetime import timedelta
 import pytest
 
 from adk_memory import Embedder, MemorySearchFilter, create_memory_service
-from adk_memory.core.drafts import Draft
-from adk_memory.core.search.candidates import NEAREST
 from adk_memory.entries import user_namespace
 from adk_memory.errors import ConfigurationError
+from adk_memory.longterm.drafts import Draft
+from adk_memory.recall.candidates import NEAREST
 from adk_memory.stores.uri import is_shared, open_store
 from tests.support.adk import make_event, make_session, recall
 
@@ -61,7 +61,7 @@ async def test_each_privacy_mode(uri, privacy):
 
 
 async def test_a_keyword_finds_what_the_vector_ranks_past_the_pool(uri, monkeypatch):
-    monkeypatch.setattr("adk_memory.core.search.index_cache.CACHED_RECORDS", NEAREST)
+    monkeypatch.setattr("adk_memory.backends.vector.index_cache.CACHED_RECORDS", NEAREST)
 
     class ByNumber(Embedder):
         async def aembed_documents(self, texts):

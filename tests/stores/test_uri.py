@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adk_memory.errors import ConfigurationError, MissingExtraError
-from adk_memory.stores.address import Address
-from adk_memory.stores.uri import is_shared, open_store, without_credentials
+from adk_memory.stores.address import Address, without_credentials
+from adk_memory.stores.uri import is_shared, open_store
 from adk_memory.testing.contract.base import record
 
 

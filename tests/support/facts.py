@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from adk_memory import LLMExtractor, MemoryKind, MemoryMetadata, MemorySearchFilter, distill_to_semantic
-from adk_memory.core.drafts import Draft
+from adk_memory.longterm.drafts import Draft
 from adk_memory.testing import ScriptedModel
 
 NAMESPACE = "user:42"

@@ -54,7 +54,7 @@ def die_at(fatal):
 
 def main(job, data, copies):
     job = pkgutil.resolve_name(job)
-    importlib.import_module("adk_memory.services.service")
+    importlib.import_module("adk_memory.longterm.service")
     for fatal in itertools.count():
         folder = Path(shutil.copytree(data, f"{copies}/{fatal}"))
         if not (child := os.fork()):

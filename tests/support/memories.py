@@ -4,8 +4,8 @@ import re
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from adk_memory.core.base import Memory
 from adk_memory.entries import MemoryEntry, MemoryMetadata, MemorySearchResult
+from adk_memory.longterm.memory import Memory
 
 
 class WordMemory(Memory):

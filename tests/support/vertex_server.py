@@ -7,10 +7,10 @@ from fnmatch import fnmatch
 from google.genai import types
 from google.oauth2.credentials import Credentials
 
-from adk_memory.core.redacting_memory import RedactingMemory
+from adk_memory.backends.memory_bank.back_end import MemoryBankBackEnd
+from adk_memory.longterm.memory import RedactingMemory
+from adk_memory.longterm.service import MemoryService
 from adk_memory.privacy.redaction import Redactor
-from adk_memory.services.service import MemoryService
-from adk_memory.services.vertex import MemoryBankBackEnd
 from tests.support.loopback import LoopbackServer, Reply
 
 ENGINE = "projects/p/locations/us-central1/reasoningEngines/42"
@@ -62,5 +62,5 @@ class VertexServer(LoopbackServer):
 
 def open_bank(server, *, engine=ENGINE, privacy=None, audit=None, **options):
     """What `agentengine://` gives, but with a client that calls the server."""
-    back_end = MemoryBankBackEnd(engine, Redactor.from_settings(privacy), audit, **server.client_options, **options)
-    return MemoryService(RedactingMemory(back_end))
+    back_end = MemoryBankBackEnd(engine, Redactor.from_settings(privacy), **server.client_options, **options)
+    return MemoryService(RedactingMemory(back_end, audit))

@@ -17,9 +17,9 @@ import numpy as np
 from scipy import sparse
 
 from adk_memory import LocalEmbedder
-from adk_memory.core import traits
-from adk_memory.core.traits import INTENTS, MARKS, STANDING, SUBJECTS, feature_weight, features, softmax
-from adk_memory.core.words import split_words, stem
+from adk_memory.backends.keywords import split_words, stem
+from adk_memory.backends.vector import traits
+from adk_memory.backends.vector.traits import INTENTS, MARKS, STANDING, SUBJECTS, feature_weight, features, softmax
 
 HERE = Path(__file__).parent
 FOLDS = 5

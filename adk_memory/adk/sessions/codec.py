@@ -13,14 +13,13 @@ from urllib.parse import quote
 from google.adk.events import Event
 
 from adk_memory.adk.sessions.fields import EVENT, remove_files
-from adk_memory.adk.sessions.vault import Owner, Receipt, Vault
+from adk_memory.adk.sessions.vault import Depositor, Receipt, Vault
 from adk_memory.entries import user_namespace
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
-from adk_memory.privacy.shapes import apply_shape, redact_state_entries
-from adk_memory.privacy.structured import as_json, rewrite_value
+from adk_memory.privacy.structured import apply_shape, as_json, redact_state_entries, rewrite_value
 from adk_memory.state import Scope, scope_of
 
 RECEIPT = "_adk_memory"
@@ -56,13 +55,13 @@ class SessionCodec:
         self._allow_binary = allow_binary
         self.namespace = user_namespace(app_name, user_id)
         self.redaction = redactor.within(self.namespace, learned.identifiers)
-        self.session = Owner(self.namespace, session_id)
+        self.session = Depositor(self.namespace, session_id)
         self._owners = {
-            Scope.APP: Owner(f"adk/{quote(app_name, safe='', errors='surrogatepass')}"),
-            Scope.USER: Owner(self.namespace),
+            Scope.APP: Depositor(f"adk/{quote(app_name, safe='', errors='surrogatepass')}"),
+            Scope.USER: Depositor(self.namespace),
         }
-        self._deposits: list[tuple[Owner, Receipt]] = []
-        self._overwritten: list[tuple[Owner, Receipt]] = []
+        self._deposits: list[tuple[Depositor, Receipt]] = []
+        self._overwritten: list[tuple[Depositor, Receipt]] = []
         self.revealed: Counter[str] = Counter()
         self.records_revealed = 0
         self.records_left_sealed = 0
@@ -160,10 +159,10 @@ class SessionCodec:
             return secrets.token_hex(4)
         return secret.digest(f"state-key:{key}", scope=self._owner(key).scope)[:4].hex()
 
-    def _owner(self, key: str) -> Owner:
+    def _owner(self, key: str) -> Depositor:
         return self._owners.get(scope_of(key), self.session)
 
-    def _deposit(self, owner: Owner, record: str, real: Any, storable: Any, stored: Any) -> Receipt:
+    def _deposit(self, owner: Depositor, record: str, real: Any, storable: Any, stored: Any) -> Receipt:
         found: dict[str, str] = {}  # Kept with the value, so that the session still knows them after a restart.
 
         def look(texts: Sequence[str], _: object) -> Sequence[str]:
@@ -181,7 +180,7 @@ class SessionCodec:
         self._deposits.append((owner, receipt))
         return receipt
 
-    def _withdraw(self, owner: Owner, record: str, receipt: object, stored: object) -> Any:
+    def _withdraw(self, owner: Depositor, record: str, receipt: object, stored: object) -> Any:
         if not isinstance(receipt, dict):
             return None
         real = self._vault.withdraw(owner, record, receipt)

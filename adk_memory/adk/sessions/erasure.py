@@ -10,9 +10,9 @@ from google.adk.events import Event, EventActions
 from google.adk.sessions import BaseSessionService, BufferedSessionService, InMemorySessionService, Session, State
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
+from adk_memory._util.failures import failing_as
 from adk_memory.adk.sessions.codec import is_receipt
 from adk_memory.errors import StoreError
-from adk_memory.failures import failing_as
 
 _BYTES_STAY = (
     "The rows are deleted, but their bytes stay in the session database's files: {}. "

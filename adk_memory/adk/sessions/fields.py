@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from adk_memory.privacy.shapes import DROP, KEEP, REDACT, Fields, Shape, by_id, keep
+from adk_memory.privacy.structured import DROP, KEEP, REDACT, Fields, Shape, by_id, keep
 
 FILE_NOTE = "(A file was here. It was not stored.)"
 

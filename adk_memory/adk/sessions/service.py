@@ -15,21 +15,21 @@ from google.adk.sessions.base_session_service import GetSessionConfig, ListSessi
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from pydantic import NonNegativeInt, PrivateAttr, SkipValidation
 
+from adk_memory._util.failures import failing_as
+from adk_memory._util.validation import checked_options
 from adk_memory.adk.sessions import erasure
 from adk_memory.adk.sessions.codec import Learned, SessionCodec
 from adk_memory.adk.sessions.vault import Vault
 from adk_memory.context.shown import shown_blocks
 from adk_memory.entries import user_namespace
 from adk_memory.errors import StoreError
-from adk_memory.events import leads_in
-from adk_memory.failures import failing_as
 from adk_memory.observability import AuditEvent, AuditHook, audit_hook, report
-from adk_memory.privacy.detection import clear_detection_cache
+from adk_memory.privacy.detect.detection import clear_detection_cache
 from adk_memory.privacy.keys import KeySource
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, redacting
 from adk_memory.state import Scope, scope_of
-from adk_memory.validation import checked_options
+from adk_memory.turns import leads_in
 
 T = TypeVar("T")
 

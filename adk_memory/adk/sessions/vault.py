@@ -4,7 +4,7 @@ import logging
 import secrets
 from typing import NamedTuple
 
-from adk_memory.caching import Recent
+from adk_memory._util.caching import Recent
 from adk_memory.errors import RedactionError
 from adk_memory.privacy.redaction import Redactor
 
@@ -14,7 +14,7 @@ Receipt = dict[str, str]
 """What is stored in order to get a real value back: a random ticket under "held", a ciphertext under "sealed"."""
 
 
-class Owner(NamedTuple):
+class Depositor(NamedTuple):
     """A session, or else the user or the app whose state outlives sessions."""
 
     scope: str
@@ -27,10 +27,10 @@ class Vault:
     def __init__(self, redactor: Redactor, max_bytes: int) -> None:
         self._key = redactor.key if redactor.mode == "reversible" else None
         self._max_bytes = max_bytes
-        self._held: Recent[tuple[Owner, str | None], tuple[str, str]] = Recent(max_bytes, lambda held: len(held[1]))
+        self._held: Recent[tuple[Depositor, str | None], tuple[str, str]] = Recent(max_bytes, lambda held: len(held[1]))
         self._warned: set[str] = set()
 
-    def deposit(self, owner: Owner, record: str, real: str, *, storable: str) -> Receipt:
+    def deposit(self, owner: Depositor, record: str, real: str, *, storable: str) -> Receipt:
         """Takes ASCII text. `storable` is as much of `real` as may be written down, even sealed."""
         receipt = {"sealed": self._key.seal(storable, scope=owner.scope, record_id=record)} if self._key else {}
         if receipt and real == storable:
@@ -45,7 +45,7 @@ class Vault:
         self._held.put((owner, receipt["held"]), (record, real))
         return receipt
 
-    def withdraw(self, owner: Owner, record: str, receipt: Receipt) -> str | None:
+    def withdraw(self, owner: Depositor, record: str, receipt: Receipt) -> str | None:
         held_for, real = self._held.get((owner, receipt.get("held"))) or (None, None)
         if held_for == record:
             return real
@@ -57,14 +57,14 @@ class Vault:
             self._warn_once("Some of a session was altered or sealed with another key, and shows placeholders.")
             return None
 
-    def release(self, owner: Owner, receipt: Receipt) -> None:
+    def release(self, owner: Depositor, receipt: Receipt) -> None:
         self._held.pop((owner, receipt.get("held")))
 
-    def hand_over(self, owner: Owner, receipt: Receipt, heir: Owner) -> None:
+    def hand_over(self, owner: Depositor, receipt: Receipt, heir: Depositor) -> None:
         if held := self._held.pop((owner, receipt.get("held"))):
             self._held.put((heir, receipt["held"]), held)
 
-    def forget(self, owner: Owner | None = None) -> None:
+    def forget(self, owner: Depositor | None = None) -> None:
         """None stands for everyone."""
         self._held.clear(lambda key: owner in (None, key[0]))
 

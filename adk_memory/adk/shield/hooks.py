@@ -12,24 +12,24 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.agent_tool import AgentTool
 
+from adk_memory._util.caching import Recent
+from adk_memory._util.failures import report_failure
 from adk_memory.adk.config import MemoryConfig
+from adk_memory.adk.contents import drop_unbound_thinking
 from adk_memory.adk.shield.requests import Shielding, is_media
 from adk_memory.adk.shield.responses import Restoring
 from adk_memory.adk.shield.summaries import shield_summaries
 from adk_memory.adk.source import MemorySource
-from adk_memory.adk.thinking import drop_unbound_thinking
 from adk_memory.adk.tool_guard import types_for
-from adk_memory.caching import Recent
 from adk_memory.context import ContextItem
 from adk_memory.context.assembly import PLACEHOLDER_ADVICE
 from adk_memory.entries import user_namespace
 from adk_memory.errors import ConfigurationError
-from adk_memory.events import leads_in
-from adk_memory.failures import report_failure
 from adk_memory.observability import AuditEvent, AuditHook, audit_hook, report
 from adk_memory.privacy.keys import Key, explicit_key
 from adk_memory.privacy.redaction import Redactor, redacting
 from adk_memory.privacy.veil import Veil
+from adk_memory.turns import leads_in
 
 _HELD_CHARACTERS = 64_000_000
 _EVENTS_BACK = 12
@@ -47,10 +47,10 @@ class Veils:
     async def shield_for(self, invocation: InvocationContext, last_removal: float | None) -> "Shield":
         if invocation.live_request_queue is not None:
             raise ConfigurationError("The shield cannot cover a live run, whose audio goes straight to the model.")
-        back_end = self._source.core_of(invocation)
+        memory = self._source.core_of(invocation)
         own = user_namespace(invocation.app_name, invocation.user_id)
-        namespace, redactor = self._config.namespace or own, back_end.redactor if back_end else None
-        version = date.today(), last_removal, id(back_end), redactor and redactor.fingerprint
+        namespace, redactor = self._config.namespace or own, memory.redactor if memory else None
+        version = date.today(), last_removal, id(memory), redactor and redactor.fingerprint
         held = self._held.get((namespace, own))
         if redactor is None or redactor.key is None:
             redactor = Redactor(key=explicit_key() or _PROCESS_KEY, policy=redactor.policy if redactor else None)
@@ -58,13 +58,13 @@ class Veils:
             held = version, Veil(redactor, namespace)
         _, veil = self._held.put((namespace, own), held)
         shield_summaries(invocation, redactor.policy)
-        if back_end and back_end.redactor.key:
+        if memory and memory.redactor.key:
             try:
-                await back_end.open()
-                veil.known.in_store = await back_end.removed_values(namespace)
+                await memory.open()
+                veil.known.in_store = await memory.removed_values(namespace)
             except Exception as error:
                 report_failure("Reading what was removed before", error)
-        return Shield(self._config, veil, back_end.audit if back_end else audit_hook(None))
+        return Shield(self._config, veil, memory.audit if memory else audit_hook(None))
 
 
 class Shield:

@@ -10,11 +10,11 @@ from google.adk.events import Event
 from google.genai import types
 
 from adk_memory.adk.shield.requests import Shielding
-from adk_memory.events import leads_in
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, redacting
 from adk_memory.privacy.veil import Veil
+from adk_memory.turns import leads_in
 
 
 def shield_summaries(invocation: InvocationContext, policy: PrivacyPolicy) -> None:

@@ -19,11 +19,11 @@ from google.genai import types
 from adk_memory.adk.plugin import MemoryPlugin
 from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.cli.demo.models import recalled_in, request_text
-from adk_memory.core.vector_memory import VectorMemory
 from adk_memory.errors import AdkMemoryError, ModelError
-from adk_memory.events import event_text
-from adk_memory.services.service import MemoryService
+from adk_memory.longterm.memory import VectorMemory
+from adk_memory.longterm.service import MemoryService
 from adk_memory.stores.sqlite import SQLiteVectorStore
+from adk_memory.turns import event_text
 
 APP, PATIENT = "clinic", "patient"
 _INSTRUCTION = "You are a clinic's assistant. Answer in one short sentence, from what the patient has told you."

@@ -11,7 +11,7 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
 from adk_memory.errors import ConfigurationError
-from adk_memory.events import content_text
+from adk_memory.turns import content_text
 
 STAND_IN_NOTICE = "No language model is running: a stand-in repeats what memory gave it. Try --model NAME, or --chat."
 

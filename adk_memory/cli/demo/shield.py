@@ -14,8 +14,8 @@ from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.plugin import MemoryPlugin
 from adk_memory.cli.demo.clinic import APP, run_turn
 from adk_memory.cli.demo.models import StandIn, recalled_in
-from adk_memory.core.vector_memory import VectorMemory
-from adk_memory.services.service import MemoryService
+from adk_memory.longterm.memory import VectorMemory
+from adk_memory.longterm.service import MemoryService
 from adk_memory.stores.sqlite import SQLiteVectorStore
 
 

@@ -10,7 +10,7 @@ from adk_memory.cli.demo.compaction import compact_a_diary
 from adk_memory.cli.demo.delegation import delegate, message_text
 from adk_memory.cli.demo.screen import Screen, labelled, marked
 from adk_memory.cli.demo.shield import tell_and_ask
-from adk_memory.events import event_text
+from adk_memory.turns import event_text
 
 NAME, PHONE = "Tobias Lindqvist", "614-555-0187"
 IDENTIFIERS = [NAME, "Tobias", "Lindqvist", "March 5, 1961", "Greta Halvorsen", "Greta", "Halvorsen", "4471902", PHONE]

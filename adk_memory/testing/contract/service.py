@@ -13,8 +13,8 @@ from google.genai import types
 
 from adk_memory.config import MAX_TEXT_CHARACTERS
 from adk_memory.errors import ConfigurationError, InvalidInputError, RedactionError, StoreError, UnsupportedError
-from adk_memory.events import content_text
 from adk_memory.observability import AuditEvent
+from adk_memory.turns import content_text
 
 Held = Callable[[], str]
 SISTER = "My sister is Marla Okonkwo, and she has asthma."

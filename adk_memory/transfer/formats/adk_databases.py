@@ -7,13 +7,13 @@ from contextlib import AbstractContextManager
 from datetime import UTC
 from typing import Any
 
+from adk_memory._util.failures import failing_as
 from adk_memory.errors import InvalidInputError
-from adk_memory.failures import failing_as
 from adk_memory.transfer.formats.adk_sessions import to_history
 from adk_memory.transfer.formats.databases import Query
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.fields import Fields
-from adk_memory.transfer.formats.histories import Archive
+from adk_memory.transfer.formats.histories import HistorySource
 from adk_memory.transfer.history import History
 
 Connect = Callable[[], AbstractContextManager[tuple[set[str], Query]]]
@@ -23,7 +23,7 @@ _REWIND = "rewind_before_invocation_id"
 _DATES = DateReader(zone=UTC)  # ADK's timestamp columns hold UTC, and do not say so.
 
 
-def read_database(label: str, connect: Connect, *, is_sqlite: bool) -> Archive:
+def read_database(label: str, connect: Connect, *, is_sqlite: bool) -> HistorySource:
     """Goes through it once to check it and count, and holds one session at a time."""
 
     def histories() -> Iterator[History]:
@@ -35,7 +35,7 @@ def read_database(label: str, connect: Connect, *, is_sqlite: bool) -> Archive:
             for table in found:
                 yield from _histories(label, table, query, is_sqlite)
 
-    return Archive(label, histories, sum(len(history.turns) for history in histories()))
+    return HistorySource(label, histories, sum(len(history.turns) for history in histories()))
 
 
 def _histories(label: str, table: str, query: Query, is_sqlite: bool) -> Iterator[History]:

@@ -9,11 +9,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from adk_memory.events import active_turns, to_turns
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.fields import Fields, FileModel, Id, OptionalId
-from adk_memory.transfer.formats.histories import Archive
+from adk_memory.transfer.formats.histories import HistorySource
 from adk_memory.transfer.history import History
+from adk_memory.turns import active_turns, to_turns
 
 _LAST_SECOND = datetime(2286, 1, 1, tzinfo=UTC).timestamp()
 
@@ -58,14 +58,14 @@ class _Event(FileModel):
     actions: _Actions = Field(default_factory=_Actions)
 
 
-def read_sessions(label: str, sessions: Iterable[Fields], dates: DateReader) -> Archive:
+def read_sessions(label: str, sessions: Iterable[Fields], dates: DateReader) -> HistorySource:
     histories = []
     for session in sessions:
         if session.raw("events") is None:
             raise session.error("events is missing")
         ids = session.need_id("app_name"), session.need_id("user_id"), session.need_id("id", "session_id")
         histories.append(to_history(*ids, session.children("events", "event"), dates))
-    return Archive(label, lambda: histories, sum(len(history.turns) for history in histories))
+    return HistorySource(label, lambda: histories, sum(len(history.turns) for history in histories))
 
 
 def to_history(app: str, user: str, session: str | None, events: Sequence[Fields], dates: DateReader) -> History:

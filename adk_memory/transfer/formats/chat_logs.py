@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from adk_memory._util.failures import translated
 from adk_memory.context.text import counted
 from adk_memory.entries import Role
-from adk_memory.events import Turn
-from adk_memory.failures import translated
 from adk_memory.privacy.placeholders import fold
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.fields import Fields
-from adk_memory.transfer.formats.histories import Archive, Defaults
+from adk_memory.transfer.formats.histories import Defaults, HistorySource
 from adk_memory.transfer.formats.text import TextFile
 from adk_memory.transfer.history import History
+from adk_memory.turns import Turn
 
 _APP = ("app_name", "app")
 _USER = ("user_id", "user")
@@ -40,7 +40,7 @@ class ChatLog:
         self._ids: dict[tuple[object, str], str] = {}
         self._counts: Counter[str] = Counter()
 
-    def read(self, objects: Iterable[Fields]) -> Archive:
+    def read(self, objects: Iterable[Fields]) -> HistorySource:
         for number, fields in enumerate(objects):
             if fields.raw("messages") is None:
                 self._add(fields, self._defaults, _UNNAMED_SESSION, None)
@@ -66,7 +66,7 @@ class ChatLog:
         owners = {(history.app_name, history.user_id) for history in histories}
         if len({(fold(app), fold(user)) for app, user in owners}) < len(owners):
             shown.append("some app names or user ids differ only in case or accents. They count as different users.")
-        return Archive(self._file.label, lambda: histories, sum(len(each.turns) for each in histories), shown)
+        return HistorySource(self._file.label, lambda: histories, sum(len(each.turns) for each in histories), shown)
 
     def _add(self, fields: Fields, defaults: Defaults, unnamed: str | int, shared_time: float | None) -> None:
         fields, kind = _unwrapped(fields)

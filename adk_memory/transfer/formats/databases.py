@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from adk_memory._util.failures import translated
 from adk_memory.errors import InvalidInputError, MissingExtraError, StoreError
-from adk_memory.failures import translated
 from adk_memory.stores.failures import describe_failure
 
 Query = Callable[[str, Sequence[object]], list[dict[str, Any]]]

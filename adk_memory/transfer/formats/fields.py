@@ -8,12 +8,12 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
 
-from adk_memory.core.drafts import is_key
+from adk_memory._util.failures import translated
+from adk_memory._util.validation import first_problem
 from adk_memory.errors import InvalidInputError
-from adk_memory.failures import translated
+from adk_memory.longterm.drafts import is_key
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.text import TextFile
-from adk_memory.validation import first_problem
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)

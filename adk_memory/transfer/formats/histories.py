@@ -16,7 +16,7 @@ class Defaults:
 
 
 @dataclass(frozen=True)
-class Archive:
+class HistorySource:
     label: str
     histories: Callable[[], Iterable[History]]
     turns: int

@@ -14,13 +14,13 @@ from adk_memory.transfer.formats.databases import postgresql_database, sqlite_da
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.exports import HEADER, Export
 from adk_memory.transfer.formats.fields import read_objects
-from adk_memory.transfer.formats.histories import Archive, Defaults
+from adk_memory.transfer.formats.histories import Defaults, HistorySource
 from adk_memory.transfer.formats.text import TextFile
 
 _SQLITE = b"SQLite format 3\0"
 
 
-def read_source(name: str, defaults: Defaults, dates: DateReader, key: Key | None) -> Archive | Export:
+def read_source(name: str, defaults: Defaults, dates: DateReader, key: Key | None) -> HistorySource | Export:
     dialect = scheme_of(name).partition("+")[0]
     if dialect in ("postgresql", "postgres"):
         label = without_credentials(name)

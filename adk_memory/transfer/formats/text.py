@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from adk_memory.decoding import decode
+from adk_memory._util.decoding import decode
+from adk_memory._util.failures import translated
 from adk_memory.errors import InvalidInputError
-from adk_memory.failures import translated
 
 
 class TextFile:

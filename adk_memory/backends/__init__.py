@@ -1,0 +1,1 @@
+"""The places that keep memories. Each is handed only what has been redacted."""

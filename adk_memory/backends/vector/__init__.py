@@ -1,0 +1,1 @@
+"""An embedder and a vector store."""

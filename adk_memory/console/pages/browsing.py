@@ -1,0 +1,96 @@
+"""What do we hold on this person? A POST to a page shows it with the originals."""
+
+import sys
+
+from fastapi import APIRouter, Response
+
+from adk_memory.console.forms import Posted
+from adk_memory.console.person import Listed, Person, ThisPerson
+from adk_memory.console.rendering import PAGE_SIZE, Page, render
+from adk_memory.longterm.pins import read_pins
+from adk_memory.recall.request import Request
+from adk_memory.stores.base import Record
+
+router = APIRouter(prefix="/people/{who}")
+
+_LATEST = 5
+
+
+@router.get("")
+async def overview(person: ThisPerson) -> Response:
+    profile = None
+    if person.keeper.can("profile"):
+        request = Request(namespace=person.namespace, profile_characters=sys.maxsize)
+        profile = (await person.memories.reading.recall(request)).profile if person.held.heads else []
+    latest = _openings(person, Page(list(person.held.conversations.values())[:_LATEST], 1))
+    return render("overview.html", person.console, person=person, profile=profile, conversations=latest)
+
+
+@router.get("/conversations")
+async def conversations(person: ThisPerson, page: int = 1) -> Response:
+    listed = Page(list(person.held.conversations.values()), page)
+    openings = _openings(person, listed)
+    return render("conversations.html", person.console, person=person, page=listed, conversations=openings)
+
+
+@router.api_route("/conversations/{handle}", methods=["GET", "POST"])
+async def conversation(person: ThisPerson, handle: str, form: Posted, page: int = 1) -> Response:
+    id = person.conversation(handle)
+    turns = Page(person.held.conversations[id], page)
+    shown = person.show(turns.items, reveals="reveal" in form)
+    return render("conversation.html", person.console, person=person, id=id, page=turns, shown=shown)
+
+
+@router.api_route("/facts", methods=["GET", "POST"])
+async def facts(person: ThisPerson, form: Posted, page: int = 1) -> Response:
+    listed = Page(person.held.facts, page)
+    shown = person.show(listed.items, reveals="reveal" in form)
+    return render("facts.html", person.console, person=person, page=listed, shown=shown)
+
+
+@router.api_route("/memories", methods=["GET", "POST"])
+async def memories(person: ThisPerson, form: Posted, page: int = 1) -> Response:
+    words = form.text("words")
+    listed = Page(person.held.containing(words) if words.strip() else person.held.heads, form.page if form else page)
+    return render(
+        "memories.html", person.console, person=person, words=words, page=listed, shown=person.show(listed.items)
+    )
+
+
+@router.api_route("/memories/{handle}", methods=["GET", "POST"])
+async def memory(person: ThisPerson, handle: str, form: Posted) -> Response:
+    head, held = person.memory(handle), person.held
+    [shown] = person.show([head], reveals="reveal" in form)
+    related = {
+        "Sources": held.among(shown.entry.metadata.sources),
+        "Facts drawn from it": held.drawn_from({head.id}),
+        "Superseded by": held.among([shown.entry.superseded_by or ""]),
+    }
+    return render(
+        "memory.html",
+        person.console,
+        person=person,
+        memory=shown,
+        pin=await _pin_of(person, head),
+        place=_place_in_conversation(person, head),
+        related={title: (len(heads), person.show(heads[:PAGE_SIZE])) for title, heads in related.items() if heads},
+    )
+
+
+def _openings(person: Person, page: Page[list[Record]]) -> list[tuple[list[Record], Listed]]:
+    """Each conversation with the first thing that the user said."""
+    firsts = [next((t for t in turns if t.metadata.get("role") != "model"), turns[0]) for turns in page.items]
+    return list(zip(page.items, person.show(firsts), strict=True))
+
+
+async def _pin_of(person: Person, head: Record) -> bool | None:
+    memory = person.keeper
+    if not memory.can("profile"):
+        return None
+    return (await read_pins(memory, person.namespace, await memory.index(person.namespace))).get(head.id)
+
+
+def _place_in_conversation(person: Person, head: Record) -> int:
+    """The page on which it stands."""
+    turns = person.held.conversations.get(head.session_id or "", [])
+    return 1 + next((at for at, turn in enumerate(turns) if turn is head), 0) // PAGE_SIZE

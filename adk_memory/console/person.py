@@ -1,0 +1,160 @@
+"""The person whom a page is about. Their memories reach a page through here, so each showing is audited."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from http import HTTPStatus
+from typing import Annotated, Any
+
+from fastapi import Depends
+
+from adk_memory.backends.base import StoredEntry
+from adk_memory.console.directory import Owner
+from adk_memory.console.holdings import Holdings, holdings_of
+from adk_memory.console.receipts import ChangeReceipt
+from adk_memory.console.rendering import Refusal
+from adk_memory.console.state import Console, Memories, ThisConsole
+from adk_memory.entries import MemoryEntry, MemoryKind, role_of
+from adk_memory.errors import ConfigurationError
+from adk_memory.longterm.memory import RedactingMemory
+from adk_memory.stores.base import Record
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listed:
+    """One memory on a page."""
+
+    entry: MemoryEntry
+    stored: StoredEntry
+    handle: str
+    url: str
+    conversation_url: str | None
+    has_expired: bool
+    is_revealed: bool = False
+
+    @property
+    def label(self) -> str:
+        about = self.entry.metadata
+        if about.kind == MemoryKind.EPISODIC:
+            return "Agent" if role_of(about) == "model" else "User"
+        return "Document" if about.kind == MemoryKind.KNOWLEDGE else "Fact" if about.sources else "Note"
+
+
+@dataclass(frozen=True)
+class Person:
+    console: Console
+    memories: Memories
+    owner: Owner
+    held: Holdings
+
+    @classmethod
+    async def of(cls, console: Console, memories: Memories, namespace: str) -> "Person":
+        held = await holdings_of(memories.reading, namespace, console.links)
+        owner = Owner.of(namespace)
+        if held.heads:
+            owner.memories, owner.newest = len(held.heads), held.heads[0].created_at
+        console.directory.update(owner)
+        return cls(console, memories, owner, held)
+
+    @property
+    def namespace(self) -> str:
+        return self.owner.namespace
+
+    @property
+    def keeper(self) -> RedactingMemory:
+        return self.memories.reading
+
+    @property
+    def url(self) -> str:
+        return self.console.links.person(self.namespace)
+
+    def handle(self, id: str) -> str:
+        return self.console.links.handle(self.namespace, id)
+
+    def memory_url(self, id: str) -> str:
+        return f"{self.url}/memories/{self.handle(id)}"
+
+    def conversation_url(self, id: str) -> str:
+        return f"{self.url}/conversations/{self.handle(id)}"
+
+    def memory(self, handle: str) -> Record:
+        if (head := self.held.memory(handle)) is None:
+            raise Refusal(HTTPStatus.NOT_FOUND, "This memory is not in the store", "It may have been erased.")
+        return head
+
+    def conversation(self, handle: str) -> str:
+        if (id := self.held.conversation(handle)) is None:
+            raise Refusal(HTTPStatus.NOT_FOUND, "This conversation is not in the store", "It may have been erased.")
+        return id
+
+    def searching(self) -> RedactingMemory:
+        if self.memories.lacks:
+            raise ConfigurationError(self.memories.lacks)
+        return self.memories.reading
+
+    def revealing(self) -> RedactingMemory:
+        if self.memories.revealing is None:
+            raise ConfigurationError(self.memories.lacks or "This store keeps no originals.")
+        return self.memories.revealing
+
+    def show(self, heads: Sequence[Record], *, reveals: bool = False) -> list[Listed]:
+        stored = list(map(self.held.whole, heads))
+        shown = list(map(self._shown, stored))
+        self.keeper.report("read", stored)
+        if not reveals:
+            return shown
+        read = self.revealing().reveal(stored)
+        return [
+            replace(each, entry=entry, is_revealed=originals is not None)
+            for each, (entry, originals) in zip(shown, read, strict=True)
+        ]
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self.console.receipts.drop_exports(self.namespace)
+
+    async def gone(self, ids: Sequence[str]) -> list[str]:
+        """Of these, the ones that are no longer held, by a new look at the store."""
+        now = await Person.of(self.console, self.memories, self.namespace)
+        held = {head.id for head in now.held.among(ids)}
+        return [id for id in ids if id not in held]
+
+    def remains(self) -> list[str]:
+        return [self.keeper.leaves_behind] if self.keeper.leaves_behind else []
+
+    def receipt(self, title: str, lines: Mapping[str, str], **more: Any) -> ChangeReceipt:
+        console = self.console
+        receipt = ChangeReceipt(
+            title=title, namespace=self.namespace, actor=console.actor, store=console.store, lines=lines, **more
+        )
+        console.receipts.by_number[receipt.number] = receipt
+        return receipt
+
+    def _shown(self, stored: StoredEntry) -> Listed:
+        session_id = stored.entry.metadata.session_id
+        is_held = session_id is not None and session_id in self.held.conversations
+        return Listed(
+            entry=stored.entry,
+            stored=stored,
+            handle=self.handle(stored.id),
+            url=self.memory_url(stored.id),
+            conversation_url=self.conversation_url(str(session_id)) if is_held else None,
+            has_expired=self.keeper.retention.has_expired(stored.records[0]),
+        )
+
+
+async def _person_at(console: ThisConsole, who: str) -> Person:
+    memories = await console.memories()
+    if (namespace := await console.directory.namespace(memories.reading, who)) is None:
+        raise Refusal(
+            HTTPStatus.NOT_FOUND,
+            "This link leads to nobody",
+            "The person may have been erased, or the link was made with another store or key. Look them up by id.",
+        )
+    return await Person.of(console, memories, namespace)
+
+
+ThisPerson = Annotated[Person, Depends(_person_at)]

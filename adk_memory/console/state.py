@@ -1,0 +1,104 @@
+"""What a console works on, and what it keeps while it runs. It writes none of that to disk."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Annotated, Protocol
+
+from fastapi import Depends, Request
+from google.adk.artifacts import BaseArtifactService
+from google.adk.sessions import BaseSessionService
+
+from adk_memory.console.directory import Directory
+from adk_memory.console.links import Links
+from adk_memory.console.receipts import Receipts
+from adk_memory.longterm.memory import RedactingMemory
+from adk_memory.observability import AuditEvent, AuditHook
+from adk_memory.privacy.policy import PrivacyPolicy
+
+KEPT_EVENTS = 1000
+
+
+class Trail:
+    def __init__(self) -> None:
+        self.events: deque[AuditEvent] = deque(maxlen=KEPT_EVENTS)
+        """The latest first."""
+        self.is_logged = False
+        """They also go to a hook or a file, which outlasts the console."""
+
+    def follow(self, memory: RedactingMemory) -> None:
+        if not isinstance(memory.audit, _Both):
+            self.is_logged = memory.audit is not None
+            memory.audit = _Both(self, memory.audit)
+
+
+@dataclass(frozen=True)
+class _Both:
+    trail: Trail
+    hook: AuditHook | None
+
+    def __call__(self, event: AuditEvent) -> object:
+        self.trail.events.appendleft(event)
+        return self.hook(event) if self.hook else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memories:
+    """One store, opened for each way in which it is used."""
+
+    reading: RedactingMemory
+    """It unseals nothing. It also pins and erases."""
+    writing: RedactingMemory
+    """In the store's own mode, so that a correction is kept as the agent would keep it."""
+    revealing: RedactingMemory | None = None
+    lacks: str | None = None
+    """Why it cannot search or correct: the key or the embedder is missing."""
+    is_unredacted: bool = False
+    is_new: bool = False
+    """Nothing was ever saved to it, and noting an erasure would tie it to an embedder."""
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """Where else an app's users are erased and exported."""
+
+    sessions: BaseSessionService | None = None
+    artifacts: BaseArtifactService | None = None
+
+
+class OpenElsewhere(Protocol):
+    def __call__(self, app: str, *, reveals: bool) -> AbstractAsyncContextManager[Elsewhere]: ...
+
+
+@dataclass(kw_only=True)
+class Console:
+    open: Callable[[], Awaitable[Memories]]
+    """Called for each page, as the store's first save, a new mode or a new key may come while the console runs."""
+    store: str
+    """What to call it. It holds no credential."""
+    actor: str
+    policy: PrivacyPolicy
+    links: Links
+    elsewhere: OpenElsewhere
+    is_read_only: bool = False
+    is_demo: bool = False
+
+    def __post_init__(self) -> None:
+        self.directory = Directory(self.links)
+        self.trail = Trail()
+        self.receipts = Receipts()
+
+    async def memories(self) -> Memories:
+        memories = await self.open()
+        for memory in filter(None, [memories.reading, memories.writing, memories.revealing]):
+            self.trail.follow(memory)
+        return memories
+
+
+async def _console_of(request: Request) -> Console:
+    console: Console = request.app.state.console
+    return console
+
+
+ThisConsole = Annotated[Console, Depends(_console_of)]

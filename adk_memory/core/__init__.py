@@ -1,1 +1,0 @@
-"""Long-term memory itself, with no knowledge of ADK."""

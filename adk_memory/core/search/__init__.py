@@ -1,1 +1,0 @@
-"""Finding and ranking a user's memories."""

@@ -1,0 +1,79 @@
+"""Putting new words in a memory's place. Every step can be taken again, so a correction that was cut short is rerun."""
+
+import time
+from dataclasses import replace
+
+from adk_memory._util.workers import on_worker
+from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.notes import Note
+from adk_memory.backends.vector.back_end import VectorBackEnd
+from adk_memory.backends.vector.records import distilled
+from adk_memory.entries import require_id
+from adk_memory.errors import InvalidInputError
+from adk_memory.longterm import erasure
+from adk_memory.longterm.copies import words_of
+from adk_memory.longterm.drafts import Draft, check_draft, check_key
+from adk_memory.longterm.keeper import Keeper
+from adk_memory.longterm.writing import write
+from adk_memory.privacy.keys import require_same_key
+
+
+async def correct(keeper: Keeper, namespace: str, id: str, text: str) -> StoredEntry:
+    check_draft(Draft(text))
+    await keeper.open()
+    found = await erasure.find_named(keeper, check_key("namespace", namespace), require_id("The memory's id", id))
+    if len(found) != 1:
+        problem = "several memories with that id: use a search result's" if found else "no memory with that id"
+        raise InvalidInputError(f"This user has {problem}. Nothing was changed.")
+    [old] = found
+    if not keeper.can("rewrite"):
+        [new] = await write(keeper, [Draft(text, old.entry.metadata)], namespace)
+        await erasure.erase_entries(keeper, namespace, [old])
+        return new
+
+    async def take_back(new: StoredEntry) -> None:
+        """Only once the new words are ready, as redaction or embedding may fail."""
+        await keeper.notes.write(namespace, {("corrected", namespace, old.id): Note(time.time())})
+        await erasure.erase_dependents(keeper, namespace, [old], spared=words_of(new.entry.content))
+        if isinstance(keeper.back_end, VectorBackEnd):
+            await keeper.back_end.notes.remove([distilled(namespace, old.id, old.entry.created_at.timestamp())])
+
+    try:
+        written = await write(keeper, [await _draft(keeper, old, text)], namespace, before_commit=take_back)
+        await keeper.back_end.remove([])  # Where the store can, it drops the old bytes now.
+    finally:
+        await erasure.note_removal(keeper, namespace)
+    if not written:
+        raise InvalidInputError("The memory was erased while it was being corrected.")
+    return written[0]
+
+
+async def _draft(keeper: Keeper, old: StoredEntry, text: str) -> Draft:
+    entry, redactor = old.entry, keeper.redactor
+    require_same_key("The memory", old.key, redactor.key)
+    turns = await keeper.back_end.turns(entry.namespace, entry.metadata.session_id) if old.turn else []
+    before = [each for each in turns if each.turn and old.turn and each.turn.position == old.turn.position - 1]
+    lead = before[0].entry.content if before else ""
+    draft = Draft(
+        text,
+        entry.metadata,
+        entry.id,
+        entry.created_at,
+        turn=old.turn,
+        by_agent=True,  # The author has been redacted once.
+        superseded_by=entry.superseded_by,
+        given_id=old.given_id,
+        lead=lead,
+        built_on=old.built_on,
+        corrected_at=time.time(),
+    )
+    whole = await keeper.back_end.get([old.id]) if old.sealed else []
+    if not (whole and redactor.key and redactor.mode == "reversible"):
+        return draft
+    # What the pseudonyms stand for is sealed again, also where the new text was written from the stored one.
+    said, _ = whole[0].unsealed(redactor.key)
+    redaction = redactor.within(entry.namespace, keeper.known(entry.namespace))
+    originals = (await on_worker(lambda: redaction.text(said.content, lead))).originals
+    is_a_name = said.metadata.author != entry.metadata.author
+    kept = {pseudonym: value for pseudonym, value in originals.items() if pseudonym in text}
+    return replace(draft, metadata=said.metadata, by_agent=not is_a_name, by_person=is_a_name, originals=kept)

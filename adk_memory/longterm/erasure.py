@@ -1,0 +1,276 @@
+"""Erasing so that it stays erased.
+
+An eraser leaves tombstones and then deletes. A writer writes and then looks for tombstones. So in any order of events,
+and across processes, one of the two sees the other.
+"""
+
+import asyncio
+import logging
+import math
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from adk_memory._util.batching import batches
+from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.keywords import digest
+from adk_memory.backends.notes import Note, NoteKey, TurnPlace
+from adk_memory.backends.vector.back_end import VectorBackEnd
+from adk_memory.backends.vector.catalog import Catalog
+from adk_memory.backends.vector.records import bookkeeping_namespace, is_bookkeeping, split_chunks
+from adk_memory.entries import MemoryEntry, MemoryKind
+from adk_memory.errors import InvalidInputError
+from adk_memory.longterm.copies import copies_in
+from adk_memory.longterm.drafts import Draft, given_id, is_key, turn_entry_id
+from adk_memory.longterm.keeper import Keeper
+from adk_memory.stores.base import Record
+
+logger = logging.getLogger(__name__)
+
+ReadNotes = Callable[[str, Collection[NoteKey]], Awaitable[Mapping[NoteKey, Note]]]
+
+ALL_OF_IT = "all"
+"""In place of a checksum, on the tombstone of a whole namespace."""
+CLOCK_SKEW = 300.0
+"""By how many seconds two machines' clocks may differ."""
+GRACE_SECONDS = 30 * 86_400
+"""Until then, an erased turn is known again even if it comes back under a new date."""
+
+
+@dataclass(frozen=True)
+class PendingWrite:
+    """An entry on its way in. Any erasure of it after `since`, or of a source after that was said, rules it out."""
+
+    id: str
+    session_id: str | None
+    since: float
+    sources: Mapping[str, float] = field(default_factory=dict)
+    checksum: str | None = None
+    """Of history, which may come again under a new date."""
+    undone_rewinds: Collection[float] | None = None
+    """Of a turn that stays out if it was withdrawn, unless that was by the rewind of one of these times."""
+    rewrites: bool = False
+    """It puts back what was read at `since`, so a rewind or a correction after that rules it out too."""
+    is_history: bool = False
+    """It stays out if it was ever corrected."""
+
+    @classmethod
+    def of(cls, entry: Draft | MemoryEntry, since: float | None = None) -> Self:
+        sources = {id: date.timestamp() for id, date in entry.metadata.sources.items()}
+        return cls(entry.id, entry.metadata.session_id, since or entry.created_at.timestamp(), sources)
+
+    def targets(self, namespace: str) -> dict[NoteKey, float]:
+        """Each with the time from which its erasure counts."""
+        return {
+            ("namespace", namespace): min([self.since, *self.sources.values()]),
+            ("session", namespace, self.session_id): self.since,
+            **{("entry", namespace, id): at for id, at in {self.id: self.since, **self.sources}.items()},
+            **({} if self.undone_rewinds is None else {("withdrawn", namespace, self.id): -math.inf}),
+            **({("corrected", namespace, self.id): -math.inf} if self.is_history else {}),
+            **{(cause, namespace, self.id): self.since for cause in ("withdrawn", "corrected") if self.rewrites},
+        }
+
+    def overtaken_by(self, tombstones: Mapping[NoteKey, Note], namespace: str) -> dict[NoteKey, Note]:
+        return {
+            target: each
+            for target, since in self.targets(namespace).items()
+            if (each := tombstones.get(target)) and each.at not in (self.undone_rewinds or ())
+            if since <= each.at or (self.checksum is not None and self.checksum == each.value)
+        }
+
+    def after(self, tombstones: Mapping[NoteKey, Note], namespace: str) -> Self:
+        """As made after those erasures, whatever the clocks say."""
+        times = [each.at for target in self.targets(namespace) if (each := tombstones.get(target))]
+        return replace(self, since=max([self.since, *(math.nextafter(at, math.inf) for at in times)]))
+
+
+async def tombstones_for(read: ReadNotes, namespace: str, writes: Collection[PendingWrite]) -> Mapping[NoteKey, Note]:
+    return await read(namespace, {target for write in writes for target in write.targets(namespace)}) if writes else {}
+
+
+async def ruled_out(read: ReadNotes, namespace: str, writes: Collection[PendingWrite]) -> set[str]:
+    """The ids of the writes that an erasure has overtaken."""
+    found = await tombstones_for(read, namespace, writes)
+    return {write.id for write in writes if write.overtaken_by(found, namespace)}
+
+
+def report_close_calls(tombstones: Mapping[NoteKey, Note], namespace: str, writes: Iterable[PendingWrite]) -> None:
+    """Warns of the writes that only their dates rule out, if a clock that is behind could explain those."""
+
+    def is_close(write: PendingWrite) -> bool:
+        causes = write.overtaken_by(tombstones, namespace)
+        return bool(causes) and all(
+            target[0] in ("namespace", "session") and (each.at < write.since + CLOCK_SKEW or each.at > time.time())
+            for target, each in causes.items()
+        )
+
+    if count := sum(map(is_close, writes)):
+        logger.warning(
+            "%d memories were not saved: they are dated shortly before their user or session was erased. "
+            "If they are in fact later, the clock that dated them is behind.",
+            count,
+        )
+
+
+async def last_removal(keeper: Keeper, namespace: str) -> float:
+    """When something was last removed, by any process, or 0. What was read before then may be gone."""
+    found = await keeper.notes.read(namespace, [("anything", namespace)])
+    return max((each.at for each in found.values()), default=0.0)
+
+
+def checksum(stored: StoredEntry) -> str:
+    """Sixteen bits: enough to tell a replay from new words under a reused id, too few to say what the words were."""
+    return digest(stored.records[0].text if stored.records else split_chunks(stored.entry.content)[0])[:4]
+
+
+async def erase_ids(keeper: Keeper, ids: Sequence[str], namespace: str | None = None, *, copies: bool = True) -> int:
+    """Erases entries and the facts derived from them, and counts both. A namespace limits it to its own."""
+    by_namespace = defaultdict(list)
+    for each in await keeper.back_end.get(possible_ids(ids), namespace, to_erase=True):
+        by_namespace[each.entry.namespace].append(each)
+    if not by_namespace:
+        await keeper.back_end.remove([])  # This may be the retry of an erasure whose bytes had to wait.
+    return sum([await erase_entries(keeper, *each, copies=copies) for each in by_namespace.items()])
+
+
+async def erase_named(keeper: Keeper, namespace: str, id: str) -> int:
+    if found := await find_named(keeper, namespace, id):
+        return await erase_entries(keeper, namespace, found)
+    await keeper.back_end.remove([])
+    return 0
+
+
+async def find_named(keeper: Keeper, namespace: str, id: str) -> list[StoredEntry]:
+    """Takes the id of a search result, or the id that the event or memory had when it was added."""
+    if found := await keeper.back_end.get(possible_ids([id, given_id(namespace, id)]), namespace, to_erase=True):
+        return found
+    entries = keeper.back_end.scan(namespace, to_erase=True)
+    return [each async for each in entries if each.id == turn_entry_id(namespace, each.entry.metadata.session_id, id)]
+
+
+async def erase_entries(
+    keeper: Keeper, namespace: str, entries: Sequence[StoredEntry], *, for_good: bool = True, copies: bool = True
+) -> int:
+    """Unless it is for good, they may be saved again, and their copies stay. The count leaves copies out."""
+    if for_good:
+        await _leave_tombstones(keeper, namespace, entries)
+    try:
+        count = await erase_dependents(keeper, namespace, entries, copies=copies and for_good)
+        await keeper.back_end.remove(entries)
+    finally:
+        is_personal = any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in entries)
+        await note_removal(keeper, namespace) if is_personal else keeper.drop_copies(namespace)
+    keeper.report("erase", entries)
+    return count + len(entries)
+
+
+async def erase_all(keeper: Keeper, namespace: str, session_id: str | None) -> int:
+    """Erases a namespace, or one conversation of it. Nothing said before now can be saved to it again."""
+    keeper.require("forget_user" if session_id is None else "forget_session")
+    target = ("namespace", namespace) if session_id is None else ("session", namespace, session_id)
+    began = Note(time.time(), ALL_OF_IT if session_id is None else None)
+    await keeper.notes.write(namespace, {target: began})
+    found = await keeper.held(namespace, session_id)
+    if keeper.back_end.entries_a_write is None:  # Elsewhere each would cost a request.
+        await _leave_tombstones(keeper, namespace, [each for each in found if session_id or each.turn], began.at)
+    try:
+        count = 0 if session_id is None else await erase_dependents(keeper, namespace, found)
+        await keeper.back_end.clear(namespace, session_id, found)
+    finally:
+        await note_removal(keeper, namespace)
+    if session_id is None:
+        keeper.known_values.pop(namespace)
+    keeper.report("erase", found, namespace)
+    return count + len(found)
+
+
+async def erase_dependents(
+    keeper: Keeper,
+    namespace: str,
+    sources: Sequence[StoredEntry],
+    *,
+    copies: bool = True,
+    spared: Collection[str] = (),
+) -> int:
+    """Counts the facts. They go first, the last found first: if this is cut short, what stays still leads to them."""
+    facts = await _derived_from(keeper, namespace, sources)
+    rest = await _copies_of(keeper, namespace, [*sources, *facts], spared) if copies else []
+    if doomed := [*facts, *rest][::-1]:
+        await _leave_tombstones(keeper, namespace, doomed)
+        await keeper.back_end.remove(doomed)
+        keeper.report("erase", doomed)
+    return len(facts)
+
+
+async def with_dependents(keeper: Keeper, namespace: str, entries: Sequence[StoredEntry]) -> list[StoredEntry]:
+    """All that erasing the entries takes: themselves, the facts drawn from them, and the replies that repeat either."""
+    going = [*entries, *await _derived_from(keeper, namespace, entries)]
+    return [*going, *await _copies_of(keeper, namespace, going)]
+
+
+async def note_removal(keeper: Keeper, namespace: str) -> None:
+    keeper.drop_copies(namespace)
+    await keeper.notes.write(namespace, {("anything", namespace): Note(time.time())})
+
+
+def possible_ids(ids: Sequence[str]) -> list[str]:
+    if isinstance(ids, str) or not all(isinstance(id, str) for id in ids):
+        raise InvalidInputError("An id is a string, and several go in a list.")
+    return list(filter(is_key, dict.fromkeys(ids)))
+
+
+async def _copies_of(
+    keeper: Keeper, namespace: str, sources: Sequence[StoredEntry], spared: Collection[str] = ()
+) -> list[StoredEntry]:
+    """With the facts that were drawn from those."""
+    if not keeper.can("profile") or all(e.entry.metadata.kind == MemoryKind.KNOWLEDGE for e in sources):
+        return []
+    index = await keeper.index(namespace)
+    ids = await asyncio.to_thread(copies_in, index, sources, spared)
+    copies = await keeper.back_end.get(ids, to_erase=True) if ids else []
+    going = {each.id for each in sources}
+    return [*copies, *(each for each in await _derived_from(keeper, namespace, copies) if each.id not in going)]
+
+
+async def _derived_from(keeper: Keeper, namespace: str, sources: Sequence[StoredEntry]) -> list[StoredEntry]:
+    if not sources or not isinstance(keeper.back_end, VectorBackEnd):
+        return []
+    facts = await keeper.back_end.derived(namespace)
+    erased = {each.id for each in sources}
+    derived: list[StoredEntry] = []
+    while more := [f for f in facts if f.id not in erased and not erased.isdisjoint(f.entry.metadata.sources)]:
+        derived += more
+        erased.update(fact.id for fact in more)
+    return derived
+
+
+async def _leave_tombstones(
+    keeper: Keeper, namespace: str, entries: Sequence[StoredEntry], at: float | None = None
+) -> None:
+    personal, now = [each for each in entries if each.entry.metadata.kind != MemoryKind.KNOWLEDGE], at or time.time()
+    if personal:
+        tombstones: dict[NoteKey, Note] = {("entry", namespace, e.id): Note(now, checksum(e)) for e in personal}
+        await keeper.notes.write(namespace, tombstones)
+    starts: dict[str | None, dict[str, TurnPlace]] = defaultdict(dict)
+    turns = [(each.turn, each.entry.metadata.session_id) for each in personal if each.turn]
+    for turn, session_id in sorted(turns, key=lambda each: each[0]):
+        starts[session_id].setdefault(turn.invocation, TurnPlace(turn.position, turn.invocation))
+    for session_id, places in starts.items():
+        await keeper.notes.change_anchors((namespace, session_id), add=places.values())
+
+
+async def prune_bookkeeping(catalog: Catalog, namespace: str | None) -> None:
+    """A user's erasure keeps out all that is dated before it, so the notes on their single entries can go."""
+    notes: dict[str, list[Record]] = defaultdict(list)
+    async for record in catalog.scan(namespace and bookkeeping_namespace(namespace)):
+        if is_bookkeeping(record):
+            notes[record.namespace].append(record)
+    moot: list[str] = []
+    for own in notes.values():
+        erased_at = next((each.created_at for each in own if each.metadata.get("checksum") == ALL_OF_IT), time.time())
+        if erased_at < time.time() - GRACE_SECONDS:
+            moot += [e.id for e in own if 0 < e.created_at <= erased_at and e.metadata.get("checksum") != ALL_OF_IT]
+    for batch in batches(moot, 1000):
+        await catalog.store.delete(batch)

@@ -1,0 +1,1 @@
+"""What a model is sent: the profile, the ranking and the block."""

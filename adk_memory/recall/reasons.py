@@ -1,0 +1,83 @@
+"""Why each memory was recalled, or was not."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from adk_memory.backends.vector.index import Index
+from adk_memory.backends.vector.records import entry_id
+from adk_memory.recall.selection import Pick
+from adk_memory.recall.signals import Rows, Scored
+
+
+@dataclass(frozen=True)
+class Reason:
+    cause: str
+    score: float | None = None
+    """None if the score had no say."""
+    signals: Sequence[tuple[str, float]] = ()
+    """What each added to the score, the weightiest first."""
+    place: int = 0
+
+
+class Reasons(Mapping[str, str]):
+    """By the memory's id, the best match first. Each is worded only when it is asked for."""
+
+    def __init__(
+        self,
+        index: Index,
+        scored: Scored,
+        picks: Sequence[Pick],
+        in_profile: Collection[int],
+        eligible: Rows,
+        withheld: Rows,
+    ) -> None:
+        self._index, self._scored, self._total = index, scored, scored.total
+        self._in_profile, self._eligible, self._withheld = in_profile, eligible, withheld
+        self._chosen = {row for pick in picks for row in (pick.row, pick.asked, pick.reply) if row is not None}
+        best_first = np.argsort(-self._total)
+        self._places = np.argsort(best_first) + 1
+        # Of a long memory's chunks, the one that fared best speaks.
+        self._rows: dict[str, int] = {}
+        for row in best_first.tolist():
+            self._rows.setdefault(entry_id(index.records[row]), row)
+        given = sorted({*self._chosen, *in_profile}, key=lambda row: self._total[row])
+        self._rows |= {entry_id(index.records[row]): row for row in given}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, id: str) -> str:
+        if (reason := self.about(id)).score is None:
+            return reason.cause
+        shares = ", ".join(f"{name} {share:+.2f}" for name, share in reason.signals)
+        return f"{reason.cause} Its score is {reason.score:.2f} ({shares}), place {reason.place} of {len(self._index)}."
+
+    def about(self, id: str) -> Reason:
+        index, row = self._index, self._rows[id]
+        if row in self._chosen:
+            return self._scoring(row, "It is in the profile." if row in self._in_profile else "It was recalled.")
+        if row in self._in_profile:
+            return Reason("It is in the profile.")
+        if index.rows["superseded"][row]:
+            return Reason("A newer fact has superseded it.")
+        if not self._eligible[row]:
+            return Reason("It has expired, or the filter rules it out.")
+        if index.is_ack[row]:
+            return Reason("It is an acknowledgement, which says nothing.")
+        if self._withheld[row]:
+            return Reason(
+                "It is sensitive, or next to a turn that is, and the conversation does not bring its subject up."
+            )
+        if self._scored.related[row]:
+            return self._scoring(row, "It is related, but better matches or a repeat of its words took the places.")
+        return self._scoring(row, "It is too far from the conversation, or too far behind the best match.")
+
+    def _scoring(self, row: int, cause: str) -> Reason:
+        shares = [(name, float(values[row])) for name, values in self._scored.signals.items()]
+        signals = sorted((each for each in shares if round(each[1], 2)), key=lambda each: -abs(each[1]))
+        return Reason(cause, float(self._total[row]), signals, int(self._places[row]))

@@ -1,0 +1,45 @@
+"""What recall is asked, and what it answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from adk_memory.context.assembly import ContextItem
+from adk_memory.entries import MemorySearchFilter, MemorySearchResult, Role
+from adk_memory.observability import Action
+
+Talk = Sequence[tuple[Role, str]]
+"""The latest turns of a conversation. The last is the user's message."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    namespace: str = ""
+    talk: Talk = field(default=(), repr=False)
+    session_id: str | None = None
+    is_in_view: Callable[[str, bool], bool] = lambda text, is_passage: False
+    """Whether the model already sees this stored turn of the session."""
+    most_in_view: int = 0
+    """It sees at most this many turns, the latest."""
+    filter: MemorySearchFilter | None = None
+    limit: int = 20
+    profile_characters: int = 0
+    counts_as_use: bool = False
+    """It is for a model's request."""
+    explains: bool = False
+
+    @property
+    def action(self) -> Action:
+        return "inject" if self.counts_as_use else "search" if self.talk else "read"
+
+
+@dataclass(frozen=True)
+class Recalled:
+    profile: Sequence[MemorySearchResult] = ()
+    memories: Sequence[MemorySearchResult] = ()
+    """The best first."""
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    """If the request `explains`: why each memory is in or out, by its id."""
+    passages: Sequence[ContextItem] = ()
+    """Of the knowledge base."""
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """The cause, for each source that could not be read."""

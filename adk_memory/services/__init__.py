@@ -1,1 +1,0 @@
-"""The back ends, each as an ADK memory service."""

@@ -1,1 +1,0 @@
-"""What the memory tools do and say, in any framework."""

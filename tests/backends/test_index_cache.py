@@ -1,0 +1,113 @@
+"""The index in process memory follows every change without being read again."""
+
+import random
+import threading
+
+import pytest
+
+from adk_memory import InMemoryVectorStore, VectorMemory
+from adk_memory._util import workers as fairness
+from adk_memory.backends.vector import journal
+from adk_memory.backends.vector.index import Index
+from adk_memory.backends.vector.records import is_bookkeeping
+from adk_memory.longterm import erasure as bookkeeping
+from adk_memory.longterm.drafts import Draft
+from adk_memory.longterm.service import MemoryService
+from tests.support.adk import make_session, remembered
+from tests.support.vectors import BareStore, DistantStore, WordEmbedder, found
+
+WORDS = ["apricot", "bassoon", "cobbler", "dolphin", "eclipse"]
+STORES = [InMemoryVectorStore, DistantStore, BareStore]
+
+
+def on(store):
+    return VectorMemory(store=store, embedder=WordEmbedder(), privacy="off")
+
+
+@pytest.mark.parametrize("store", STORES)
+async def test_replicas_see_each_others_changes_at_once(store, monkeypatch):
+    monkeypatch.setattr(journal, "KEPT_ENTRIES", 3)
+    monkeypatch.setattr(journal.trim, "__defaults__", (3,))
+    shared, chance, truth = store(), random.Random(0), {}
+    replicas = [on(shared), on(shared)]
+    for step in range(150):
+        memory, id, draw = chance.choice(replicas), str(chance.randrange(8)), chance.random()
+        if draw < 0.6:
+            truth[id] = f"{chance.choice(WORDS)} {step}" + " and so on." * chance.choice([0, 0, 100])
+            await memory.add_many([Draft(truth[id], id=id)], namespace="n")
+        elif draw < 0.97:
+            assert await memory.delete(id) == bool(truth.pop(id, None))
+        else:
+            await memory.clear("n")
+            truth.clear()
+        if chance.random() < 0.4:
+            word = chance.choice(WORDS)
+            held = [text for text in await found(chance.choice(replicas), word, limit=20) if word in text]
+            assert sorted(held) == sorted(text for text in truth.values() if word in text)
+
+
+@pytest.mark.parametrize("store", STORES)
+async def test_an_edit_and_a_delete_index_only_what_changed(store, monkeypatch):
+    reader, writer = on(shared := store()), on(shared)
+    await writer.add_many([Draft(f"{word} note", id=word) for word in WORDS], namespace="n")
+    await found(reader, "apricot"), await found(writer, "apricot")
+    indexed, extended = [], Index.extended
+    monkeypatch.setattr(Index, "extended", lambda self, new, **kw: indexed.extend(new) or extended(self, new, **kw))
+
+    await writer.add_many([Draft("walnut note", id="apricot")], namespace="n")
+    await writer.delete("bassoon")
+    assert [await found(reader, word) for word in ("walnut", "apricot", "bassoon")] == [["walnut note"], [], []]
+    assert {record.id for record in indexed} == {"apricot"}
+
+
+async def test_a_search_on_a_server_is_one_request_when_nothing_changed():
+    memory, asked = on(store := DistantStore()), []
+    await memory.add("apricot note", namespace="n")
+    await found(memory, "apricot", touch=False)
+    for name in store.abilities:
+        method = getattr(store, name)
+        setattr(store, name, lambda *args, name=name, method=method, **kw: asked.append(name) or method(*args, **kw))
+    assert await found(memory, "apricot", touch=False) == ["apricot note"]
+    assert asked == ["get"]
+
+
+async def test_the_journal_stays_short():
+    memory = on(store := DistantStore())
+    for number in range(600):
+        await memory.add_many([Draft(f"note {number}", id="one")], namespace="n")
+    assert len([record async for record in store.scan()]) < 450
+
+
+def test_long_work_waits_for_urgent_work(monkeypatch):
+    monkeypatch.setattr(fairness, "_LONGEST_PAUSE", 60)
+    order = []
+
+    def long_work():
+        with fairness.work_on(fairness.LONG_CHARACTERS + 1):
+            fairness.give_way()
+            order.append("long")
+
+    with fairness.work_on(1):
+        (thread := threading.Thread(target=long_work)).start()
+        thread.join(0.05)
+        fairness.give_way()
+        order.append("urgent")
+    thread.join()
+    assert order == ["urgent", "long"]
+
+
+async def test_an_erased_users_notes_are_pruned_and_they_stay_erased(monkeypatch):
+    service, session = MemoryService(on(store := InMemoryVectorStore())), make_session(*WORDS)
+
+    async def tombstones():
+        return len([each async for each in store.scan() if is_bookkeeping(each) and each.metadata.get("checksum")])
+
+    await service.add_session_to_memory(session)
+    await service.forget_user(app_name="app", user_id="u")
+    await service.memory.prune()
+    assert await tombstones() == len(WORDS) + 1
+    monkeypatch.setattr(bookkeeping, "GRACE_SECONDS", 0)
+    await service.memory.prune()
+    assert await tombstones() == 1
+    await service.add_session_to_memory(session)
+    assert await remembered(service) == []
