@@ -58,7 +58,7 @@ def _create(entry: Path, source: Source) -> None:
         draft.rename(entry)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    name = "the tagger" if source.adapter else source.location
+    name = f"the {source.adapter.stem.replace('_', ' ')}" if source.adapter else source.location
     print(f"adk-memory: {name} is ready in {entry}. Later starts need no network.", file=sys.stderr)
 
 

@@ -13,6 +13,9 @@ TAGGER = "built-in"
 """The name of this package's own tagger: an adapter that is merged into its base when that is converted."""
 TAGGER_BASE, TAGGER_WEIGHTS = "intfloat/e5-small-v2", Path(__file__).with_name("tagger.safetensors")
 
+FACT_READER_WEIGHTS = TAGGER_WEIGHTS.with_name("fact_reader.safetensors")
+"""Another adapter on the same base."""
+
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _HUB_CACHE_FOLDER = re.compile(r"/models--(?P<name>[^/]+)/snapshots/[^/]+$")
 _HUB_NAME_BY_DIGEST = {
@@ -41,7 +44,7 @@ class Source:
     def cache_key(self) -> str:
         """For a hub name, the same on every machine. For a folder, new whenever a file in it changes."""
         if self.adapter:
-            return f"tagger-{file_digest(self.adapter)[:12]}"
+            return f"{self.adapter.stem}-{file_digest(self.adapter)[:12]}"
         files = [Path(self.location, file) for file in (CONFIG, WEIGHTS, *OPTIONAL_FILES) if self.is_folder]
         stamps = [f"{file.stat().st_size}:{file.stat().st_mtime_ns}" for file in files if file.is_file()]
         digest = hashlib.sha256(" ".join([self.location, *stamps]).encode(errors="surrogateescape")).hexdigest()

@@ -14,13 +14,13 @@ from adk_memory.inference.checkpoint import Checkpoint
 from adk_memory.inference.hub import download
 from adk_memory.inference.shapes import LEAD_TOKENS, OF_LEAD, shapes_of
 from adk_memory.inference.source import TAGGER_BASE, TAGGER_WEIGHTS
+from training.adapters import Adapted
 from training.tagger import sources
 from training.tagger.examples import LABELS, Example, varied
-from training.tagger.model import Tagger
 from training.tagger.slots import Slots
 
 RATE, RATE_OF_HEAD, WARM_UP = 9e-4, 6e-3, 0.01
-BATCH_TOKENS, MOST_TOKENS = 768, 160
+BATCH_TOKENS, MOST_TOKENS, RANK = 768, 160, 24
 
 Row = tuple[list[int], list[int], list[int]]
 """Ids, shapes, and for each token a bit for each label that is right. With no bit, it is not scored."""
@@ -66,7 +66,7 @@ def batches(rows: list[Row], rng: random.Random) -> list[list[Row]]:
     return rng.sample(grouped, len(grouped))
 
 
-def loss_of(model: Tagger, batch: list[Row]) -> torch.Tensor:
+def loss_of(model: Adapted, batch: list[Row]) -> torch.Tensor:
     ids, shapes, bits = (pad_sequence(list(map(torch.tensor, column)), True) for column in zip(*batch, strict=True))
     is_right = (bits[bits > 0][:, None] >> torch.arange(len(LABELS))) & 1 > 0
     chances = model(ids, shapes)[bits > 0].log_softmax(1)
@@ -81,7 +81,7 @@ def main() -> None:
     arguments, rng = parser.parse_args(), random.Random(0)
     torch.manual_seed(0)
     sources.fetch(arguments.sources)
-    model, tokenizer = Tagger(base := download(TAGGER_BASE)), Checkpoint(base, TAGGER_BASE).tokenizer()
+    model, tokenizer = Adapted(base := download(TAGGER_BASE), LABELS, RANK), Checkpoint(base, TAGGER_BASE).tokenizer()
     groups = [
         [each for name, each in model.own.items() if name.startswith("classifier") == is_head]
         for is_head in (False, True)

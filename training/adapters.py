@@ -1,6 +1,7 @@
 """A frozen BERT with low-rank adapters, an embedding of shapes and a head. Only those are trained and saved."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -9,9 +10,7 @@ from torch import nn
 from torch.nn import functional
 
 from adk_memory.inference.shapes import SHAPES
-from training.tagger.examples import LABELS
 
-RANK = 24
 LINEAR = (
     "attention.self.query",
     "attention.self.key",
@@ -22,22 +21,23 @@ LINEAR = (
 )
 
 
-class Tagger(nn.Module):
-    def __init__(self, folder: Path) -> None:
+class Adapted(nn.Module):
+    def __init__(self, folder: Path, labels: Sequence[str], rank: int) -> None:
         super().__init__()
+        self.labels = labels
         self.config = json.loads((folder / "config.json").read_text())
         self.base = load_file(folder / "model.safetensors")
         width = self.config["hidden_size"]
         self.own = {"shapes": torch.zeros(SHAPES, width)}
         self.own |= {
-            "classifier.weight": 0.02 * torch.randn(len(LABELS), width),
-            "classifier.bias": torch.zeros(len(LABELS)),
+            "classifier.weight": 0.02 * torch.randn(len(labels), width),
+            "classifier.bias": torch.zeros(len(labels)),
         }
         for name in (f"encoder.layer.{n}.{part}" for n in range(self.config["num_hidden_layers"]) for part in LINEAR):
             outputs, inputs = self.base[f"{name}.weight"].shape
             self.own |= {
-                f"{name}.down": torch.randn(RANK, inputs) / (3 * inputs) ** 0.5,
-                f"{name}.up": torch.zeros(outputs, RANK),
+                f"{name}.down": torch.randn(rank, inputs) / (3 * inputs) ** 0.5,
+                f"{name}.up": torch.zeros(outputs, rank),
             }
             self.base |= {f"{name}.{part}": self.base[f"{name}.{part}"].bfloat16() for part in ("weight", "bias")}
         self.trained = nn.ParameterList(map(nn.Parameter, self.own.values()))
@@ -59,7 +59,7 @@ class Tagger(nn.Module):
 
     def save(self, path: Path) -> None:
         tensors = {name: tensor.detach().half() for name, tensor in self.own.items()}
-        save_file(tensors, path, {"labels": " ".join(LABELS)})
+        save_file(tensors, path, {"labels": " ".join(self.labels)})
 
     def _attention(self, hidden: torch.Tensor, mask: torch.Tensor, layer: str) -> torch.Tensor:
         """By hand and in float32, as PyTorch's own has a slow backward pass on a CPU."""
