@@ -17,7 +17,7 @@ from adk_memory.settings import MODELS_VARIABLE, setting
 CARD = "card.json"
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
-_FORMAT = 1  # Raise it whenever the graph or the card changes.
+_FORMAT = 2  # Raise it whenever the graph or the card changes.
 
 
 def entry_of(source: Source) -> Path:

@@ -35,7 +35,9 @@ def open_session(graph: Path) -> Any:
     # Threads stay busy between the steps of a run, which are short, and rest between runs.
     options.add_session_config_entry("session.intra_op.allow_spinning", "1")
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    # The fused kernel takes seven times as long as the two that it replaces.
+    slow = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slow)
 
 
 @dataclass(frozen=True)

@@ -119,8 +119,8 @@ class _Builder:
 
     def _add_and_norm(self, source: str, skip: str, name: str) -> str:
         scale, shift = (self._constant(self._tensor(f"{name}.{part}")) for part in ("weight", "bias"))
-        epsilon = self._checkpoint.epsilon
-        return self._node("SkipLayerNormalization", source, skip, scale, shift, domain=_FUSED, epsilon=epsilon)
+        total = self._node("Add", source, skip)
+        return self._node("LayerNormalization", total, scale, shift, epsilon=self._checkpoint.epsilon)
 
     def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         name = f"{operator}_{len(self.nodes)}"
