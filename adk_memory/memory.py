@@ -1,6 +1,5 @@
 """Layer 3: the selector, and the one place where the parts of long-term memory are put together."""
 
-import logging
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache, partial
@@ -15,7 +14,7 @@ from adk_memory.errors import ConfigurationError
 from adk_memory.integrations.manifest import BackEndChoice, read_manifest
 from adk_memory.longterm.memory import RedactingMemory, VectorMemory
 from adk_memory.observability import AuditHook
-from adk_memory.privacy.keys import KeySource, explicit_key
+from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, KeySource, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES, Redactor
 from adk_memory.settings import (
@@ -24,6 +23,7 @@ from adk_memory.settings import (
     ENGINE_VARIABLE,
     MANIFEST_VARIABLE,
     URI_VARIABLE,
+    is_on_cloud_run,
     privacy_mode,
     setting,
 )
@@ -35,12 +35,6 @@ if TYPE_CHECKING:  # ADK takes seconds to import, and asking which back end is i
 
 SERVICE_SCHEMES = ("memory", "agentengine", "mem0")
 """Back ends that embed and rank for themselves."""
-
-
-logger = logging.getLogger(__name__)
-
-_UNASKED = "the default"
-_CLOUD_RUN_VARIABLE = "K_SERVICE"
 
 
 def create_memory_service(
@@ -57,7 +51,7 @@ def create_memory_service(
 
     Args:
         uri: Where memories live. By default ADK_MEMORY_URI, else what MEMORY_BACKEND_MANIFEST names, else Memory Bank
-            on Agent Engine, else a SQLite file.
+            on Agent Engine, else a SQLite file, which Cloud Run would lose and so is refused there.
         privacy: "pseudonymize" (the default), "redact", "reversible" or "off".
         embedder: An `Embedder`, a local model's name or folder, "litellm:MODEL" or "litellm:MODEL@SIZE".
         key: The secret behind pseudonyms, a list of the new one and the old, or a function that gives either. By
@@ -92,8 +86,6 @@ def _open_service(
             embedder = embedder or choice.embedder
         choose_embedder(embedder)
         store = open_store(choice.uri)
-        if choice.origin == _UNASKED and setting(_CLOUD_RUN_VARIABLE):
-            logger.warning("On Cloud Run the default SQLite file is lost with its instance. Set %s.", URI_VARIABLE)
         memory = VectorMemory(
             store=store,
             embedder=embedder,
@@ -131,8 +123,12 @@ def resolve_back_end(uri: str | None = None) -> BackEndChoice:
         back_end = read_manifest(manifest)
     elif engine := setting(ENGINE_VARIABLE):
         back_end = BackEndChoice(uri=f"agentengine://{engine}", origin=ENGINE_VARIABLE)
+    elif is_on_cloud_run():
+        raise ConfigurationError(
+            f"On Cloud Run the default SQLite file would be lost with its instance. Set {URI_VARIABLE} to a database."
+        )
     else:
-        back_end = BackEndChoice(uri=DEFAULT_URI, origin=_UNASKED)
+        back_end = BackEndChoice(uri=DEFAULT_URI, origin="the default")
     _check_uri(back_end)
     return replace(back_end, uri=back_end.uri.strip(), embedder=setting(EMBEDDER_VARIABLE) or back_end.embedder)
 
@@ -164,3 +160,5 @@ def _check_ttl_and_key(ttl: timedelta | None, privacy: str | None, key: KeySourc
     mode = privacy_mode(privacy)
     if mode in KEYED_MODES and (explicit_key(key) or mode == "reversible"):
         Redactor.from_settings(mode, key=key)
+    elif mode in KEYED_MODES and is_on_cloud_run():
+        raise ConfigurationError(f"On Cloud Run a generated key would be lost with its instance. {HOW_TO_SET_A_KEY}")

@@ -19,6 +19,7 @@ MCP_SECRET_VARIABLE = "ADK_MEMORY_MCP_SECRET"
 MODELS_VARIABLE = "ADK_MEMORY_MODELS"
 MANIFEST_VARIABLE = "MEMORY_BACKEND_MANIFEST"
 ENGINE_VARIABLE = "GOOGLE_CLOUD_AGENT_ENGINE_ID"
+_CLOUD_RUN_VARIABLES = ("K_SERVICE", "CLOUD_RUN_JOB", "CLOUD_RUN_WORKER_POOL")
 
 DEFAULT_URI = "sqlite:///.adk/adk_memory.db"
 DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
@@ -31,6 +32,11 @@ def setting(variable: str, given: str | None = None, *, exact: bool = False) -> 
         return given
     value = os.environ.get(variable, "")
     return (value if exact else value.strip()) or None
+
+
+def is_on_cloud_run() -> bool:
+    """There, whatever an instance writes to its own disk dies with it."""
+    return any(map(setting, _CLOUD_RUN_VARIABLES))
 
 
 def privacy_mode(given: str | None = None) -> PrivacyMode:

@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from pydantic_core import to_jsonable_python
-
+from adk_memory._util.json_data import as_json
 from adk_memory.entries import Role
 
 Event = TypeVar("Event", bound=Any)
@@ -92,7 +91,7 @@ def _with_results(turn: Turn, event: Any, tools: Collection[str]) -> Turn:
     results: dict[str, Any] = {}
     for each in (response for response in responses if response.name in tools and response.response):
         name = f"{each.name} {len(results) + 1}" if each.name in results else each.name
-        results[name] = to_jsonable_python(each.response, fallback=str, bytes_mode="base64")
+        results[name] = as_json(each.response, lenient=True)
     if not results:
         return replace(turn, is_from_tools=True)
     return replace(

@@ -10,7 +10,7 @@ import asyncio
 import logging
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from google.adk import Agent, Runner
@@ -76,12 +76,14 @@ def usage_of(requests: Sequence[LlmRequest]) -> Usage:
 
 
 async def main(turns: int) -> None:
+    alone = MemoryConfig(save=False, inject=False)
     policies: dict[str, tuple[list[BasePlugin], BaseMemoryService | None]] = {
         "No compaction": ([], None),
         "`ContextFilterPlugin`, last 20 turns": ([ContextFilterPlugin(20)], None),
         "`ContextFilterPlugin`, 14 turns, `remove_amount=14`": ([ContextFilterPlugin(14, remove_amount=14)], None),
-        "`MemoryPlugin`, compaction alone": ([MemoryPlugin(MemoryConfig(save=False, inject=False))], None),
-        "`MemoryPlugin()`, with recall": ([MemoryPlugin()], InMemoryMemoryService()),
+        "`MemoryPlugin()`, compaction alone": ([MemoryPlugin(alone)], None),
+        "The same, `max_history_tokens=8000`": ([MemoryPlugin(replace(alone, max_history_tokens=8000))], None),
+        "That, with recall": ([MemoryPlugin(MemoryConfig(max_history_tokens=8000))], InMemoryMemoryService()),
     }
     print(f"| Policy | Tokens sent | Largest call | Prefix reused | Billed, cache at {CACHED_PRICE:.0%} |")
     print("|---|--:|--:|--:|--:|")

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from adk_memory._util.json_data import as_json
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, failing_closed
-from adk_memory.privacy.structured import as_json, is_secret_key, redact_state_entries
+from adk_memory.privacy.structured import is_secret_key, redact_state_entries
 from adk_memory.state import Scope, scope_of
 
 

@@ -10,6 +10,7 @@ from google.adk.events import Event
 from google.genai import types
 from google.protobuf.json_format import MessageToDict, ParseDict
 
+from adk_memory._util.json_data import as_json
 from adk_memory.a2a.context import shareable_state, without_private_keys
 from adk_memory.a2a.history import FILE_NOTE
 from adk_memory.config import deterministic_json
@@ -23,7 +24,6 @@ from adk_memory.privacy.structured import (
     REDACT,
     Fields,
     apply_shape,
-    as_json,
     keep,
     redact_state_entries,
     rewrite_value,
@@ -64,7 +64,7 @@ class Delegation:
         self.removed = self._redaction.total.counts
 
     def redact_events(self, events: Sequence[Event]) -> list[Event]:
-        contents = [as_json(event.content) for event in events]
+        contents = [as_json(event.content, lenient=True) for event in events]
         redacted = apply_shape(contents, _CONTENT, self._redact_local)
         self._redacted_texts.update(part["text"] for content in redacted for part in content["parts"] if "text" in part)
         return _with_contents(events, redacted)

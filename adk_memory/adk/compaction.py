@@ -13,20 +13,24 @@ from typing import NamedTuple
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.events import Event
 from google.adk.models.llm_request import LlmRequest
+from google.adk.tools.function_tool import FunctionTool
 from google.genai import types
 
 from adk_memory._util.caching import Recent
+from adk_memory._util.json_data import as_json
 from adk_memory.adk.contents import with_text
 from adk_memory.adk.internals import is_for_this_call, static_prefix_length
 from adk_memory.context.history import excerpt
 from adk_memory.context.text import as_data, character_budget, section, shorten
 from adk_memory.turns import active_events, content_text
 
-DEFAULT_HISTORY_TOKENS = 8000
+DEFAULT_HISTORY_TOKENS = 64_000
+"""Half of the smallest common context window, as code and most scripts take more tokens than are estimated."""
 
 _TOOL_RESULT_CHARACTERS = 2000
 _BINARY_PART_CHARACTERS = 1000  # About what Gemini charges for an image.
-_FRESH_CONTENTS = 8  # Four rounds of tool calls.
+_FRESH_TURNS = 2  # Before the current one. They are what the user is talking about.
+_FRESH_CONTENTS = 8  # If those alone outgrow the budget: four rounds of tool calls.
 _NOTE_TAG = "earlier_turns"
 # ADK gives the user's role to code output and to other agents' words too.
 _NOT_THE_USER = ("For context: below is a transcript", "```tool_output")
@@ -60,7 +64,7 @@ def compact(context: CallbackContext, request: LlmRequest, max_tokens: int) -> N
         if not is_for_this_call(request, content) and content not in given
     ]
     talk = [request.contents[place] for place in places]
-    lean = [_shortened(content, text_limit=budget // 4) for content in talk]
+    lean = [_shortened(request.contents[place], place, text_limit=budget // 4) for place in places]
     starts = _turn_starts(talk) or [0]
 
     note_room = budget // 16
@@ -78,7 +82,8 @@ def compact(context: CallbackContext, request: LlmRequest, max_tokens: int) -> N
         for index in turn:
             contents[places[index]] = None
     if dropped:
-        note, quoted = _note([talk[turn.start : turn.stop] for turn in dropped], last.turns_before, note_room)
+        gone = {places[turn.start]: talk[turn.start : turn.stop] for turn in dropped}
+        note, quoted = _note(gone, last.turns_before, note_room)
         first = places[min([cut, *(turn.start for turn in waiting)])]
         contents[first] = with_text(contents[first] or request.contents[first], note)
         if key and not given and places == list(range(places[0], len(request.contents))):
@@ -92,7 +97,27 @@ def compact(context: CallbackContext, request: LlmRequest, max_tokens: int) -> N
                     before, places[start], last.turns_before + skipped, *steps, _mark(request, places[start], steps[2])
                 ),
             )
+    # A model that was given no tools may not be able to call any. For it, recall brings back what was said.
+    if request.tools_dict and any(new is not old for new, old in zip(contents, request.contents, strict=True)):
+        request.append_tools([_reader(request.contents, page=budget // 4)])
     request.contents = [content for content in contents if content is not None]
+
+
+def _reader(contents: Sequence[types.Content], page: int) -> FunctionTool:
+    def read_earlier_message(message: int, offset: int = 0) -> dict[str, object]:
+        """Reads a message or tool result of this conversation that was shortened or left out, in full.
+
+        Args:
+            message: Its number. What answered it has the next one.
+            offset: For a long one, the next_offset of the call before.
+        """
+        if not 0 <= message < len(contents) or offset < 0:
+            return {"error": f"The messages have the numbers 0 to {len(contents) - 1}, and an offset is 0 or more."}
+        text = "\n".join(_spelled(part) for part in contents[message].parts or [] if not part.thought)
+        end = offset + page
+        return {"text": text[offset:end], **({"next_offset": end} if end < len(text) else {})}
+
+    return FunctionTool(read_earlier_message)
 
 
 def _last_replay(context: CallbackContext, request: LlmRequest, settings: Hashable) -> tuple[Hashable, _Replay]:
@@ -143,15 +168,15 @@ def _replay(
         size = lean_before[shortened_before] - lean_before[starts[first_turn]]
         if size + full_before[end] - full_before[shortened_before] <= budget:
             continue
-        shortened_before = max(starts[turn], end - _FRESH_CONTENTS)
+        fresh = max(0, turn - _FRESH_TURNS)
+        shortened_before = max(shortened_before, starts[fresh])
+        if full_before[end] - full_before[shortened_before] > budget:
+            shortened_before = max(shortened_before, end - _FRESH_CONTENTS)
         # Judged by lean sizes: one huge result, soon to be shortened, must not cost the whole history.
         if lean_before[end] - lean_before[starts[first_turn]] <= budget * 3 // 4:
             continue
-        while first_turn < turn:
-            # Down to half, which leaves room for many turns. The previous turn goes only if it must.
-            target = budget if first_turn == turn - 1 else budget // 2
-            if lean_before[end] - lean_before[starts[first_turn]] <= target:
-                break
+        # Down to half, which leaves room for many turns.
+        while first_turn < fresh and lean_before[end] - lean_before[starts[first_turn]] > budget // 2:
             first_turn += 1
     return starts[first_turn], shortened_before
 
@@ -192,13 +217,13 @@ def _pending_calls(events: Sequence[Event]) -> list[types.FunctionCall]:
     return pending + [calls[id] for id in guarded if id and id in calls]
 
 
-def _note(turns: Sequence[Sequence[types.Content]], more: int, room: int) -> tuple[str, int]:
+def _note(turns: dict[int, Sequence[types.Content]], more: int, room: int) -> tuple[str, int]:
     """Stands in for these turns and `more` before them: their count, and excerpts of as many as it also returns."""
     header = f"Earlier turns of this conversation, left out here: {len(turns) + more}."
     lines: list[str] = []
-    for turn in reversed(turns):
+    for place, turn in reversed(turns.items()):
         tools = (call.name or "" for call in _calls(turn))
-        longer = [as_data(f"user: {excerpt(content_text(turn[0]), tools)}"), *lines]
+        longer = [as_data(f"message {place}, user: {excerpt(content_text(turn[0]), tools)}"), *lines]
         if len(section(_NOTE_TAG, "\n".join([header, *longer]))) > room:
             break
         lines = longer
@@ -209,20 +234,21 @@ def _calls(contents: Sequence[types.Content]) -> list[types.FunctionCall]:
     return [part.function_call for content in contents for part in content.parts or [] if part.function_call]
 
 
-def _shortened(content: types.Content, *, text_limit: int) -> types.Content:
-    parts = [_shortened_part(part, text_limit) for part in content.parts or []]
+def _shortened(content: types.Content, place: int, *, text_limit: int) -> types.Content:
+    parts = [_shortened_part(part, place, text_limit) for part in content.parts or []]
     unchanged = all(new is old for new, old in zip(parts, content.parts or [], strict=True))
     return content if unchanged else content.model_copy(update={"parts": parts})
 
 
-def _shortened_part(part: types.Part, text_limit: int) -> types.Part:
+def _shortened_part(part: types.Part, place: int, text_limit: int) -> types.Part:
     if part.thought_signature:  # The provider checks it against the part.
         return part
     if part.text and len(part.text) > text_limit:
-        return part.model_copy(update={"text": shorten(part.text, text_limit)})
+        notice = f"(Message {place} had {len(part.text):,} characters. Its middle is left out here: do not guess it.)"
+        return part.model_copy(update={"text": f"{shorten(part.text, text_limit)}\n{notice}"})
     limit = min(_TOOL_RESULT_CHARACTERS, text_limit)
     if (result := part.function_response) and len(text := _json(result.response)) > limit:
-        response = {"shortened_from_characters": len(text), "excerpt": shorten(text, limit // 2)}
+        response = {"message": place, "shortened_from_characters": len(text), "excerpt": shorten(text, limit // 2)}
         return part.model_copy(update={"function_response": result.model_copy(update={"response": response})})
     return part
 
@@ -232,17 +258,26 @@ def _size(content: types.Content) -> int:
 
 
 def _part_size(part: types.Part) -> int:
+    files = len(part.function_response.parts or []) if part.function_response else _is_file(part)
+    return len(_spelled(part)) + _BINARY_PART_CHARACTERS * files
+
+
+def _is_file(part: types.Part) -> bool:
+    return bool(part.inline_data or part.file_data)
+
+
+def _spelled(part: types.Part) -> str:
     if part.text is not None:
-        return len(part.text)
-    if part.inline_data or part.file_data:
-        return _BINARY_PART_CHARACTERS
+        return part.text
     if call := part.function_call:
-        return len(_json([call.name, call.args]))
+        return _json([call.name, call.args])
     if result := part.function_response:
-        return len(_json([result.name, result.response])) + _BINARY_PART_CHARACTERS * len(result.parts or [])
-    return len(_json(part.model_dump(exclude_none=True, exclude={"thought_signature"})))
+        return _json([result.name, result.response])
+    return "(a file)" if _is_file(part) else _json(part.model_dump(exclude_none=True, exclude={"thought_signature"}))
 
 
 def _json(value: object) -> str:
-    # A tool may return anything.
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str, skipkeys=True)
+    try:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str, skipkeys=True)
+    except (ValueError, RecursionError):  # A tool may return anything.
+        return _json(as_json(value, lenient=True))

@@ -63,7 +63,7 @@ class MemoryConfig:
     max_context_tokens: PositiveInt = MAX_CONTEXT_TOKENS
     """The budget of the injected block."""
     max_history_tokens: PositiveInt = DEFAULT_HISTORY_TOKENS
-    """The budget of the conversation."""
+    """The budget of the conversation. The latest three exchanges may exceed it."""
     recall_timeout: PositiveFloat | None = 30.0
     """Seconds after which a search counts as an outage."""
     save_timeout: NonNegativeFloat | None = 10.0

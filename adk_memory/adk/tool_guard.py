@@ -7,12 +7,13 @@ from google.adk.tools.agent_tool import AgentTool
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 
+from adk_memory._util.json_data import as_json
 from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.tools import is_memory_tool
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import BUILT_IN_ENTITIES
 from adk_memory.privacy.restoring import spellings
-from adk_memory.privacy.structured import as_json, labelled_leaves
+from adk_memory.privacy.structured import labelled_leaves
 from adk_memory.turns import content_text
 
 # These pass words on to a model or to the user, and act on none.

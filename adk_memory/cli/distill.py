@@ -18,7 +18,7 @@ from adk_memory.transfer.moving import entry_fields
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", required=True, help="a name such as gemini-2.5-flash, or python:MODULE:NAME")
+    parser.add_argument("--model", required=True, help="a Gemini or LiteLLM model, or python:MODULE:NAME")
     parser.add_argument("--all", action="store_true", help="every user in the store")
     options.add(parser, options.STORE, options.OWNER, options.WRITING, "--session --audit")
 

@@ -105,8 +105,7 @@ def _resolve(llm: BaseLlm | str) -> BaseLlm:
         return LLMRegistry.new_llm(llm)
     except ValueError:
         raise ConfigurationError(
-            f"ADK knows no model {llm!r}. Write a name such as gemini-2.5-flash or openai/gpt-4o-mini, "
-            "or pass a LiteLlm."
+            f"ADK knows no model {llm!r}. Pass Agent.DEFAULT_MODEL, a name as in PROVIDER/MODEL, or a LiteLlm."
         ) from None
 
 

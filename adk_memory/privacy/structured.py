@@ -1,25 +1,17 @@
 """Walking metadata, tool payloads and state, so that keys, strings and numbers are all redacted."""
 
-import base64
 import dataclasses
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from functools import partial
 from types import EllipsisType
 from typing import Any, TypeAlias
 
-from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
-
-from adk_memory.config import MAX_DEPTH
-from adk_memory.errors import InvalidInputError
+from adk_memory._util.json_data import DEEPEST, as_json, too_deep
 from adk_memory.privacy.detect.fields import is_telling, key_words, kind_of_key
 
 Rewrite = Callable[[Sequence[str], Sequence[str | None]], Sequence[str]]
 
-BINARY = "[BINARY]"
-_ENVELOPE_DEPTH = 8  # The levels of an event or a message above the caller's own data.
 # In {"type": "mrn", "value": "4471"}, the label is a neighbour of the value.
 _NAMING_KEYS = ("name", "key", "type", "system", "label", "field")
 # These describe an identifier without being part of it: {"address": {"use": "home", "country": "US"}}.
@@ -85,8 +77,8 @@ def _outline(value: Any, label: str | None, leaves: list[_Leaf], depth: int, col
     if isinstance(value, str | int | float):
         leaves.append(_Leaf(value, _text(value), label))
         return leaves[-1]
-    if depth >= MAX_DEPTH:
-        raise _too_deep()
+    if depth > DEEPEST:
+        raise too_deep()
     if isinstance(value, list):
         if len(columns) == len(value) and value != columns and not any(isinstance(item, list) for item in value):
             return [_outline(item, column, leaves, depth + 1) for column, item in zip(columns, value, strict=True)]
@@ -147,33 +139,7 @@ def _label(key: str, outer: str | None, siblings: Mapping[Any, Any]) -> str:
     return outer if kind_of_key(outer) and key_words(key) not in _DESCRIBING_KEYS else key
 
 
-def as_json(value: Any, *, binary: bool = False, _depth: int = 0) -> Any:
-    """Any value as JSON data. Bytes become base64 if `binary`, and a tag if not. A model's signature always stays."""
-    if _depth > MAX_DEPTH + _ENVELOPE_DEPTH:
-        raise _too_deep()
-    inner = partial(as_json, binary=binary, _depth=_depth + 1)
-    if value is None or type(value) in (str, int, float, bool):
-        return value
-    if isinstance(value, bytes | bytearray | memoryview):
-        return base64.urlsafe_b64encode(value).decode() if binary else BINARY
-    if isinstance(value, BaseModel):
-        value = value.model_dump(exclude_none=True, warnings=False)
-    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
-        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if isinstance(value, Mapping):
-        return {str(key): inner(item, binary=binary or key == "thought_signature") for key, item in value.items()}
-    if isinstance(value, Sequence | Set) and not isinstance(value, str):
-        return [inner(item) for item in (sorted(value, key=str) if isinstance(value, Set) else value)]
-    return inner(value.tolist()) if hasattr(value, "tolist") else to_jsonable_python(value, serialize_unknown=True)
-
-
-def _too_deep() -> InvalidInputError:
-    return InvalidInputError(f"A value is nested more than {MAX_DEPTH} levels deep, or contains itself.")
-
-
 def _text(value: str | int | float) -> str:
-    if isinstance(value, int) and value.bit_length() > 10_000:
-        raise InvalidInputError("A number has too many digits to be written as JSON.")
     # JSON that has passed through protobuf has only floats.
     if isinstance(value, float) and value.is_integer():
         return str(int(value))

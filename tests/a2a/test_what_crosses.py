@@ -226,7 +226,7 @@ async def test_if_filtering_fails_nothing_is_sent_or_saved(serve, connect, monke
     if fault == "detector":
         monkeypatch.setattr(redaction, "detect_many", broken)
     too_deep = []
-    for _ in range(50):
+    for _ in range(160):
         too_deep = [too_deep]
     provider = broken if fault == "metadata" else None
     runner = make_runner(connect(peer, share_state=["case"], a2a_request_meta_provider=provider, audit=heard.append))

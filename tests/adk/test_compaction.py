@@ -12,7 +12,7 @@ from adk_memory import MemoryConfig, MemoryPlugin, compact_request
 from adk_memory.adk import compaction
 from adk_memory.testing.model import ScriptedModel, prompt_text, tool_call
 from evals.compaction import converse
-from tests.support.adk import make_event, make_runner, message, reply, say, stored_session, text_of
+from tests.support.adk import make_event, make_runner, message, reply, say, stored_session, text_of, tool_results
 
 BUDGET = 500
 FILLER = " the wound is healing well." * 6
@@ -92,8 +92,8 @@ async def test_calls_keep_their_results_and_the_session_is_untouched():
 async def test_a_huge_result_is_whole_when_fresh_and_short_later_and_costs_no_history():
     model = ScriptedModel(script=["ok", tool_call("chart", size=50_000)])
     runner = compacting(model, tools=[chart])
-    await chat(runner, 3)
-    assert results(model.requests[-2]) == [chart(50_000)]
+    await chat(runner, 5)
+    assert [results(request) for request in model.requests[2:-1]] == [[chart(50_000)]] * 3
     assert results(model.requests[-1])[0]["shortened_from_characters"] > 50_000
     assert len(model.last_prompt) < 4 * BUDGET
     assert f"note 0:{FILLER}" in model.last_prompt
@@ -111,18 +111,44 @@ async def test_a_huge_message_is_shortened_later_and_its_answer_kept():
     runner = compacting(model)
     await say(runner, "Referral:" + FILLER * 100)
     assert FILLER * 100 in model.last_prompt
-    await say(runner, "yes")
+    for question in ["yes", "when?"]:
+        await say(runner, question)
+        assert FILLER * 100 in model.last_prompt
+    await say(runner, "thanks")
+    assert "Message 0 had 16,209 characters" in model.last_prompt
+    assert not model.requests[-1].config.tools
     assert "Referral:" in model.last_prompt
     assert "Shall I book it?" in model.last_prompt
     assert len(model.last_prompt) < 4 * BUDGET
+
+
+async def test_what_was_shortened_or_dropped_can_be_read_again():
+    letter = "".join(f"Line {number}. " for number in range(400))
+    model = ScriptedModel(script=[tool_call("chart", size=3000)])
+    runner = compacting(model, tools=[chart])
+    await say(runner, letter)
+    assert list(model.requests[-1].tools_dict) == ["chart"]
+    await chat(runner)
+    assert "Line 200." not in model.last_prompt
+
+    async def read(**arguments):
+        model.script = [tool_call("read_earlier_message", **arguments)]
+        return tool_results(await say(runner, "Look again."))[0]
+
+    pages = [await read(message=0)]
+    while "next_offset" in pages[-1]:
+        pages.append(await read(message=0, offset=pages[-1]["next_offset"]))
+    assert "".join(page["text"] for page in pages) == letter
+    assert "xxx" in (await read(message=2))["text"]
+    assert "error" in await read(message=-1)
 
 
 async def test_a_signed_part_is_sent_back_verbatim():
     signed = types.Part(text="y" * 1000, thought_signature=b"signature")
     model = ScriptedModel(script=[[signed, tool_call("chart", size=9000)]])
     runner = compacting(model, tools=[chart])
-    await say(runner, "read")
-    await say(runner, "and?")
+    for text in ["read", "and?", "so?", "well?"]:
+        await say(runner, text)
     assert "excerpt" in results(model.requests[-1])[0]
     assert signed in parts(model.requests[-1])
 

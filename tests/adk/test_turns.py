@@ -1,6 +1,7 @@
 """What is remembered when turns overlap, are taken back, are blocked or are cut short."""
 
 import asyncio
+import functools
 import time
 
 import pytest
@@ -13,7 +14,7 @@ from google.adk.sessions import InMemorySessionService
 
 from adk_memory import MemoryConfig, MemoryPlugin, RedactingSessionService, save_session_to_memory
 from adk_memory.longterm import erasure
-from adk_memory.testing.model import ScriptedModel
+from adk_memory.testing.model import ScriptedModel, tool_call
 from tests.support.adk import (
     injected,
     make_event,
@@ -216,3 +217,25 @@ async def test_a_slow_save_goes_on_after_the_turn_and_close_waits_for_it(open_re
     asyncio.get_running_loop().call_later(0.05, go_on.set)
     await runner.close()
     assert await remembered(service) == [LATEX, "ok"]
+
+
+def nested(depth):
+    return functools.reduce(lambda inner, _: {"a": inner}, range(depth), {"phone": "937-555-0142"})
+
+
+@pytest.mark.parametrize("config", [{"remember_tools": ["lookup"]}, {"shield": True}], ids=str)
+async def test_no_tool_result_spoils_a_conversation(service, config):
+    odd = [nested(40), nested(190), {"half \ud83d": "\ud83d"}, {"n": 7**9000, "f": float("nan"), "b": b"\xff"}]
+
+    def lookup() -> dict:
+        return odd.pop()
+
+    model = ScriptedModel(script=[*[tool_call("lookup")] * len(odd), "Found."])
+    agent = Agent(name="nurse", model=model, tools=[lookup])
+    runner = make_runner(agent, memory=service, plugins=[MemoryPlugin(MemoryConfig(**config))])
+    await say(runner, "Look it up.")
+    await say(runner, LATEX)
+    held = await remembered(service)
+    assert LATEX in held
+    assert len(held) == (4 if "shield" in config else 8)
+    assert "555-0142" not in (str(model.requests[-1].contents) if "shield" in config else str(held))

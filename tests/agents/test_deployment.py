@@ -25,6 +25,7 @@ from adk_memory import (
     load_memory,
     save_memory,
 )
+from adk_memory.errors import ConfigurationError
 from adk_memory.testing.model import ScriptedModel, prompt_text, tool_call
 from tests.support.adk import make_runner, say
 from tests.support.vectors import INTAKE, PLANTED, on_disk
@@ -109,12 +110,16 @@ async def test_the_stock_memory_bank_of_agent_engine_is_sent_no_identifier(caplo
     assert caplog.text.count("ADK's own Memory Bank service") == 1
 
 
-def test_the_default_file_is_warned_of_on_cloud_run(caplog):
-    os.environ["K_SERVICE"] = "clinic"
-    create_memory_service("sqlite:///mounted.db")
-    assert caplog.text == ""
-    create_memory_service()
-    assert "lost with its instance" in caplog.text
+@pytest.mark.parametrize("variable", ["K_SERVICE", "CLOUD_RUN_JOB"])
+def test_cloud_run_is_refused_the_default_file_and_a_generated_key(tmp_path, variable):
+    os.environ[variable] = "clinic"
+    with pytest.raises(ConfigurationError, match="ADK_MEMORY_URI"):
+        create_memory_service()
+    key = os.environ.pop("ADK_MEMORY_KEY")
+    with pytest.raises(ConfigurationError, match="ADK_MEMORY_KEY"):
+        create_memory_service("sqlite:///mounted.db")
+    assert not list(tmp_path.iterdir())
+    create_memory_service("sqlite:///mounted.db", key=key)
 
 
 @pytest.mark.parametrize("name", ["assistant", "clinical"])

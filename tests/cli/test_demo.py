@@ -3,6 +3,7 @@ import re
 import tempfile
 
 import pytest
+from google.adk import Agent
 
 from adk_memory.cli import main, status
 from adk_memory.privacy import redaction
@@ -63,7 +64,7 @@ def test_the_tour_shows_all_four_layers(demo):
     tokens_said, tokens_sent = (
         int(re.search(r"([\d,]+) tokens", text)[1].replace(",", "")) for text in columns(out, 3)
     )
-    assert 0 < tokens_sent <= 8000 < tokens_said
+    assert 0 < tokens_sent <= 64_000 < tokens_said
 
     _, received, reply = columns(out, 4)
     assert "warfarin" in received
@@ -111,7 +112,7 @@ def test_a_real_model_answers_from_what_was_recalled(demo):
         return "[red]Avoid it.\x1b" if "<memories>" in str(body) else "Thanks."
 
     with gemini_server(answer) as environment:
-        code, out, _ = demo("--model", "gemini-2.5-flash", **environment)
+        code, out, _ = demo("--model", Agent.DEFAULT_MODEL, **environment)
     assert code == status.DONE
     assert "No language model" not in out
     assert r"Penicillin gives me hives. A [red]Avoid it.\x1b" in columns(out, 1)[2]
@@ -119,13 +120,13 @@ def test_a_real_model_answers_from_what_was_recalled(demo):
 
 def test_a_model_that_refuses_is_named(demo):
     with gemini_server(lambda _: 400) as environment:
-        code, _, err = demo("--model", "gemini-2.5-flash", **environment)
+        code, _, err = demo("--model", **environment)
     assert code == status.FAILED
-    assert "gemini-2.5-flash did not answer" in err
+    assert f"{Agent.DEFAULT_MODEL} did not answer" in err
     assert "Traceback" not in err
 
 
 def test_gemini_without_a_key_says_what_to_set(demo):
-    code, _, err = demo("--model", "gemini-2.5-flash")
+    code, _, err = demo("--model", Agent.DEFAULT_MODEL)
     assert code == status.MISTAKE
     assert "GOOGLE_API_KEY" in err

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
-from adk_memory.config import MAX_DEPTH
+from adk_memory._util.json_data import DEEPEST
 from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.privacy.structured import is_secret_key, rewrite_value
@@ -104,7 +104,7 @@ def test_nothing_passes_for_not_being_json(value, expected):
 
 def test_depth_is_limited():
     value = 1
-    for _ in range(MAX_DEPTH):
+    for _ in range(DEEPEST):
         value = [value]
     assert redacted(value) == value
     cycle = []

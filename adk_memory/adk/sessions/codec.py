@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from google.adk.events import Event
 
+from adk_memory._util.json_data import as_json
 from adk_memory.adk.sessions.fields import EVENT, remove_files
 from adk_memory.adk.sessions.vault import Depositor, Receipt, Vault
 from adk_memory.entries import user_namespace
@@ -19,7 +20,7 @@ from adk_memory.errors import InvalidInputError
 from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
-from adk_memory.privacy.structured import apply_shape, as_json, redact_state_entries, rewrite_value
+from adk_memory.privacy.structured import apply_shape, redact_state_entries, rewrite_value
 from adk_memory.state import Scope, scope_of
 
 RECEIPT = "_adk_memory"
@@ -75,10 +76,10 @@ class SessionCodec:
         dumped = event.model_dump(exclude_none=True, exclude={"actions": {"state_delta"}}, warnings=False)
         dumped["actions"]["state_delta"] = delta
         dumped.get("custom_metadata", {}).pop(RECEIPT, None)
-        real = as_json(dumped, binary=True)
+        real = as_json(dumped, binary=True, lenient=True)
         if not self._allow_binary:
             remove_files(dumped)
-        storable = as_json(dumped, binary=self._allow_binary)
+        storable = as_json(dumped, binary=self._allow_binary, lenient=True)
 
         stored = apply_shape(storable, EVENT, lambda values: list(self.redaction.value(values, leads).value))
         stored["actions"]["state_delta"] = self.redact_state(delta, stored_state)

@@ -9,8 +9,8 @@ from google.adk.events import Event
 from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
+from adk_memory._util.json_data import as_json
 from adk_memory.context.assembly import PLACEHOLDER_ADVICE
-from adk_memory.privacy.structured import as_json
 from adk_memory.privacy.veil import Veil
 
 AS_WRITTEN = "adk_memory_as_written"
@@ -97,7 +97,7 @@ class Shielding:
         """The outer keys of a call or a result are the tool's own, unless they are not spelled as code is."""
         shown = {}
         for key, value in (data or {}).items():
-            [(veiled_key, veiled)] = self._veil.value({key: as_json(value)}).items()
+            [(veiled_key, veiled)] = self._veil.value({key: as_json(value, lenient=True)}).items()
             shown[key if str(key).isidentifier() and str(key)[0].islower() else veiled_key] = veiled
         return data and shown
 

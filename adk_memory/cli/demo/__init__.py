@@ -10,7 +10,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="NAME",
-        help="a Gemini or LiteLLM model to answer, such as gemini-2.5-flash or ollama_chat/llama3.2 "
+        nargs="?",
+        const="",
+        help="a Gemini or LiteLLM model to answer, such as ollama_chat/llama3.2; with no name, ADK's default model "
         "(default: a stand-in that only repeats what memory gave it)",
     )
     parser.add_argument("--chat", action="store_true", help="type the conversation yourself")

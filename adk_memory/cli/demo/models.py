@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import AsyncGenerator, Callable
 
+from google.adk import Agent
 from google.adk.models import BaseLlm, Gemini
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
@@ -13,7 +14,7 @@ from google.genai import types
 from adk_memory.errors import ConfigurationError
 from adk_memory.turns import content_text
 
-STAND_IN_NOTICE = "No language model is running: a stand-in repeats what memory gave it. Try --model NAME, or --chat."
+STAND_IN_NOTICE = "No language model is running: a stand-in repeats what memory gave it. Try --model, or --chat."
 
 _GEMINI_SETTINGS = ("GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_CLOUD_PROJECT")
 _QUESTION = re.compile(r"\?\s*$|^(what|which|who|where|how|am i|do i|did i|tell me|remind me)\b", re.IGNORECASE)
@@ -36,8 +37,7 @@ class StandIn(BaseLlm):
 def choose_model(name: str | None) -> BaseLlm:
     if name is None:
         return StandIn(answer=_repeat_memory)
-    if not name.strip():
-        raise ConfigurationError("--model needs a name, such as gemini-2.5-flash.")
+    name = name.strip() or Agent.DEFAULT_MODEL
     if name.startswith("gemini-"):
         if not any(map(os.environ.get, _GEMINI_SETTINGS)):
             raise ConfigurationError("Gemini needs a key. Set GOOGLE_API_KEY, or leave out --model.")

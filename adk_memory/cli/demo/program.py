@@ -16,9 +16,10 @@ def run_demo(model_name: str | None, *, chat: bool, screen: Screen | None = None
     screen = screen or Screen()
     with warnings.catch_warnings(), TemporaryDirectory(prefix="adk-memory-demo-") as folder, asyncio.Runner() as loop:
         warnings.filterwarnings("ignore", message=r"\[EXPERIMENTAL\]")  # ADK says so of its A2A support, many times.
-        clinic = Clinic(Path(folder), choose_model(model_name))
+        clinic = Clinic(Path(folder), model := choose_model(model_name))
         screen.title("adk-memory: an agent that remembers, with identifiers removed before they are stored or sent")
-        screen.remark(f"{model_name} answers, and sees the live conversation." if model_name else STAND_IN_NOTICE)
+        is_real = model_name is not None
+        screen.remark(f"{model.model} answers, and sees the live conversation." if is_real else STAND_IN_NOTICE)
         try:
             return chat_with(clinic, screen, loop) if chat else loop.run(tour(clinic, screen))
         finally:

@@ -21,7 +21,7 @@ SCRIPT = [
     (f"Call me on {PHONE}, but only in the morning. I work late shifts.", "When is a good time to phone me?"),
 ]
 REFILL = f"Please refill this for {NAME}, and text {PHONE}."
-DIARY_TURNS = 200
+DIARY_TURNS = 1000
 
 
 async def tour(clinic: Clinic, screen: Screen) -> int:
@@ -94,7 +94,7 @@ def _session(clinic: Clinic, screen: Screen, prompt: str) -> None:
 
 
 async def _working_memory(screen: Screen) -> None:
-    screen.heading(f"Working memory (layer 1): the request at turn {DIARY_TURNS} of a diary")
+    screen.heading(f"Working memory (layer 1): the request at turn {DIARY_TURNS:,} of a diary")
     result = await compact_a_diary(DIARY_TURNS)
     screen.columns(
         ["What was said", "What the model was sent"],
