@@ -217,7 +217,7 @@ def _pending_calls(events: Sequence[Event]) -> list[types.FunctionCall]:
     return pending + [calls[id] for id in guarded if id and id in calls]
 
 
-def _note(turns: dict[int, Sequence[types.Content]], more: int, room: int) -> tuple[str, int]:
+def _note(turns: dict[int, list[types.Content]], more: int, room: int) -> tuple[str, int]:
     """Stands in for these turns and `more` before them: their count, and excerpts of as many as it also returns."""
     header = f"Earlier turns of this conversation, left out here: {len(turns) + more}."
     lines: list[str] = []
