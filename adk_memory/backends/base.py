@@ -138,6 +138,9 @@ class BackEnd(ABC):
         """Empties a namespace, or one conversation, in which a scan has found those entries."""
         await self.remove(found)
 
+    async def scrub(self) -> None:  # noqa: B027 - few can
+        """Takes the bytes of what was removed or replaced off the disk."""
+
     def is_option(self, key: str, value: object) -> bool:
         """Whether this item of custom metadata steers the back end, and so must reach it as it is."""
         return False

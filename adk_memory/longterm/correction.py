@@ -33,16 +33,17 @@ async def correct(keeper: Keeper, namespace: str, id: str, text: str) -> StoredE
 
     async def take_back(new: StoredEntry) -> None:
         """Only once the new words are ready, as redaction or embedding may fail."""
-        await keeper.notes.write(namespace, {("corrected", namespace, old.id): Note(time.time())})
+        notes = {**erasure.begun(namespace), ("corrected", namespace, old.id): Note(time.time())}
+        await keeper.notes.write(namespace, notes)
         await erasure.erase_dependents(keeper, namespace, [old], spared=words_of(new.entry.content))
         if isinstance(keeper.back_end, VectorBackEnd):
             await keeper.back_end.notes.remove([distilled(namespace, old.id, old.entry.created_at.timestamp())])
 
     try:
         written = await write(keeper, [await _draft(keeper, old, text)], namespace, before_commit=take_back)
-        await keeper.back_end.remove([])  # Where the store can, it drops the old bytes now.
     finally:
         await erasure.note_removal(keeper, namespace)
+    await keeper.back_end.scrub()
     if not written:
         raise InvalidInputError("The memory was erased while it was being corrected.")
     return written[0]

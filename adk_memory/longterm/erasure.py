@@ -19,6 +19,7 @@ from adk_memory.backends.keywords import digest
 from adk_memory.backends.notes import Note, NoteKey, TurnPlace
 from adk_memory.backends.vector.back_end import VectorBackEnd
 from adk_memory.backends.vector.catalog import Catalog
+from adk_memory.backends.vector.journal import LONGEST_CHANGE_SECONDS
 from adk_memory.backends.vector.records import bookkeeping_namespace, is_bookkeeping, split_chunks
 from adk_memory.entries import MemoryEntry, MemoryKind
 from adk_memory.errors import InvalidInputError
@@ -33,6 +34,8 @@ ReadNotes = Callable[[str, Collection[NoteKey]], Awaitable[Mapping[NoteKey, Note
 
 ALL_OF_IT = "all"
 """In place of a checksum, on the tombstone of a whole namespace."""
+_BEGUN = "begun"
+"""In place of a checksum, on the note of a removal that has yet to end."""
 CLOCK_SKEW = 300.0
 """By how many seconds two machines' clocks may differ."""
 GRACE_SECONDS = 30 * 86_400
@@ -117,7 +120,14 @@ def report_close_calls(tombstones: Mapping[NoteKey, Note], namespace: str, write
 async def last_removal(keeper: Keeper, namespace: str) -> float:
     """When something was last removed, by any process, or 0. What was read before then may be gone."""
     found = await keeper.notes.read(namespace, [("anything", namespace)])
-    return max((each.at for each in found.values()), default=0.0)
+    at, state = found.get(("anything", namespace), Note(0.0))
+    now = time.time()
+    return max(at, now) if state == _BEGUN and now < at + LONGEST_CHANGE_SECONDS else at
+
+
+def begun(namespace: str) -> dict[NoteKey, Note]:
+    """To be written before a removal, whose process may die before it can say that it is over."""
+    return {("anything", namespace): Note(time.time(), _BEGUN)}
 
 
 def checksum(stored: StoredEntry) -> str:
@@ -130,15 +140,15 @@ async def erase_ids(keeper: Keeper, ids: Sequence[str], namespace: str | None = 
     by_namespace = defaultdict(list)
     for each in await keeper.back_end.get(possible_ids(ids), namespace, to_erase=True):
         by_namespace[each.entry.namespace].append(each)
-    if not by_namespace:
-        await keeper.back_end.remove([])  # This may be the retry of an erasure whose bytes had to wait.
-    return sum([await erase_entries(keeper, *each, copies=copies) for each in by_namespace.items()])
+    count = sum([await _erase(keeper, *each, for_good=True, copies=copies) for each in by_namespace.items()])
+    await finish(keeper, None if by_namespace else namespace)
+    return count
 
 
 async def erase_named(keeper: Keeper, namespace: str, id: str) -> int:
     if found := await find_named(keeper, namespace, id):
         return await erase_entries(keeper, namespace, found)
-    await keeper.back_end.remove([])
+    await finish(keeper, namespace)
     return 0
 
 
@@ -154,13 +164,30 @@ async def erase_entries(
     keeper: Keeper, namespace: str, entries: Sequence[StoredEntry], *, for_good: bool = True, copies: bool = True
 ) -> int:
     """Unless it is for good, they may be saved again, and their copies stay. The count leaves copies out."""
+    count = await _erase(keeper, namespace, entries, for_good=for_good, copies=copies and for_good)
     if for_good:
-        await _leave_tombstones(keeper, namespace, entries)
+        await keeper.back_end.scrub()
+    return count
+
+
+async def finish(keeper: Keeper, namespace: str | None) -> None:
+    """An erasure that finds nothing may be the retry of one that was cut short after its delete."""
+    if namespace is not None and await last_removal(keeper, namespace):
+        await note_removal(keeper, namespace)
+    await keeper.back_end.scrub()
+
+
+async def _erase(
+    keeper: Keeper, namespace: str, entries: Sequence[StoredEntry], *, for_good: bool, copies: bool
+) -> int:
+    if is_personal := any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in entries):
+        await keeper.notes.write(namespace, begun(namespace))
     try:
-        count = await erase_dependents(keeper, namespace, entries, copies=copies and for_good)
+        if for_good:
+            await _leave_tombstones(keeper, namespace, entries)
+        count = await erase_dependents(keeper, namespace, entries, copies=copies)
         await keeper.back_end.remove(entries)
     finally:
-        is_personal = any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in entries)
         await note_removal(keeper, namespace) if is_personal else keeper.drop_copies(namespace)
     keeper.report("erase", entries)
     return count + len(entries)
@@ -171,7 +198,7 @@ async def erase_all(keeper: Keeper, namespace: str, session_id: str | None) -> i
     keeper.require("forget_user" if session_id is None else "forget_session")
     target = ("namespace", namespace) if session_id is None else ("session", namespace, session_id)
     began = Note(time.time(), ALL_OF_IT if session_id is None else None)
-    await keeper.notes.write(namespace, {target: began})
+    await keeper.notes.write(namespace, {target: began} | begun(namespace))
     found = await keeper.held(namespace, session_id)
     if keeper.back_end.entries_a_write is None:  # Elsewhere each would cost a request.
         await _leave_tombstones(keeper, namespace, [each for each in found if session_id or each.turn], began.at)
@@ -183,6 +210,7 @@ async def erase_all(keeper: Keeper, namespace: str, session_id: str | None) -> i
     if session_id is None:
         keeper.known_values.pop(namespace)
     keeper.report("erase", found, namespace)
+    await keeper.back_end.scrub()
     return count + len(found)
 
 

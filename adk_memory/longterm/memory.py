@@ -145,7 +145,7 @@ class RedactingMemory(Reopenable, Keeper, Memory):
         elif going:
             await erasure.erase_entries(self, namespace, going, copies=False)
         else:
-            await self.back_end.remove([])
+            await erasure.finish(self, namespace)
         return [each.entry for each in going]
 
     async def delete(self, id: str) -> bool:

@@ -48,7 +48,7 @@ async def rotate(keeper: Keeper, back_end: VectorBackEnd, advance: Callable[[int
             keeper.report("rotate", rewritten := await _rewrite(back_end, key, namespace, batch))
             count += len(rewritten)
             advance(len(batch))
-    await back_end.remove([])  # Where the store can, it drops the old bytes now.
+    await back_end.scrub()
     await catalog.note_rotation(key, is_under_way=False)
     return count
 

@@ -106,6 +106,7 @@ async def commit(
     gone = await erased()
     if overtaken := [each for each in written if each.id in gone]:
         await keeper.back_end.remove(overtaken)
+        await keeper.back_end.scrub()
     if refusals:
         raise type(refusals[0])(f"{len(wanted) - len(written)} of {len(wanted)} memories were not saved. {refusals[0]}")
     return [each for each in written if each.id in new and each.id not in gone]

@@ -104,6 +104,12 @@ class SupportsTouch(Protocol):
         """Sets `retrieved_at` on the records that exist. It changes nothing else, and never creates one."""
 
 
+@runtime_checkable
+class SupportsScrubbing(Protocol):
+    async def scrub(self) -> None:
+        """Takes the bytes of deleted and replaced records off the disk, or raises. Each erasure ends with it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Changes:
     generation: int

@@ -20,7 +20,7 @@ from adk_memory._util.batching import batches
 from adk_memory.errors import MissingExtraError
 from adk_memory.settings import setting
 from adk_memory.stores.base import Hit, Record
-from adk_memory.stores.driver import DriverStore, Page
+from adk_memory.stores.driver import DriverStore
 from adk_memory.stores.rows import Row, Where, digest, to_record
 from adk_memory.stores.vectors import nearest
 
@@ -169,13 +169,7 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
             )
         ]
 
-    async def _page(self, client: ClientAPI, where: Where, cursor: list[str] | None) -> Page:
-        # Chroma pages by offset, which skips records if the caller deletes as it goes. So all keys are listed first.
-        keys = await self._keys(where) if cursor is None else cursor
-        records = await self._fetch(client, keys[: self._keys_per_request]) if keys else []
-        return records, keys[self._keys_per_request :] or None
-
-    async def _keys(self, where: Where) -> list[str]:
+    async def _keys(self, client: ClientAPI, where: Where) -> list[str]:
         size = _CLOUD_RESULTS if self._is_cloud else 20_000
         keys: list[str] = []
         while True:
@@ -191,7 +185,7 @@ class ChromaVectorStore(DriverStore[ClientAPI]):
         await asyncio.to_thread(self._handle.delete, list(keys))
 
     async def _clear(self, client: ClientAPI, scope: str) -> None:
-        for keys in batches(await self._keys(Where({"scope": scope})), self._keys_per_request):
+        for keys in batches(await self._keys(client, Where({"scope": scope})), self._keys_per_request):
             await self._delete(client, keys)
 
 

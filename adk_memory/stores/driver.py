@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -20,6 +21,7 @@ from adk_memory.stores.base import Hit, Record, Vector
 from adk_memory.stores.client_loop import ClientLoop
 from adk_memory.stores.failures import describe_failure
 from adk_memory.stores.rows import Row, Where, digest, to_row
+from adk_memory.stores.silence import Silence
 from adk_memory.stores.vectors import unit_rows
 
 Client = TypeVar("Client")
@@ -38,7 +40,7 @@ class DriverStore(Reopenable, ABC, Generic[Client]):
     """
 
     is_shared: bool = True
-    leaves_behind: ClassVar[str]
+    leaves_behind: str | None
     """What may stay on its disk after a delete, for a receipt."""
 
     _name: ClassVar[str]
@@ -75,6 +77,7 @@ class DriverStore(Reopenable, ABC, Generic[Client]):
         self._known_dimension: int | None = None
         self._closed = False
         self._loop = ClientLoop(self._open)
+        self._silence = Silence(lambda: self._send(self._read_dimension))
         self._configure()
 
     def __repr__(self) -> str:
@@ -138,6 +141,7 @@ class DriverStore(Reopenable, ABC, Generic[Client]):
 
     async def close(self) -> None:
         self._closed = True
+        self._silence.close()
         await self._translated(self._loop.close())
 
     # What each database provides. All but the first four run only once the collection exists.
@@ -166,9 +170,13 @@ class DriverStore(Reopenable, ABC, Generic[Client]):
     @abstractmethod
     async def _fetch(self, client: Client, keys: Sequence[str]) -> list[Record]: ...
 
-    @abstractmethod
     async def _page(self, client: Client, where: Where, cursor: Any) -> Page:
-        """May return records that `where` excludes."""
+        """May return records that `where` excludes. A database whose cursors do not outlast deletes gives `_keys`."""
+        keys, size = await self._keys(client, where) if cursor is None else cursor, self._keys_per_request
+        return await self._fetch(client, keys[:size]) if keys else [], keys[size:] or None
+
+    async def _keys(self, client: Client, where: Where) -> list[str]:
+        raise NotImplementedError
 
     @abstractmethod
     async def _touch(self, client: Client, keys: Sequence[str], at: float) -> None: ...
@@ -227,6 +235,10 @@ class DriverStore(Reopenable, ABC, Generic[Client]):
             yield client
 
     async def _request(self, operation: Callable[..., Awaitable[T]], *arguments: Any) -> T:
+        send = partial(self._send, operation, *arguments)
+        return await self._translated(self._silence.ask(send) if self.is_shared else send())
+
+    async def _send(self, operation: Callable[..., Awaitable[T]], *arguments: Any) -> T:
         async def work(client: Client) -> T:
             async with asyncio.timeout(self._timeout):
                 return await operation(client, *arguments)
@@ -234,9 +246,8 @@ class DriverStore(Reopenable, ABC, Generic[Client]):
         if self._closed:
             raise StoreError(f"The store on {self._label} is closed. Open a new one.")
         if self._given is not None and self._client_is_loop_bound:
-            # Its owner uses it on their own loop, so we must too.
-            return await self._translated(work(self._given))
-        return await self._translated(self._loop.run(work))
+            return await work(self._given)  # Its owner uses it on their own loop, so we must too.
+        return await self._loop.run(work)
 
     async def _translated(self, call: Awaitable[T]) -> T:
         def explain(error: Exception) -> StoreError:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import warnings
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from datetime import timedelta
@@ -11,11 +12,12 @@ from typing import Any
 import numpy as np
 from filelock import AsyncFileLock
 from numpy.typing import NDArray
+from tenacity import retry, retry_if_exception_message, stop_after_attempt
 
 from adk_memory.errors import ConfigurationError, MissingExtraError
 from adk_memory.settings import setting
 from adk_memory.stores.base import Hit, Record
-from adk_memory.stores.driver import DriverStore, Page
+from adk_memory.stores.driver import DriverStore
 from adk_memory.stores.failures import describe_failure
 from adk_memory.stores.rows import Row, Where, to_record
 
@@ -28,7 +30,6 @@ except ImportError as error:
 
 logger = logging.getLogger(__name__)
 
-_PAGE = 1000
 _COLUMNS = ["document", "retrieved_at", "vector"]
 # Every write adds a file that each read must open, until they are merged.
 _VERSIONS_PER_COMPACTION = 16
@@ -36,12 +37,15 @@ _VERSIONS_PER_COMPACTION = 16
 _ROWS_PER_FILE = 2048
 # Time for other processes to finish reading a version before its files go.
 _VERSION_LIFETIME = timedelta(minutes=10)
+# An erasure removes the files of old versions at once, and a read of one then starts again on the latest.
+_on_the_latest = retry(
+    retry=retry_if_exception_message(match="(?is).*not found"), stop=stop_after_attempt(4), reraise=True
+)
+warnings.filterwarnings("ignore", r"optimize\(cleanup_older_than=0", module=__name__)
 
 
 class LanceDBVectorStore(DriverStore[AsyncConnection]):
     """Takes `lancedb:///folder`, `lancedb://:key@database` (hosted), or a `lancedb.AsyncConnection`."""
-
-    leaves_behind = "LanceDB marks rows as deleted. They stay in its files until a compaction rewrites those."
 
     _name = "LanceDB"
     _options = ("region", "host_override")
@@ -68,6 +72,27 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
                     "Hosted LanceDB needs a key: set LANCEDB_API_KEY. For a folder, write lancedb:///relative/path."
                 )
         self.is_shared = "://" in self._location and not self._location.startswith(("file:", "memory:"))
+        self._is_folder = "://" not in self._location
+        self.leaves_behind = None if self._is_folder else "LanceDB keeps deleted rows in old versions of the table."
+
+    async def scrub(self) -> None:
+        if self._is_folder and await self._dimension() is not None:
+            await self._request(self._drop_old_versions)
+
+    async def _drop_old_versions(self, client: AsyncConnection) -> None:
+        async with self._alone():  # So a file that no version names is what a killed writer left.
+            await (await self._table(client)).optimize(
+                cleanup_older_than=timedelta(0),
+                delete_unverified=True,
+                compaction_options={"target_rows_per_fragment": _ROWS_PER_FILE, "materialize_deletions_threshold": 0},
+            )
+
+    @asynccontextmanager
+    async def _alone(self) -> AsyncIterator[None]:
+        """Writers that collide start over, and of two that create a table the later wins. So ours take turns."""
+        lock = AsyncFileLock(Path(self._location, "adk_memory.lock")) if self._is_folder else nullcontext()
+        async with self._writing, lock:
+            yield
 
     @asynccontextmanager
     async def _connect(self) -> AsyncIterator[AsyncConnection]:
@@ -80,8 +105,7 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
 
     @asynccontextmanager
     async def _table_to_change(self, client: AsyncConnection) -> AsyncIterator[AsyncTable]:
-        # Writers that collide start over, so ours take turns.
-        async with self._writing:
+        async with self._alone():
             table = await self._table(client)
             before = await table.version()
             yield table
@@ -95,6 +119,7 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
                 except (RuntimeError, OSError) as error:
                     logger.warning("LanceDB was written to, but not compacted this time: %s.", describe_failure(error))
 
+    @_on_the_latest
     async def _read_dimension(self, client: AsyncConnection) -> int | None:
         try:
             schema = await (await self._table(client)).schema()
@@ -107,10 +132,7 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
         return int(schema.field("vector").type.list_size)
 
     async def _create(self, client: AsyncConnection, dimension: int) -> None:
-        # Of two that create a table at the same moment, Lance lets the later overwrite the earlier.
-        folder = Path(self._location)
-        lock = AsyncFileLock(folder / "adk_memory.lock") if await asyncio.to_thread(folder.is_dir) else nullcontext()
-        async with self._writing, lock:
+        async with self._alone():
             try:
                 await client.create_table(self._collection, schema=_schema(dimension))
             except (ValueError, RuntimeError, OSError):
@@ -123,6 +145,7 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
         async with self._table_to_change(client) as table:
             await table.merge_insert("key").when_matched_update_all().when_not_matched_insert_all().execute(data)
 
+    @_on_the_latest
     async def _search(
         self, client: AsyncConnection, vector: NDArray[np.float32], where: Where, limit: int
     ) -> list[Hit]:
@@ -131,16 +154,15 @@ class LanceDBVectorStore(DriverStore[AsyncConnection]):
         found = await query.where(_condition(where)).select(columns).limit(limit).to_list()
         return [Hit(to_record(row["document"], row["retrieved_at"]), 1 - row["_distance"]) for row in found]
 
+    @_on_the_latest
     async def _fetch(self, client: AsyncConnection, keys: Sequence[str]) -> list[Record]:
         table = await self._table(client)
         return _records(await table.query().where(f"key IN ({_quoted(keys)})").select(_COLUMNS).to_arrow())
 
-    async def _page(self, client: AsyncConnection, where: Where, cursor: Any) -> Page:
-        if cursor is None:
-            query = (await self._table(client)).query().where(_condition(where)).select(_COLUMNS)
-            cursor = await query.to_batches(max_batch_length=_PAGE)
-        batch = await anext(cursor, None)
-        return ([], None) if batch is None else (_records(batch), cursor)
+    @_on_the_latest
+    async def _keys(self, client: AsyncConnection, where: Where) -> list[str]:
+        found = await (await self._table(client)).query().where(_condition(where)).select(["key"]).to_arrow()
+        return list(found["key"].to_pylist())
 
     async def _touch(self, client: AsyncConnection, keys: Sequence[str], at: float) -> None:
         async with self._table_to_change(client) as table:

@@ -3,9 +3,10 @@
 An HNSW index would filter after it searched, and so lose the records of a small user among those of large ones.
 """
 
+import asyncio
 import struct
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,7 +28,6 @@ except ImportError as error:
     raise MissingExtraError("PostgreSQL", "pgvector") from error
 
 T = TypeVar("T")
-Pool = AsyncConnectionPool[Any]
 Cursor = psycopg.AsyncCursor[tuple[Any, ...]]
 
 _LIBPQ_OPTIONS = [option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()]
@@ -63,6 +63,34 @@ ON CONFLICT (key) DO UPDATE SET
 """
 
 
+class _Connections:
+    """psycopg's pool connects in the background, so in an outage its callers wait, and never learn the cause."""
+
+    def __init__(self, settings: dict[str, Any], max_size: int) -> None:
+        self.max_size = max_size
+        self._settings = settings
+        self._room = asyncio.Semaphore(max_size)
+        self._idle: list[psycopg.AsyncConnection[Any]] = []
+
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[psycopg.AsyncConnection[Any]]:
+        async with self._room:
+            connection = self._idle.pop() if self._idle else await psycopg.AsyncConnection.connect(**self._settings)
+            try:
+                yield connection
+            finally:
+                self._idle.append(connection)
+                if connection.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:
+                    await self.aclose()  # What broke one has most likely broken all.
+
+    async def aclose(self) -> None:
+        while self._idle:
+            await self._idle.pop().close()
+
+
+Pool = AsyncConnectionPool[Any] | _Connections
+
+
 class PgVectorStore(DriverStore[Pool]):
     """Takes `postgresql://user:password@host/database`, or an open `psycopg_pool.AsyncConnectionPool`."""
 
@@ -95,19 +123,8 @@ class PgVectorStore(DriverStore[Pool]):
             "autocommit": True,
         }
 
-    @asynccontextmanager
-    async def _connect(self) -> AsyncIterator[Pool]:
-        # A pool reports any failure to connect as a timeout. One direct attempt tells the cause, and at once.
-        await (await psycopg.AsyncConnection.connect(**self._settings)).close()
-        async with AsyncConnectionPool(
-            kwargs=self._settings,
-            min_size=1,
-            max_size=self._pool_size,
-            timeout=min(self._timeout * 0.9, 15),
-            reconnect_timeout=2,  # Each request tries anew, so a long back-off would only delay recovery.
-            open=False,
-        ) as pool:
-            yield pool
+    def _connect(self) -> AbstractAsyncContextManager[Pool]:
+        return aclosing(_Connections(self._settings, self._pool_size))
 
     async def _read_dimension(self, client: Pool) -> int | None:
         found = await _run(

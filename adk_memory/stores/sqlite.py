@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+from tenacity import AsyncRetrying, retry_if_not_result, stop_after_delay, wait_exponential
+
 from adk_memory.errors import StoreError
 from adk_memory.stores import sqlite_file
 from adk_memory.stores.sqlite_tables import TableStore
@@ -64,7 +66,10 @@ class Connection:
 
 
 class SQLiteVectorStore(TableStore):
-    """Each write is one transaction, on disk when it returns. A delete removes the bytes as well as the rows."""
+    """Each write is one transaction, on disk when it returns. A delete removes the bytes as well as the rows.
+
+    Only a long reader can hold that up, and then `scrub` waits for it.
+    """
 
     def __init__(self, path: str | os.PathLike[str], *, lock_timeout: float = 30.0) -> None:
         self.path = Path(path).expanduser().absolute()
@@ -81,6 +86,20 @@ class SQLiteVectorStore(TableStore):
         await self._reader.close()
         await self._writer.close()
 
+    async def scrub(self) -> None:
+        # Between attempts neither the write lock nor the writer's thread is held, so others go on saving.
+        attempts = AsyncRetrying(
+            retry=retry_if_not_result(bool),
+            stop=stop_after_delay(self._lock_timeout),
+            wait=wait_exponential(0.02, 1),
+            retry_error_callback=lambda _: False,
+        )
+        if not await attempts(self._writer.run, sqlite_file.give_back_space):
+            raise StoreError(
+                f"The records are deleted, but a long-running reader keeps their bytes in {self.path} and its log. "
+                "Erase again when it has finished."
+            )
+
     async def _run(self, work: Callable[[sqlite3.Connection], T], *, write: bool = False) -> T:
         def atomically(db: sqlite3.Connection) -> T:
             with sqlite_file.transaction(db, write=write):
@@ -90,4 +109,4 @@ class SQLiteVectorStore(TableStore):
 
     async def _erase(self, work: Callable[[sqlite3.Connection], None]) -> None:
         await super()._erase(work)
-        await self._writer.run(lambda db: sqlite_file.empty_the_log(db, self.path, self._lock_timeout))
+        await self._writer.run(sqlite_file.give_back_space)

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
-from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
 
 from adk_memory.errors import ConfigurationError, StoreError
 
 APPLICATION_ID = int.from_bytes(b"ADKM")
 PAGE_SIZE = 1024
 _LEADING_ZEROS = 104
+_CHECKPOINT_MILLISECONDS = 50
 
 # MIGRATIONS[n] takes a file from version n to n + 1. A released entry never changes.
 MIGRATIONS: list[list[str]] = [
@@ -95,6 +95,7 @@ def prepare(path: Path, timeout: float) -> None:
     # SQLite does not wait its turn to switch to WAL, so processes that start together queue here.
     with FileLock(f"{path}.lock", timeout=timeout), closing(connect(path, timeout)) as db:
         db.execute(f"PRAGMA page_size = {PAGE_SIZE}")
+        db.execute("PRAGMA auto_vacuum = FULL")
         db.execute("PRAGMA journal_mode = WAL")
         with transaction(db, write=True):
             migrate(db, _version(db, path))
@@ -107,16 +108,17 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
     db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
-def empty_the_log(db: sqlite3.Connection, path: Path, timeout: float) -> None:
-    """Deleted pages outlive their deletion in the write-ahead log until it is cut to nothing."""
-    attempts = Retrying(
-        retry=retry_if_result(bool), stop=stop_after_delay(timeout), wait=wait_fixed(0.01), retry_error_callback=bool
-    )
-    if attempts(lambda: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]):
-        raise StoreError(
-            f"The records are deleted, but a long-running reader keeps their bytes in {path}-wal. "
-            "Erase again when it has finished."
-        )
+def give_back_space(db: sqlite3.Connection) -> bool:
+    """Deleted pages live on until the write-ahead log is cut to nothing. False if a reader prevents it."""
+    if db.execute("SELECT freelist_count > page_count / 2 FROM pragma_freelist_count, pragma_page_count").fetchone()[0]:
+        # A file of format version 1 shrinks by itself only after this, which copies less than was erased.
+        db.executescript("PRAGMA auto_vacuum = FULL; VACUUM")
+    [usual] = db.execute("PRAGMA busy_timeout").fetchone()
+    db.execute(f"PRAGMA busy_timeout = {_CHECKPOINT_MILLISECONDS}")  # It holds the write lock while it waits.
+    try:
+        return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def pack(fields: list[Any], vector: NDArray[np.float32]) -> bytes:

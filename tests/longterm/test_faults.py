@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from adk_memory import SQLiteVectorStore, VectorMemory, create_memory_service
+from adk_memory import MemoryKind, MemoryMetadata, SQLiteVectorStore, VectorMemory, create_memory_service
 from adk_memory.errors import ConfigurationError, EmbeddingError, StoreError
 from tests.support.adk import make_session, recall
 from tests.support.vectors import WordEmbedder, found, on_disk
@@ -129,6 +129,25 @@ async def test_an_erasure_that_cannot_reach_the_log_says_so(tmp_path):
     await memory.clear("n")
     assert not any(b"green tea" in file.read_bytes() for file in tmp_path.glob("memory.db*"))
     await memory.close()
+
+
+async def test_an_erasure_that_waits_for_a_reader_has_deleted_all_and_holds_up_nobody(tmp_path):
+    erasing, other = open_memory(tmp_path / "memory.db"), open_memory(tmp_path / "memory.db", lock_timeout=5)
+    said = await erasing.add("I carve scrimshaw.", namespace="n")
+    derived = MemoryMetadata(kind=MemoryKind.SEMANTIC, sources={said.id: said.created_at})
+    await erasing.add("Hobby: scrimshaw.", namespace="n", metadata=derived)
+    with closing(sqlite3.connect(tmp_path / "memory.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM records").fetchall()
+        erasure = asyncio.create_task(erasing.delete(said.id))
+        while await found(other, "scrimshaw") and not erasure.done():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        for memory in [erasing, other] * 3:
+            await memory.add("mint tea", namespace="someone else")
+        assert not erasure.done()
+    assert await erasure
+    assert on_disk(tmp_path, ["scrimshaw"]) == []
+    await asyncio.gather(erasing.close(), other.close())
 
 
 async def test_a_corrupt_database_is_an_error_and_not_an_empty_memory(tmp_path):

@@ -42,7 +42,7 @@ async def memory(request, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("memory", "says"),
-    [("memory", None), ("chroma", "Chroma"), ("lancedb", "LanceDB"), ("mem0", "disks"), ("bank", "disks")],
+    [("memory", None), ("chroma", "Chroma"), ("lancedb", None), ("mem0", "disks"), ("bank", "disks")],
     indirect=["memory"],
 )
 async def test_each_back_end_is_exported_and_erased_and_says_what_stays(memory, says):

@@ -11,13 +11,17 @@ from contextlib import AsyncExitStack, aclosing
 import pytest
 from filelock import FileLock
 
+from adk_memory import create_memory_service
 from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError
+from adk_memory.stores import silence
 from adk_memory.stores.address import Address
 from adk_memory.stores.client_loop import ClientLoop
 from adk_memory.stores.uri import open_store
 from adk_memory.testing.contract.base import EAST, contents, ids, ranked, record
 from adk_memory.testing.contract.records import full_record
 from tests.stores.loopback import JsonServer, Refusal
+from tests.support.adk import eventually, make_session, recall
+from tests.support.vectors import WordEmbedder, on_disk
 
 pytestmark = pytest.mark.filterwarnings("ignore:Api key is used with an insecure connection")
 
@@ -75,6 +79,42 @@ async def test_a_silent_server_times_out(name, unused_port, caplog):
     unused_port.listen()
     store = open_store(OVER_TCP[name].format(f"127.0.0.1:{unused_port.getsockname()[1]}", 0.2))
     assert "did not answer in time" in await failure_of(store.get(["a"]), caplog)
+    await store.close()
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(silence, "SILENT_SECONDS", 0)
+    monkeypatch.setattr(silence, "PATIENCE_SECONDS", 0.05)
+
+
+@pytest.mark.parametrize("name", OVER_TCP)
+async def test_only_the_first_request_waits_for_a_silent_server(name, unused_port, impatient, caplog):
+    unused_port.listen()
+    store = open_store(OVER_TCP[name].format(f"127.0.0.1:{unused_port.getsockname()[1]}", 60))
+    first = asyncio.create_task(store.get(["a"]))
+    await asyncio.sleep(0.01)
+    for call in [store.get(["a"]), store.upsert([record("a")])]:
+        assert "did not answer in time" in await failure_of(call, caplog)
+    assert not first.done()
+    first.cancel()
+    unused_port.close()
+    await store.close()
+
+
+async def test_a_silence_ends_with_the_first_answer_however_slow(new_uri, pinecone, impatient):
+    store = open_store(new_uri("pinecone"))
+    await store.upsert([record("a")])
+    with pinecone.lock:
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(store.get(["a"]), 0.01)
+        with pytest.raises(StoreError, match="did not answer in time"):
+            await store.get(["a"])
+    await eventually(lambda: not store._silence._probes)
+    with pinecone.lock:
+        slow = asyncio.create_task(store.get(["a"]))
+        await asyncio.sleep(0.1)
+    assert ids(await slow) == ["a"]
     await store.close()
 
 
@@ -262,3 +302,45 @@ async def test_lancedb_creates_its_table_only_when_no_other_writer_does(tmp_path
     assert ids(await store.get(["a", "b"])) == ["b"]
     await waiting.close()
     await store.close()
+
+
+@pytest.mark.filterwarnings("ignore:optimize")
+@pytest.mark.parametrize(
+    "erase",
+    [
+        lambda service: service.forget_user(app_name="app", user_id="u"),
+        lambda service: service.delete_memory(app_name="app", user_id="u", memory_id="e0"),
+        lambda service: service.update_memory(app_name="app", user_id="u", memory_id="e0", text="I whittle."),
+    ],
+)
+async def test_lancedb_keeps_no_version_or_file_with_what_was_erased(tmp_path, erase):
+    import lancedb
+
+    service = create_memory_service(f"lancedb:///{tmp_path}", embedder=WordEmbedder(), privacy="off")
+    await service.add_session_to_memory(make_session("I carve scrimshaw.", *(f"Day {n}." for n in range(20))))
+    await service.add_session_to_memory(make_session("I like knitting.", user="other"))
+    [data] = tmp_path.glob("*/data")
+    (data / "of-a-killed-writer.lance").write_text("scrimshaw")
+    await erase(service)
+    assert len(lancedb.connect(tmp_path).open_table("adk_memory").list_versions()) == 1
+    assert on_disk(tmp_path, ["scrimshaw", "knitting"]) == ["knitting"]
+    assert await recall(service, "knitting", user="other") == ["I like knitting."]
+    await service.close()
+
+
+@pytest.mark.filterwarnings("ignore:optimize")
+async def test_a_lancedb_read_whose_version_is_scrubbed_starts_again(tmp_path, monkeypatch):
+    reader, eraser = open_store(f"lancedb:///{tmp_path}"), open_store(f"lancedb:///{tmp_path}")
+    await eraser.upsert([record("a"), record("b")])
+    await reader.get(["a"])
+
+    async def overtaken(client):
+        monkeypatch.undo()
+        table = await reader._table(client)
+        await eraser.delete(["b"])
+        await eraser.scrub()
+        return table
+
+    monkeypatch.setattr(reader, "_table", overtaken)
+    assert ids(await reader.get(["a", "b"])) == ["a"]
+    await asyncio.gather(reader.close(), eraser.close())

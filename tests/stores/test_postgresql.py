@@ -205,8 +205,9 @@ async def test_a_crash_gives_errors_then_recovery_and_loses_nothing_acknowledged
         await until(lambda: len(acknowledged) > 50)
         await asyncio.gather(*(idle.get(["0"]) for _ in range(10)))
         await asyncio.to_thread(servers, "crash", server)
-        with pytest.raises(StoreError, match=r"at \w+://127.0.0.1.*(cannot be reached|did not answer)"):
-            await store.query(EAST, namespace="ann", limit=1)
+        for _ in range(3):  # Not by waiting for a timeout, not even once the dead connections are used up.
+            with pytest.raises(StoreError, match=r"at \w+://127.0.0.1.*cannot be reached"):
+                await store.query(EAST, namespace="ann", limit=1)
         await until(lambda: errors)
         before = len(acknowledged)
         await asyncio.to_thread(servers, "start", server)

@@ -30,7 +30,7 @@ from adk_memory.backends.vector.retention import Retention
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
 from adk_memory.settings import DEFAULT_EMBEDDER
-from adk_memory.stores.base import Record, SupportsKeywords, Vector
+from adk_memory.stores.base import Record, SupportsKeywords, SupportsScrubbing, Vector
 
 _UNKNOWN_REMAINS = "The store does not say whether deleted bytes leave its disk."
 
@@ -105,8 +105,10 @@ class VectorBackEnd(BackEnd):
     async def remove(self, entries: Sequence[StoredEntry]) -> None:
         for namespace, ids in _by_namespace(entries).items():
             await self._delete(namespace, ids)
-        if not entries:
-            await self.catalog.store.delete([])
+
+    async def scrub(self) -> None:
+        if isinstance(self.catalog.store, SupportsScrubbing):
+            await self.catalog.store.scrub()
 
     async def clear(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
         if session_id is not None:  # Chunks too whose head was never written.

@@ -14,6 +14,8 @@ from adk_memory.backends.vector.catalog import Catalog
 from adk_memory.stores.base import Record
 
 KEPT_ENTRIES = 64
+LONGEST_CHANGE_SECONDS = 600
+"""After that, a change that was announced and never closed is taken to be over."""
 _MOST_IDS = 500  # More would not fit in some stores' metadata. Readers then start afresh.
 _SETTLING_SECONDS = 30  # Some stores show a record only after its entry.
 _TRUSTED_SECONDS = 3600  # A writer may have died between a removal and its entry.
