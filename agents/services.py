@@ -1,10 +1,8 @@
-"""ADK runs this file first, from the folder that is named on its command line."""
+"""ADK runs this file first, from the folder that is named on its command line.
 
-import os
+With it, the plugin covers sessions and files from the server's first request, and not from the agent's first message.
+"""
 
 from adk_memory import register_services
-
-# Without --session_service_uri, ADK would write conversations unredacted to .adk/session.db. Keep them in memory.
-os.environ.setdefault("ADK_DISABLE_LOCAL_STORAGE", "1")
 
 register_services()

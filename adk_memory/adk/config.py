@@ -32,6 +32,8 @@ class MemoryConfig:
     """Recall what bears on the user's message, and show it to the model. A function is asked before each call."""
     compact: bool = True
     """Fit a long conversation into `max_history_tokens`."""
+    cover_storage: bool = True
+    """Redact and encrypt what ADK writes to its session and artifact services, and keep text out of its telemetry."""
     knowledge: KnowledgeBase | None = None
     """What `search_knowledge_base` searches."""
     inject_knowledge: bool = True

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from google.adk.agents import BaseAgent
@@ -13,22 +14,25 @@ from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
-from google.adk.plugins.base_plugin import BasePlugin
+from google.adk.runners import Runner
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 
 from adk_memory._util.caching import Recent
 from adk_memory._util.failures import report_failure
+from adk_memory.adk.artifacts import load_linked_files
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS, compact
 from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.consent import PLUGIN_NAME, mark_off_the_record, note_if_refusal
 from adk_memory.adk.contents import drop_unbound_thinking
+from adk_memory.adk.cover import cover, session_cover
 from adk_memory.adk.injection import Recall
-from adk_memory.adk.internals import is_inside_agent_tool
+from adk_memory.adk.internals import RunnerPlugin, is_inside_agent_tool, keep_text_out_of_telemetry
 from adk_memory.adk.live import LiveRecall
+from adk_memory.adk.pending import PendingSaves
 from adk_memory.adk.shield.hooks import Shield, Veils
 from adk_memory.adk.source import MemorySource, source_for
-from adk_memory.adk.tool_guard import refusal
+from adk_memory.adk.tool_guard import ToolGuard
 from adk_memory.errors import ConfigurationError
 from adk_memory.facts.background import Distiller
 
@@ -36,7 +40,6 @@ logger = logging.getLogger(__name__)
 
 _OPEN_INVOCATIONS = 10_000
 _FIRST_LOOK_SECONDS = 5.0
-_MOST_LATE_SAVES = 200
 
 
 @dataclass
@@ -49,8 +52,11 @@ class _Run:
     stop_watching: Callable[[], object] = lambda: None
 
 
-class MemoryPlugin(BasePlugin):
-    """Saves, recalls and compacts for every agent of an app. A failure of memory never fails the user's turn."""
+class MemoryPlugin(RunnerPlugin):
+    """Saves, recalls and compacts for every agent of an app, and keeps ADK's own storage from holding raw text.
+
+    A failure of memory never fails the user's turn.
+    """
 
     def __init__(self, config: MemoryConfig | None = None) -> None:
         super().__init__(name=PLUGIN_NAME)
@@ -68,13 +74,17 @@ class MemoryPlugin(BasePlugin):
         self._knowledge = self.config.knowledge
         self._veils = Veils(config, self._memory_source)
         self._runs: Recent[str, _Run] = Recent(_OPEN_INVOCATIONS)
-        self._late_saves: set[asyncio.Task[None]] = set()
+        self._guard = ToolGuard(config, self._memory_source)
+        self._pending = PendingSaves()
         self._warned = False
 
     async def before_run_callback(self, *, invocation_context: InvocationContext) -> None:
         invocation, run = invocation_context, self._run(invocation_context)
         self._watch_for_cancellation(invocation, run)
+        self._memory_source.redact_for_other_callers(invocation)
         await self._look_at_memory(invocation, run)
+        if self.config.cover_storage and self._memory_source.mode_of(invocation) != "off":
+            keep_text_out_of_telemetry(invocation)
         await self._shield(invocation)
         if invocation.live_request_queue is not None:
             run.live = LiveRecall(run.recall, invocation, invocation.live_request_queue)
@@ -86,13 +96,16 @@ class MemoryPlugin(BasePlugin):
     async def before_model_callback(self, *, callback_context: CallbackContext, llm_request: LlmRequest) -> None:
         run = self._run(callback_context.get_invocation_context())
         if run.live:
-            await run.live.add_to_typed(callback_context, llm_request.contents[-1])
+            with self._guard.watching(callback_context, llm_request):
+                await run.live.add_to_typed(callback_context, llm_request.contents[-1])
             return
         if self.config.compact:
             compact(callback_context, llm_request, self.config.max_history_tokens)
         if shield := await self._shield(callback_context.get_invocation_context()):
             shield.go_last(callback_context, adk_memory_shield)
-        await run.recall.add_to(llm_request, callback_context, shield)
+        with self._guard.watching(callback_context, llm_request):
+            await run.recall.add_to(llm_request, callback_context, shield)
+        await load_linked_files(callback_context, llm_request)
         if shield is None:
             drop_unbound_thinking(llm_request)
 
@@ -103,7 +116,13 @@ class MemoryPlugin(BasePlugin):
     async def before_tool_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext
     ) -> dict[str, str] | None:
-        return refusal(self.config, tool, tool_args, tool_context)
+        run = self._runs.get(tool_context.invocation_id)
+        return self._guard.refusal(tool, tool_args, tool_context, run.shield.veil if run and run.shield else None)
+
+    async def after_tool_callback(
+        self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: dict[str, Any]
+    ) -> None:
+        self._guard.note_result(tool_context, tool, result)
 
     async def on_event_callback(self, *, invocation_context: InvocationContext, event: Event) -> None:
         """A live call is saved turn by turn, without holding up its audio."""
@@ -113,7 +132,7 @@ class MemoryPlugin(BasePlugin):
         if not await self._memory_source.consent.approve(invocation_context):
             mark_off_the_record(event)
         elif self.config.save:
-            self._in_background(self._memory_source.save(invocation_context, run.began_after))
+            self._pending.start(self._save_turns(invocation_context, run))
 
     async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
         await self._finish(invocation_context, was_cut_short=False)
@@ -122,18 +141,23 @@ class MemoryPlugin(BasePlugin):
         """What the user said still counts when the model fails."""
         await self._finish(invocation_context, was_cut_short=True)
 
-    async def close(self) -> None:
-        """Waits for the saves that are under way."""
-        await asyncio.sleep(0)  # A run that has just ended has yet to start its save.
-        loop = asyncio.get_running_loop()
-        if saves := [save for save in self._late_saves if save.get_loop() is loop]:
-            await asyncio.wait(saves)
+    def _join(self, runner: Runner) -> None:
+        if self.config.cover_storage:
+            cover(runner, self._memory_source.chosen_core(runner))
+
+    async def _check(self, runner: Runner) -> None:
+        if sessions := await session_cover(runner.session_service, runner.app_name):
+            sessions.check()
+
+    async def _settle(self) -> None:
+        await self._pending.settle()
         if self._distiller:
             self._distiller.close()
 
     async def _instruct(self, context: CallbackContext, request: LlmRequest) -> None:
         if live := self._run(context.get_invocation_context()).live:
-            await live.instruct(context, request)
+            with self._guard.watching(context, request):
+                await live.instruct(context, request)
 
     async def _look_at_memory(self, invocation: InvocationContext, run: _Run) -> None:
         if not (self.config.save or self.config.inject):
@@ -163,7 +187,7 @@ class MemoryPlugin(BasePlugin):
         def finish(task: asyncio.Task[Any]) -> None:
             # A caller may also take each event in a task of its own, and then the run goes on.
             if task.cancelled() or invocation.is_aborted:
-                self._in_background(self._finish(invocation, was_cut_short=True))
+                self._pending.start(self._finish(invocation, was_cut_short=True))
 
         if task := asyncio.current_task():
             task.add_done_callback(finish)
@@ -174,26 +198,24 @@ class MemoryPlugin(BasePlugin):
         self._runs.pop(invocation.invocation_id)
         run.stop_watching()
         if self.config.save:
-            # Tasks of their own, so that a caller who hangs up now does not cut them short.
-            noting = self._in_background(self._memory_source.note_if_unwanted(invocation, was_cut_short=was_cut_short))
-            is_crowded = len(self._late_saves) >= _MOST_LATE_SAVES  # Then turns wait, so that the queue cannot grow.
-            save = self._in_background(self._save(invocation, run, noting))
+            noting = self._pending.start(self._memory_source.note_if_unwanted(invocation, was_cut_short=was_cut_short))
+            is_crowded = self._pending.is_crowded  # Then turns wait, so that the queue cannot grow.
+            save = self._pending.start(self._save(invocation, run, noting))
             await asyncio.shield(noting)
             await asyncio.wait([save], timeout=None if is_crowded else self.config.save_timeout)
 
     async def _save(self, invocation: InvocationContext, run: _Run, noting: asyncio.Task[None]) -> None:
         await noting
-        await self._memory_source.save(invocation, run.began_after)
+        await self._save_turns(invocation, run)
         if self._distiller and not is_inside_agent_tool(invocation):
             try:
                 self._distiller.note_turn(*self._memory_source.vector_memory(invocation))
             except ConfigurationError as error:
                 report_failure("Distilling conversations", error)
 
-    def _in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        self._late_saves.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._late_saves.discard)
-        return task
+    async def _save_turns(self, invocation: InvocationContext, run: _Run) -> None:
+        save = partial(self._memory_source.save, invocation, run.began_after)
+        await self._pending.save(invocation.invocation_id, save)
 
 
 async def adk_memory_shield(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:

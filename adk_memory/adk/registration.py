@@ -1,6 +1,7 @@
 """Our URI schemes for `adk web`, `adk run` and `adk api_server`.
 
-None replaces one of ADK's. ADK ignores a `services.py` that fails, and an unknown scheme then stops the command,
+Importing this also has ADK's server load an app before it touches that app's sessions and files (see `internals`).
+No scheme replaces one of ADK's. ADK ignores a `services.py` that fails, and an unknown scheme then stops the command,
 where a replaced one would quietly store raw text.
 """
 

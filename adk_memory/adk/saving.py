@@ -7,21 +7,23 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 from google.adk.agents.invocation_context import InvocationContext
-from google.adk.events import Event
+from google.adk.events import Event, EventActions
 from google.adk.memory import BaseMemoryService
 from google.adk.sessions import Session
 from google.adk.sessions.base_session_service import GetSessionConfig
+from google.genai import types
 
 from adk_memory._util.caching import Recent
 from adk_memory._util.failures import report_failure
+from adk_memory.adk.foreign import redacted
 from adk_memory.entries import MemoryMetadata, user_namespace
 from adk_memory.longterm.erasure import last_removal
 from adk_memory.longterm.memory import Memory
 from adk_memory.longterm.service import MemoryService
-from adk_memory.turns import Turn, active_turns, blocked_ids, to_turns
+from adk_memory.turns import Turn, active_turns, to_turns, with_leads
 
 IsApproved = Callable[[str], bool]
 """Whether the turns of an invocation may be added."""
@@ -73,7 +75,7 @@ class CoreSaver(Saver):
 
 @dataclass(frozen=True)
 class ServiceSaver(Saver):
-    """For a service that is not ours, which applies rewinds by itself."""
+    """For a service that is not ours, which applies rewinds by itself. It gets what was said, redacted."""
 
     service: BaseMemoryService
     session: Session
@@ -82,22 +84,40 @@ class ServiceSaver(Saver):
     is_whole: bool
 
     async def add(self, events: Sequence[Event]) -> None:
-        blocked = blocked_ids(events).union(event.id for event in events if not self.is_approved(event.invocation_id))
-        events = [event.model_copy(update={"content": None}) if event.id in blocked else event for event in events]
-        if not (new := [event for event in events if event.id not in self.sent]):
+        turns = with_leads(to_turns(events))
+        if not (new := await self._events([turn for turn in turns if turn.id not in self.sent])):
             return
+        ids: dict[str, Any] = {"app_name": self.session.app_name, "user_id": self.session.user_id}
         try:
-            await self.service.add_events_to_memory(**_ids(self.session), events=new, custom_metadata=None)
+            await self.service.add_events_to_memory(**ids, session_id=self.session.id, events=new, custom_metadata=None)
         except NotImplementedError:
             if not self.is_whole:  # Saving a part as the session would erase the rest.
                 raise
-            await self.service.add_session_to_memory(self.session.model_copy(update={"events": events}))
+            await self.service.add_session_to_memory(
+                Session(**ids, id=self.session.id, events=await self._events(turns))
+            )
         self.sent.update(dict.fromkeys(event.id for event in new))
 
     async def withdraw(self) -> None:
         events = self.session.events
         end = max(number for number, event in enumerate(events, 1) if event.actions.rewind_before_invocation_id)
         await self.add(events[:end])
+
+    async def _events(self, turns: Sequence[Turn]) -> list[Event]:
+        said = [turn for turn in turns if turn.text and self.is_approved(turn.invocation)]
+        texts = await redacted(user_namespace(self.session.app_name, self.session.user_id), said)
+        parts = {turn.id: [types.Part(text=text)] for turn, text in zip(said, texts, strict=True)}
+        return [
+            Event(
+                id=turn.id,
+                invocation_id=turn.invocation,
+                author=turn.author,
+                timestamp=turn.at,
+                content=types.Content(role=turn.role, parts=parts[turn.id]) if turn.id in parts else None,
+                actions=EventActions(rewind_before_invocation_id=turn.rewinds_to),
+            )
+            for turn in turns
+        ]
 
 
 @dataclass(frozen=True)
@@ -112,13 +132,14 @@ class MemorySaver(Saver):
 
     async def add(self, events: Sequence[Event]) -> None:
         await self.withdraw()
-        for turn in active_turns(to_turns(events)):
+        for turn in with_leads(active_turns(to_turns(events))):
             if turn.id in self.entry_ids or not (turn.text and self.is_approved(turn.invocation)):
                 continue
             self.entry_ids[turn.id] = None  # Before the write: parallel agents may be saving too.
             try:
                 metadata = MemoryMetadata(author=turn.author, role=turn.role, session_id=self.session.id)
-                entry = await self.memory.add(turn.text, namespace=self.namespace, metadata=metadata)
+                [text] = await redacted(self.namespace, [turn])
+                entry = await self.memory.add(text, namespace=self.namespace, metadata=metadata)
                 self.entry_ids[turn.id] = entry.id
             except BaseException:
                 del self.entry_ids[turn.id]
@@ -130,10 +151,6 @@ class MemorySaver(Saver):
             if entry_id := self.entry_ids.get(id):
                 await self.memory.delete(entry_id)
             self.entry_ids[id] = None
-
-
-def _ids(session: Session) -> dict[str, str]:
-    return {"app_name": session.app_name, "user_id": session.user_id, "session_id": session.id}
 
 
 @dataclass(frozen=True)

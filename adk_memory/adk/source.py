@@ -9,17 +9,19 @@ from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.events import Event
 from google.adk.memory import BaseMemoryService
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
+from google.adk.runners import Runner
 from google.adk.sessions import Session
 
 from adk_memory._util.caching import Recent
 from adk_memory._util.failures import report_failure
 from adk_memory.adk.consent import Choice, Consent, note_if_blocked, note_off_the_record
+from adk_memory.adk.foreign import ForeignMemory, foreign_mode
 from adk_memory.adk.internals import is_inside_agent_tool, outermost
 from adk_memory.adk.saving import CoreSaver, MemorySaver, Rewinds, Saver, ServiceSaver
 from adk_memory.backends.memory_bank.back_end import MemoryBankBackEnd
 from adk_memory.backends.memory_bank.client import MemoryBank
 from adk_memory.entries import MemorySearchFilter, require_id, user_namespace
-from adk_memory.errors import ConfigurationError
+from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.longterm.conversations import Conversation
 from adk_memory.longterm.drafts import check_filter
@@ -28,9 +30,7 @@ from adk_memory.longterm.memory import Memory, RedactingMemory, VectorMemory
 from adk_memory.longterm.service import MemoryService
 from adk_memory.longterm.user_memory import UserMemory, memory_behind, open_user_memory
 from adk_memory.observability import acting_as
-from adk_memory.privacy.keys import explicit_key
 from adk_memory.privacy.redaction import Redactor
-from adk_memory.settings import KEY_VARIABLE, PRIVACY_VARIABLE, setting
 from adk_memory.turns import Turn
 
 logger = logging.getLogger(__name__)
@@ -76,8 +76,20 @@ class MemorySource:
 
     def core_of(self, invocation: InvocationContext) -> RedactingMemory | None:
         """None unless the memory is one of ours."""
-        service = self._back_end(invocation) if self.is_available(invocation) else None
-        return service.memory if isinstance(service, MemoryService) else None
+        return _core(self._back_end(invocation)) if self.is_available(invocation) else None
+
+    def mode_of(self, invocation: InvocationContext) -> str:
+        core = self.chosen_core(invocation)
+        return core.redactor.mode if core else foreign_mode()
+
+    def chosen_core(self, runner: Runner | InvocationContext) -> RedactingMemory | None:
+        """None unless the developer chose one of ours."""
+        return _core(runner.memory_service if self._memory is None else self._memory)
+
+    def redact_for_other_callers(self, invocation: InvocationContext) -> None:
+        """ADK's own tools, such as `preload_memory`, would send raw text to the Memory Bank that nobody asked for."""
+        if isinstance(invocation.memory_service, VertexAiMemoryBankService):
+            invocation.memory_service = self._stand_in(invocation.memory_service)
 
     def vector_memory(self, invocation: InvocationContext) -> tuple[VectorMemory, Conversation]:
         """For what only a vector store can do."""
@@ -88,14 +100,16 @@ class MemorySource:
 
     async def open(self, invocation: InvocationContext, filter: MemorySearchFilter | None = None) -> UserMemory:
         await self._apply_rewinds(invocation)
-        return open_user_memory(
-            self._back_end(invocation),
+        memory = open_user_memory(
+            back_end := self._back_end(invocation),
             app_name=invocation.app_name,
             user_id=invocation.user_id,
             namespace=self._namespace,
             session_id=outermost(ReadonlyContext(invocation)).session.id,
             filter=filter,
         )
+        namespace = self._namespace or user_namespace(invocation.app_name, invocation.user_id)
+        return memory if isinstance(back_end, MemoryService) else ForeignMemory(memory, namespace)
 
     async def last_removal(self, invocation: InvocationContext) -> float | None:
         await self._apply_rewinds(invocation)
@@ -108,18 +122,20 @@ class MemorySource:
         else:
             await note_off_the_record(invocation)
 
-    async def save(self, invocation: InvocationContext, after: float | None = None) -> None:
-        """Saves what is new in the session. A failure is logged, and left for the session's next save.
+    async def save(self, invocation: InvocationContext, after: float | None = None) -> bool:
+        """Saves what is new in the session. A failure is logged. False if the same save may work later.
 
         `after` is the time of an erasure that was over when this invocation began.
         """
         if is_inside_agent_tool(invocation) or not self.is_available(invocation):
-            return
+            return True
         try:
             with acting_as(actor_of(invocation)):
                 await self._saver(invocation, invocation.session).add(_dated_after(invocation, after or 0))
         except Exception as error:
             report_failure("Saving the conversation", error)
+            return isinstance(error, ConfigurationError | InvalidInputError | NotImplementedError)
+        return True
 
     def _back_end(self, invocation: InvocationContext) -> Memory | BaseMemoryService:
         back_end = invocation.memory_service if self._memory is None else self._memory
@@ -129,9 +145,10 @@ class MemorySource:
             back_end = memory_behind(back_end)
         if isinstance(back_end, RedactingMemory):
             return MemoryService(back_end, self._namespace)
-        if isinstance(back_end, Memory | MemoryService):
-            return back_end
-        return (self._foreign.get(id(back_end)) or self._foreign.put(id(back_end), (back_end, _vetted(back_end))))[1]
+        return back_end if isinstance(back_end, Memory | MemoryService) else self._stand_in(back_end)
+
+    def _stand_in(self, service: BaseMemoryService) -> BaseMemoryService:
+        return (self._foreign.get(id(service)) or self._foreign.put(id(service), (service, _vetted(service))))[1]
 
     def _saver(self, invocation: InvocationContext, session: Session) -> Saver:
         back_end, owner = self._back_end(invocation), user_namespace(session.app_name, session.user_id)
@@ -140,7 +157,7 @@ class MemorySource:
             read = self._read.put((owner, session.id), self._read.get((owner, session.id)) or [])
             return CoreSaver(back_end, session, is_approved, self._remember_tools, read)
         if self._remember_tools:
-            raise ConfigurationError("remember_tools= needs create_memory_service(), which redacts the results.")
+            raise ConfigurationError("remember_tools= needs a memory from create_memory_service().")
         key = (id(back_end), owner, session.id)
         if isinstance(back_end, Memory):
             earlier = dict.fromkeys(e.id for e in session.events if e.invocation_id != invocation.invocation_id)
@@ -158,17 +175,22 @@ def actor_of(invocation: InvocationContext) -> str:
     return f"agent:{invocation.agent.name if invocation.agent else invocation.app_name}"
 
 
+def _core(memory: object) -> RedactingMemory | None:
+    core = memory.memory if isinstance(memory, MemoryService) else memory
+    return core if isinstance(core, RedactingMemory) else None
+
+
 def _length(turns: Sequence[Turn]) -> int:
     return 1 + len(turns)
 
 
 def _vetted(service: BaseMemoryService) -> BaseMemoryService:
-    """Agent Engine builds ADK's own Memory Bank service unasked. Any other was the developer's choice."""
+    """Agent Engine builds ADK's own Memory Bank service unasked, so its engine is reached through ours."""
     if isinstance(service, VertexAiMemoryBankService):
-        return _redacting_stand_in(service)
+        redactor = Redactor.from_settings(foreign_mode())
+        return MemoryService(RedactingMemory(MemoryBankBackEnd(MemoryBank.like(service), redactor)))
     logger.warning(
-        "%s is not one of adk-memory's services, so it is given the conversation unredacted. "
-        "To have identifiers removed, use create_memory_service() in its place.",
+        "%s is given redacted text, but has no profile and cannot erase a user. create_memory_service() has both.",
         type(service).__name__,
     )
     return service
@@ -210,16 +232,3 @@ def knowledge_for(invocation: InvocationContext) -> KnowledgeBase:
             "There is no knowledge base. Add MemoryPlugin(MemoryConfig(knowledge=...)) to the App."
         )
     return plugin._knowledge
-
-
-def _redacting_stand_in(stock: VertexAiMemoryBankService) -> MemoryService:
-    """The engine of ADK's own service, behind the redaction."""
-    privacy = setting(PRIVACY_VARIABLE) or ("pseudonymize" if explicit_key() else "redact")
-    back_end = MemoryBankBackEnd(MemoryBank.like(stock), Redactor.from_settings(privacy, shared=True))
-    logger.warning(
-        "The Runner has ADK's own Memory Bank service. The plugin and its tools reach it with privacy=%r, but other "
-        "callers of that service send raw text. Give the Runner create_memory_service() instead, and set %s.",
-        privacy,
-        KEY_VARIABLE,
-    )
-    return MemoryService(RedactingMemory(back_end))

@@ -21,20 +21,22 @@ from adk_memory._util.listening import stop_signal
 from adk_memory.backends.vector.catalog import read_identity
 from adk_memory.cli import options, status
 from adk_memory.cli.opening import Opened, back_end_of, label_of, opened
-from adk_memory.cli.request_services import open_artifacts, open_sessions
+from adk_memory.cli.request_services import Places, add_places, open_places
 from adk_memory.cli.settings import AbsentEmbedder, find_key, key_mismatch, key_of
 from adk_memory.cli.terminal import login, note, say
 from adk_memory.console.app import serving
 from adk_memory.console.demo import fill_with_made_up_people
 from adk_memory.console.links import Links
-from adk_memory.console.state import Console, Elsewhere, Memories
+from adk_memory.console.state import Console, Memories
 from adk_memory.embedders.spec import embedder_from_spec
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm.memory import RedactingMemory
+from adk_memory.longterm.service import MemoryService
 from adk_memory.memory import create_memory_service
 from adk_memory.privacy.keys import Key, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES
+from adk_memory.requests.request import PersonsRequest
 from adk_memory.settings import DEFAULT_EMBEDDER, KEY_VARIABLE, PRIVACY_VARIABLE, setting
 from adk_memory.stores.address import scheme_of
 
@@ -54,10 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--port", type=options.port, metavar="N", help=f"0 takes any (default: {PORT}, or any if that is in use)"
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the link")
-    add = partial(parser.add_argument, type=options.name)
-    add("--sessions", metavar="URI", help="ADK's sessions, to erase and export a person there too")
-    add("--artifacts", metavar="URI", help="ADK's artifacts, likewise")
-    add("--agents", metavar="FOLDER", help="what `adk web` was run on; APP/.adk in it is the default for both")
+    add_places(parser)
     options.add(parser, "--audit --key-env --embedder", options.POLICY)
 
 
@@ -89,14 +88,14 @@ async def open_console(args: argparse.Namespace) -> AsyncIterator[Console]:
             source = _Store(place, find_key(args.key_env), args.embedder, policy)
         if lacks := (await source.open()).lacks:
             note(lacks)
-        await _check_elsewhere(args)
+        await _places(args, "any_app", "anyone", closing)  # A mistyped option is refused now, and not in a request.
         yield Console(
             open=source.open,
             store="made-up people" if args.demo else source.label,
             actor=f"console:{login()}",
             policy=policy,
             links=Links(source.key),
-            elsewhere=partial(_elsewhere, args, source.key),
+            request=partial(_request, args, source.key),
             is_read_only=args.read_only,
             is_demo=args.demo,
         )
@@ -176,20 +175,16 @@ async def _demo(args: argparse.Namespace, policy: PrivacyPolicy, closing: AsyncE
 
 
 @asynccontextmanager
-async def _elsewhere(args: argparse.Namespace, key: Key | None, app: str, *, reveals: bool) -> AsyncIterator[Elsewhere]:
-    """Unlike `request`, it looks in the working folder only if that was named."""
-    for_app, audit = argparse.Namespace(**vars(args), app=app), options.audit_of(args.audit)
+async def _request(
+    args: argparse.Namespace, key: Key | None, app: str, user: str, memory: RedactingMemory, *, reveals: bool
+) -> AsyncIterator[PersonsRequest]:
     async with AsyncExitStack() as closing:
-        has_sessions, has_artifacts = args.sessions or args.agents, args.artifacts or args.agents
-        yield Elsewhere(
-            await open_sessions(for_app, key if reveals else None, audit, closing) if has_sessions else None,
-            open_artifacts(for_app) if has_artifacts else None,
-        )
+        sessions, files, gaps = await _places(args, app, user, closing)
+        yield PersonsRequest(app, user, MemoryService(memory), sessions, files, key=key, reveals=reveals, gaps=gaps)
 
 
-async def _check_elsewhere(args: argparse.Namespace) -> None:
-    """A mistyped option is refused at the start, and not in the middle of a request."""
-    if args.agents and not await asyncio.to_thread(lambda: Path(args.agents).expanduser().is_dir()):
-        raise InvalidInputError(f"There is no folder {args.agents}.")
-    async with _elsewhere(args, None, "any_app", reveals=False):
-        pass
+async def _places(args: argparse.Namespace, app: str, user: str, closing: AsyncExitStack) -> Places:
+    """Unlike `request`, it goes to the working folder only if that was named."""
+    if args.demo:
+        return Places(None, None, {})
+    return await open_places(argparse.Namespace(**vars(args), app=app, user=user), closing, in_working_folder=False)

@@ -7,6 +7,7 @@ import argparse
 import os
 import stat
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from adk_memory.cli.terminal import print_json, print_table
 from adk_memory.embedders.local import LocalEmbedder
 from adk_memory.errors import AdkMemoryError
 from adk_memory.integrations.manifest import BackEndChoice
-from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, local_key_path
+from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, Key, is_generated, key_ring, local_key_path
 from adk_memory.privacy.redaction import KEYED_MODES
 from adk_memory.settings import DEFAULT_EMBEDDER, EMBEDDER_VARIABLE, PRIVACY_VARIABLE, privacy_mode, setting
 from adk_memory.stores.address import scheme_of
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> int:
     policy = options.policy_of(args)
     checks = [Check("ok", "Versions", ", ".join(f"{name} {version(name)}" for name in ("adk-memory", "google-adk")))]
+    identity: Mapping[str, Any] = {}
     try:
         back_end = back_end_of(args.uri)
     except AdkMemoryError as error:
@@ -51,7 +53,7 @@ async def run(args: argparse.Namespace) -> int:
         if scheme_of(back_end.uri) not in UNREACHABLE:
             checks += _guarded("Embedder", _check_embedder(args.embedder or back_end.embedder, identity))
     checks += _guarded("Detector", (_check_model("Detector", model) for model in [policy.ner_model]))
-    checks += check_folder(Path.cwd(), policy)
+    checks += check_folder(Path.cwd(), policy, _keys(args, identity))
 
     levels = {check.level for check in checks}
     if args.json:
@@ -62,6 +64,13 @@ async def run(args: argparse.Namespace) -> int:
     if "error" in levels:
         return status.FAILED
     return status.ATTENTION if args.strict and "warning" in levels else status.DONE
+
+
+def _keys(args: argparse.Namespace, identity: Mapping[str, Any]) -> Key | None:
+    """All that the plugin would open sessions with. A bad one has a line of its own."""
+    with suppress(AdkMemoryError):
+        return key_ring(found := find_key(args.key_env), key_of(identity, found))
+    return None
 
 
 def _guarded(subject: str, checks: Iterator[Check]) -> Iterator[Check]:
@@ -116,12 +125,12 @@ def _check_key(args: argparse.Namespace, uri: str, identity: Mapping[str, Any]) 
             yield Check("warning", "Key", "This mode uses none, so keyword search misses what was saved with one.")
         return
     found, path = find_key(args.key_env), local_key_path()
-    is_generated = found is not None and found.origin == str(path)
+    was_generated = found is not None and is_generated(found)
     is_on_a_server = is_shared(uri) and scheme_of(uri) != "memory"
     if "key" in identity and not key_of(identity, found):
         way_out = "Set that key, or if it is lost run `copy --lost-key`."
         yield Check("error", "Key", f"{key_mismatch('The store', identity['key'], found)} {way_out}")
-    elif (found is None or is_generated) and (is_on_a_server or mode == "reversible"):
+    elif (found is None or was_generated) and (is_on_a_server or mode == "reversible"):
         needy = "A shared store" if is_on_a_server else "privacy='reversible'"
         yield Check("error", "Key", f"{needy} needs a key that you chose. {HOW_TO_SET_A_KEY}")
     elif found is None:
@@ -131,7 +140,7 @@ def _check_key(args: argparse.Namespace, uri: str, identity: Mapping[str, Any]) 
         yield Check("ok", "Key", f"fingerprint {used.fingerprint}{agreement} (from {used.origin})")
         if used.secret != found.secret or identity.get("rotating"):
             yield Check("warning", "Key", "The store is not yet wholly under the new key. Run `adk-memory rotate-key`.")
-    if is_generated and _is_open_to_others(path):
+    if was_generated and _is_open_to_others(path):
         yield Check("warning", "Key", f"Other accounts can read {path}. Run chmod 600 on it.")
 
 

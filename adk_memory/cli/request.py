@@ -1,6 +1,7 @@
 """Exports or erases one person in memory, sessions and artifacts, and prints a receipt.
 
 An export is a ZIP for the person to read. An erasure that fails or is cut short is finished by running it again.
+Neither is complete until you have said where the sessions and the artifacts are, or that there are none.
 """
 
 import argparse
@@ -12,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from adk_memory.cli import options, status
-from adk_memory.cli.request_services import open_artifacts, open_memory, open_sessions
+from adk_memory.cli.request_services import add_places, open_memory, open_places
 from adk_memory.cli.settings import find_key
 from adk_memory.cli.terminal import confirm, note, print_json, say
 from adk_memory.errors import InvalidInputError
@@ -32,9 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--user", required=True, help="the user's id")
     options.add(parser, options.STORE)
     parser.add_argument("--no-memory", action="store_true", help="leave long-term memory out")
-    add("--sessions", metavar="URI", help="what `adk web` takes as --session_service_uri, or a SQLite file's path")
-    add("--artifacts", metavar="URI", help="what `adk web` takes as --artifact_service_uri, or a folder's path")
-    add("--agents", metavar="FOLDER", help="what `adk web` was run on; APP/.adk in it is the default for both")
+    add_places(parser)
     add("-o", "--output", metavar="FILE", help="the ZIP to write, or - for standard output")
     parser.add_argument("--force", action="store_true", help="replace the ZIP if it exists")
     options.add(parser, options.ERASING, "--key-env")
@@ -46,12 +45,11 @@ async def run(args: argparse.Namespace) -> int:
     key = None if to is None else find_key(args.key_env)  # Erasing takes none.
     async with AsyncExitStack() as closing:
         audit = options.audit_of(args.audit)
-        artifacts = open_artifacts(args)
-        sessions = await open_sessions(args, key, audit, closing)
+        sessions, artifacts, gaps = await open_places(args, closing)
         memory = None if args.no_memory else await open_memory(args, key, audit, closing)
         if not (memory or sessions or artifacts):
             raise InvalidInputError("With --no-memory, give --sessions, --artifacts or --agents.")
-        request = partial(PersonsRequest, args.app, args.user, memory, sessions, artifacts, audit)
+        request = partial(PersonsRequest, args.app, args.user, memory, sessions, artifacts, audit, key=key, gaps=gaps)
         receipt = await _erase(args, request) if to is None else await export(request(), to)
 
     if args.json:
@@ -81,8 +79,6 @@ def _check(args: argparse.Namespace) -> None:
             raise InvalidInputError(f"--{given[0].replace('_', '-')} is only for `request {action}`.")
     if args.no_memory and args.uri is not None:
         raise InvalidInputError("Give either --uri or --no-memory.")
-    if args.agents and not Path(args.agents).expanduser().is_dir():
-        raise InvalidInputError(f"There is no folder {args.agents}.")
 
 
 def _destination(args: argparse.Namespace) -> Destination:

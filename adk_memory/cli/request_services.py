@@ -1,10 +1,14 @@
 """Opening the services that `request` names. ADK's would create a mistyped database or folder, and find it empty."""
 
 import argparse
+import asyncio
+import os
 import sqlite3
+from collections.abc import Iterator
 from contextlib import AsyncExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlparse
 
 from google.adk.artifacts import BaseArtifactService, FileArtifactService
@@ -15,18 +19,28 @@ from google.adk.sessions import BaseSessionService
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
 from adk_memory._util.failures import failing_as
-from adk_memory.adk.sessions.service import RedactingSessionService
+from adk_memory.cli import options
 from adk_memory.cli.opening import UNREACHABLE, back_end_of, opened
 from adk_memory.cli.settings import key_of
 from adk_memory.cli.terminal import note
-from adk_memory.errors import ConfigurationError, StoreError, UnsupportedError
+from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError, UnsupportedError
 from adk_memory.longterm.service import MemoryService
 from adk_memory.memory import create_memory_service
 from adk_memory.observability import AuditHook
 from adk_memory.privacy.keys import Key
+from adk_memory.requests.erasing import erase
+from adk_memory.requests.request import PersonsRequest
 from adk_memory.stores.address import scheme_of
 
 _TABLES = {"sessions", "events", "user_states"}
+_PLACES = ("sessions", "artifacts")
+
+
+class Places(NamedTuple):
+    sessions: BaseSessionService | None
+    artifacts: BaseArtifactService | None
+    gaps: dict[str, str]
+    """For each of the two that a request cannot be complete without, what to tell the operator."""
 
 
 async def open_memory(
@@ -48,9 +62,65 @@ async def open_memory(
     return MemoryService(place.revealing(key) if fits else place.keyless())
 
 
-async def open_sessions(
-    args: argparse.Namespace, key: Key | None, audit: AuditHook | None, stack: AsyncExitStack
-) -> BaseSessionService | None:
+def add_places(parser: argparse.ArgumentParser) -> None:
+    add = partial(parser.add_argument, type=options.name)
+    add("--sessions", metavar="URI", help="what `adk web` takes as --session_service_uri, or a SQLite file's path")
+    add("--artifacts", metavar="URI", help="what `adk web` takes as --artifact_service_uri, or a folder's path")
+    add("--agents", metavar="FOLDER", help="what `adk web` was run on; APP/.adk in it is the default for both")
+    for place in _PLACES:
+        parser.add_argument(f"--no-{place}", action="store_true", help=f"say that the app stores no {place}")
+
+
+async def open_places(args: argparse.Namespace, stack: AsyncExitStack, *, in_working_folder: bool = True) -> Places:
+    """ADK's sessions and artifacts of `args.app`, and where else `args.user` may be."""
+    if args.agents and not await asyncio.to_thread(_agents(args).is_dir):
+        raise InvalidInputError(f"There is no folder {args.agents}.")
+    if both := [place for place in _PLACES if getattr(args, place) and getattr(args, f"no_{place}")]:
+        raise InvalidInputError(f"Give either --{both[0]} or --no-{both[0]}.")
+    own = _agents_own(args) if args.agents or in_working_folder else None
+    artifacts = _open_artifacts(args) if args.artifacts or own else None
+    sessions = await _open_sessions(args, stack) if args.sessions or own else None
+    # Where `adk web` is known to keep the app, what is not in there does not exist.
+    is_home = own and (own.agent_dir if args.agents else own.session_db_path).exists()
+    gaps = {
+        place: f"Say where they are with --{place} or --agents, or that there are none with --no-{place}."
+        for place, service in zip(_PLACES, (sessions, artifacts), strict=True)
+        if not (service or is_home or getattr(args, f"no_{place}"))
+    }
+    for place, path in _left_out(args, own):
+        if await _may_hold_the_user(args, path):
+            gaps[place] = f"The user may also be in {path}. Name that with --{place} or --agents."
+    return Places(sessions, artifacts, gaps)
+
+
+def _left_out(args: argparse.Namespace, own: DotAdkFolder | None) -> Iterator[tuple[str, Path]]:
+    """What `adk web` keeps of the app nearby, and the request does not go to. It may be another project's."""
+    here = Path.cwd()
+    homes = [each / args.app for each in (here.parent, here, *here.glob("*/"), _agents(args))]
+    for folder in map(DotAdkFolder, filter(lambda home: os.access(home, os.X_OK), homes)):
+        for place, path in zip(_PLACES, (folder.session_db_path, folder.artifacts_dir), strict=True):
+            named = getattr(args, place)
+            is_taken = _local_path(named) == path.resolve() if named else own and own.agent_dir == folder.agent_dir
+            if path.exists() and not is_taken:
+                yield place, path
+
+
+def _local_path(uri: str) -> Path:
+    if scheme := scheme_of(uri):
+        uri = unquote(urlparse(uri).path).removeprefix("" if scheme == "file" else "/")
+    return Path(uri).expanduser().resolve()
+
+
+async def _may_hold_the_user(args: argparse.Namespace, path: Path) -> bool:
+    try:
+        services = (SqliteSessionService(str(path)), None) if path.suffix else (None, FileArtifactService(path))
+    except (RuntimeError, OSError):
+        return True
+    found = await erase(PersonsRequest(args.app, args.user, None, *services), dry_run=True)
+    return not found.is_complete or any(number for line in found.lines for number in line.counts.values())
+
+
+async def _open_sessions(args: argparse.Namespace, stack: AsyncExitStack) -> BaseSessionService | None:
     if args.sessions:
         uri = args.sessions.strip().removeprefix("redacted+")
     elif (file := _agents_own(args).session_db_path).is_file():
@@ -64,10 +134,10 @@ async def open_sessions(
         stack.push_async_callback(close)
     if engine := getattr(service, "db_engine", None):
         await _check_tables(engine)
-    return service if isinstance(service, RedactingSessionService) else _wrapped(service, key, audit)
+    return service
 
 
-def open_artifacts(args: argparse.Namespace) -> BaseArtifactService | None:
+def _open_artifacts(args: argparse.Namespace) -> BaseArtifactService | None:
     if not args.artifacts:
         return _default_artifacts(args)
     uri = args.artifacts.strip()
@@ -86,11 +156,6 @@ def open_artifacts(args: argparse.Namespace) -> BaseArtifactService | None:
 def _reading(key: Key | None) -> dict[str, Any]:
     """The settings that open what is sealed if there is a key, and never generate one."""
     return {"privacy": "reversible", "key": key.secrets} if key else {"privacy": "redact"}
-
-
-def _wrapped(service: BaseSessionService, key: Key | None, audit: AuditHook | None) -> BaseSessionService:
-    """What was stored raw reads the same through it."""
-    return RedactingSessionService(service, audit=audit, **_reading(key))
 
 
 def _session_service(uri: str, args: argparse.Namespace) -> BaseSessionService:

@@ -1,7 +1,7 @@
 """Moves a store to the key in ADK_MEMORY_KEY from the one in ADK_MEMORY_OLD_KEY, while it stays in use.
 
 Give every process that uses the store both keys first. If this is cut short, run it again. Once it has finished, the
-store no longer needs the old key.
+old key can go: the store keeps it, encrypted, for the sessions and files that it sealed, which ADK cannot rewrite.
 """
 
 import argparse
@@ -39,6 +39,7 @@ async def run(args: argparse.Namespace) -> int:
         print_json({"rewritten": count})
     else:
         say(f"Rewrote {counted(count, 'memory')}. The store no longer needs the old key.")
+    note("ADK's sessions and files from before stay under the old key, which the store keeps for them, encrypted.")
     if remains := memory.leaves_behind:
         note(f"What the old key wrote may still be on disk. {remains}")
     return status.DONE

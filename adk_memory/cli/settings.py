@@ -11,7 +11,7 @@ from adk_memory.embedders.spec import embedder_from_spec, recorded_embedder
 from adk_memory.errors import ConfigurationError
 from adk_memory.inference.cache import entry_of
 from adk_memory.inference.source import Source
-from adk_memory.privacy.keys import MIN_KEY_LENGTH, Key, explicit_key, local_key, local_key_path, old_keys
+from adk_memory.privacy.keys import MIN_KEY_LENGTH, Key, existing_key, old_keys
 
 
 def find_key(variable: str | None = None) -> Key | None:
@@ -25,7 +25,7 @@ def find_key(variable: str | None = None) -> Key | None:
         )
     if variable is not None:
         return Key(os.environ[variable], variable, retired=old_keys())
-    return explicit_key() or (local_key() if local_key_path().is_file() else None)
+    return existing_key()
 
 
 def key_of(identity: Mapping[str, Any], found: Key | None) -> Key | None:

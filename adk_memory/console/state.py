@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from typing import Annotated, Protocol
 
 from fastapi import Depends, Request
-from google.adk.artifacts import BaseArtifactService
-from google.adk.sessions import BaseSessionService
 
 from adk_memory.console.directory import Directory
 from adk_memory.console.links import Links
@@ -16,6 +14,7 @@ from adk_memory.console.receipts import Receipts
 from adk_memory.longterm.memory import RedactingMemory
 from adk_memory.observability import AuditEvent, AuditHook
 from adk_memory.privacy.policy import PrivacyPolicy
+from adk_memory.requests.request import PersonsRequest
 
 KEPT_EVENTS = 1000
 
@@ -59,16 +58,12 @@ class Memories:
     """Nothing was ever saved to it, and noting an erasure would tie it to an embedder."""
 
 
-@dataclass(frozen=True)
-class Elsewhere:
-    """Where else an app's users are erased and exported."""
+class OpenRequest(Protocol):
+    """Of one person: in memory, and in the sessions and files that the console was given."""
 
-    sessions: BaseSessionService | None = None
-    artifacts: BaseArtifactService | None = None
-
-
-class OpenElsewhere(Protocol):
-    def __call__(self, app: str, *, reveals: bool) -> AbstractAsyncContextManager[Elsewhere]: ...
+    def __call__(
+        self, app: str, user: str, memory: RedactingMemory, *, reveals: bool
+    ) -> AbstractAsyncContextManager[PersonsRequest]: ...
 
 
 @dataclass(kw_only=True)
@@ -80,7 +75,7 @@ class Console:
     actor: str
     policy: PrivacyPolicy
     links: Links
-    elsewhere: OpenElsewhere
+    request: OpenRequest
     is_read_only: bool = False
     is_demo: bool = False
 

@@ -7,13 +7,14 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, Self
 
 import platformdirs
 from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM, AESSIV
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
@@ -29,6 +30,11 @@ MIN_KEY_LENGTH = 32
 HOW_TO_SET_A_KEY = f"Set {KEY_VARIABLE} to a secret of {MIN_KEY_LENGTH} characters or more (openssl rand -hex 32)."
 _NONCE_BYTES = 12
 _HISTORY = "earlier keys"
+_FILE = b"file"
+_DOES_NOT_OPEN = (
+    "A sealed original does not open: it was altered, belongs to another user or record, "
+    "or was sealed with another key."
+)
 
 KeySource = str | Sequence[str] | Callable[[], str | Sequence[str]]
 """A secret; or the new one and then older ones; or a function that gives either."""
@@ -104,17 +110,34 @@ class Key:
         return PLACEHOLDER.sub(renamed, text)
 
     def seal(self, text: str, *, scope: str, record_id: str) -> str:
-        nonce = os.urandom(_NONCE_BYTES)
-        return base64.b64encode(nonce + self._cipher(scope).encrypt(nonce, _utf8(text), _utf8(record_id))).decode()
+        return base64.b64encode(self.seal_bytes(_utf8(text), scope=scope, record=_utf8(record_id))).decode()
 
     def unseal(self, sealed: str, *, scope: str, record_id: str) -> str:
         for key in (self, *self.retired):
             if (opened := key._opened(sealed, scope, record_id)) is not None:
                 return opened
-        raise RedactionError(
-            "A sealed original does not open: it was altered, belongs to another user or record, "
-            "or was sealed with another key."
-        )
+        raise RedactionError(_DOES_NOT_OPEN)
+
+    def seal_bytes(self, data: bytes, *, scope: str, record: bytes = _FILE) -> bytes:
+        nonce = os.urandom(_NONCE_BYTES)
+        return nonce + self._cipher(scope).encrypt(nonce, data, record)
+
+    def unseal_bytes(self, sealed: bytes, *, scope: str) -> bytes:
+        for key in (self, *self.retired):
+            with suppress(InvalidTag, ValueError):
+                return key._cipher(scope).decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], _FILE)
+        raise RedactionError(_DOES_NOT_OPEN)
+
+    def seal_name(self, name: str, *, scope: str) -> str:
+        """The same each time, so that it can be looked up, and in one case, as a file system may ignore case."""
+        sealed = AESSIV(self._derive("name", scope)).encrypt(b"/" + _utf8(name), None)  # It refuses an empty text.
+        return base64.b32encode(sealed).decode().rstrip("=").lower()
+
+    def unseal_name(self, sealed: str, *, scope: str) -> str | None:
+        with suppress(InvalidTag, ValueError):
+            raw = base64.b32decode(sealed + "=" * (-len(sealed) % 8), casefold=True)
+            return AESSIV(self._derive("name", scope)).decrypt(raw, None)[1:].decode("utf-8", "surrogatepass")
+        return None
 
     def has_sealed(self, sealed: str, *, scope: str, record_id: str) -> bool:
         """This very key, and no earlier one."""
@@ -170,6 +193,22 @@ def explicit_key(source: KeySource | None = None) -> Key | None:
     return Key(secrets[0], retired=list(map(Key, secrets[1:])))
 
 
+def existing_key() -> Key | None:
+    """The key in the environment, or else this account's. It never generates one."""
+    return explicit_key() or (local_key() if local_key_path().is_file() else None)
+
+
+def key_ring(*keys: Key | None) -> Key | None:
+    """Seals with the first, and opens what any of them has sealed, or any key that they have replaced."""
+    given = list(filter(None, keys))
+    secrets = list(dict.fromkeys(each.secret for key in given for each in (*key.layers, *key.retired)))
+    return Key(secrets[0], given[0].origin, retired=list(map(Key, secrets[1:]))) if given else None
+
+
+def is_generated(key: Key) -> bool:
+    return key.origin == str(local_key_path())
+
+
 def old_keys() -> list[Key]:
     return [Key(secret, OLD_KEY_VARIABLE)] if (secret := setting(OLD_KEY_VARIABLE, exact=True)) else []
 
@@ -211,7 +250,7 @@ def _generate(path: Path) -> None:
             os.link(draft.name, path)  # Unlike a rename, this cannot replace a key that another process just made.
         except FileExistsError:
             return
-    logger.warning("Generated a key for pseudonyms in %s. Back it up, or set %s to your own.", path, KEY_VARIABLE)
+    logger.warning("Generated a key in %s. Back it up, or set %s to your own.", path, KEY_VARIABLE)
 
 
 def _as_suffix(digest: bytes) -> str:

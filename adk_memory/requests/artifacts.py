@@ -14,6 +14,8 @@ from google.adk.artifacts import BaseArtifactService, FileArtifactService, GcsAr
 from google.adk.cli.utils.local_storage import PerAgentFileArtifactService
 from google.adk.errors.input_validation_error import InputValidationError
 
+from adk_memory.adk.cover import uncovered
+from adk_memory.adk.internals import folders_of, home_in
 from adk_memory.context.text import counted
 from adk_memory.errors import StoreError
 
@@ -124,7 +126,7 @@ class _InFolders(UserFiles):
 
     def _home(self) -> Path | None:
         try:
-            return self.service._base_root(self.app_name, self.user_id)
+            return home_in(self.service, self.app_name, self.user_id)
         except InputValidationError:
             return None
 
@@ -150,10 +152,10 @@ class _InABucket(UserFiles):
 
 
 async def files_in(service: BaseArtifactService, app_name: str, user_id: str) -> list[UserFiles]:
-    """`adk web` keeps a folder for each agent, and may still have an older one for all of them."""
+    """As they are stored: what the plugin has encrypted is found and erased without its key."""
+    service = uncovered(service)
     if isinstance(service, PerAgentFileArtifactService):
-        folders = [await service._get_service(app_name), await service._get_legacy_service()]
-        return [_InFolders(each, app_name, user_id) for each in folders if each]
+        return [_InFolders(each, app_name, user_id) for each in await folders_of(service, app_name)]
     kinds = {InMemoryArtifactService: _InMemory, FileArtifactService: _InFolders, GcsArtifactService: _InABucket}
     kind = next((ours for theirs, ours in kinds.items() if isinstance(service, theirs)), UserFiles)
     return [kind(service, app_name, user_id)]

@@ -73,12 +73,17 @@ async def _erase_sessions(request: PersonsRequest, dry_run: bool) -> None:
     with noting_failure(request.sessions, request.user_state):
         await (await request.open_sessions()).erase(request.app_name, request.user_id, done)
         request.sessions.settle(*_outcome(done.sessions_leave, dry_run))
+        if done.unclaimed:
+            request.sessions.settle(Outcome.UNSUPPORTED, done.unclaimed)
         request.user_state.settle(*_outcome(done.state_leaves, dry_run))
     for tally, what, number in [
         (request.sessions, "sessions", len(done.session_ids)),
         (request.user_state, "keys", done.state_keys),
     ]:
-        if number or tally.line().is_complete:  # A zero from a place that failed would read as "nothing there".
+        if number or tally.outcome not in (
+            Outcome.UNREACHABLE,
+            Outcome.UNSUPPORTED,
+        ):  # A zero from a place that failed would read as "nothing there".
             tally.counts[what] = number
 
 

@@ -12,9 +12,11 @@ from google.adk.memory import BaseMemoryService
 from google.adk.sessions import BaseSessionService
 from google.genai import types
 
+from adk_memory.adk.artifacts import SealedArtifacts
 from adk_memory.context.text import counted
 from adk_memory.entries import MemoryEntry
 from adk_memory.errors import StoreError
+from adk_memory.privacy.keys import existing_key
 from adk_memory.requests.archive import Archive, Destination
 from adk_memory.requests.artifacts import File, UserFiles, files_in
 from adk_memory.requests.contents import memory_data, moment, plain, session_data, state_data
@@ -33,9 +35,11 @@ async def export_user(
 ) -> Receipt:
     """Writes a ZIP for the user to read, to a path or a binary file: index.html, data.json and their files.
 
+    What the plugin has encrypted is opened with the memory's key, or the one in the environment.
     A place that fails raises nothing. The ZIP then says what it lacks, and `receipt.is_complete` is false.
     """
-    return await export(PersonsRequest(app_name, user_id, memory_service, session_service, artifact_service), to)
+    services = memory_service, session_service, artifact_service
+    return await export(PersonsRequest(app_name, user_id, *services, key=existing_key()), to)
 
 
 async def export(request: PersonsRequest, to: Destination) -> Receipt:
@@ -73,11 +77,13 @@ async def _export_memory(request: PersonsRequest) -> dict[str, Any]:
 async def _export_sessions(request: PersonsRequest, archive: Archive) -> dict[str, Any]:
     held = None
     with noting_failure(request.sessions, request.user_state):
-        held = await (await request.open_sessions()).export(request.app_name, request.user_id)
+        held = await (await request.open_sessions(to_read=True)).export(request.app_name, request.user_id)
     if held is None:
         return {}
     request.sessions.counts["sessions"], request.user_state.counts["keys"] = len(held.sessions), len(held.state)
     _settle(request.sessions, left_sealed=held.sealed_in_sessions)
+    if held.unclaimed:
+        request.sessions.settle(Outcome.UNSUPPORTED, held.unclaimed)
     _settle(request.user_state, left_sealed=held.sealed_in_state)
     return await asyncio.to_thread(
         lambda: {
@@ -94,7 +100,7 @@ def _settle(tally: OpenLine, *, left_sealed: int) -> None:
     tally.settle(
         Outcome.UNREACHABLE,
         f"The original words of {counted(left_sealed, 'record')} are sealed, and show as placeholders. "
-        "Opening them takes privacy='reversible' and the key that sealed them.",
+        "Opening them takes the key that sealed them, and privacy='reversible' where you name a mode.",
     )
 
 
@@ -108,22 +114,24 @@ async def _export_files(
         found = [(holder, file) for holder in holders for file in await holder.find(sessions)]
         tally.counts.update(files=0, versions=0)
         request.settle_artifacts(holders, Outcome.EXPORTED)
-    listed = []
+    listed, key = [], await request.opening_key() if found else None
     for holder, file in found:
-        versions = [await _export_version(tally, holder, file, number, archive) for number in file.versions]
-        listed.append({"name": file.name, "session_id": file.session_id, "versions": versions})
+        files, address = SealedArtifacts(holder.service, key), holder.address(file)
+        name = files.real_name(file.name, **address)
+        versions = [await _export_version(tally, files, address, name, number, archive) for number in file.versions]
+        listed.append({"name": name, "session_id": file.session_id, "versions": versions})
         tally.counts["files"] += not any("is_missing" in each for each in versions)
     request.audit_files("export")
     return listed
 
 
 async def _export_version(
-    tally: OpenLine, holder: UserFiles, file: File, number: int, archive: Archive
+    tally: OpenLine, files: SealedArtifacts, address: dict[str, Any], name: str, number: int, archive: Archive
 ) -> dict[str, Any]:
     """One at a time, so that only one is in memory. A failure to write the archive is raised."""
     loaded = None
     with noting_failure(tally):
-        loaded = await _load(holder, file, number)
+        loaded = await _load(files, address, number)
     if loaded is None:
         return {"version": number, "is_missing": True}
     part, about = loaded
@@ -131,19 +139,21 @@ async def _export_version(
     if about:
         version.update(at=moment(about.create_time), metadata=plain(about.custom_metadata, archive))
     if blob := part.inline_data:
-        version["path"] = await asyncio.to_thread(archive.add_file, file.name, blob.data or b"", blob.mime_type)
+        version["path"] = await asyncio.to_thread(archive.add_file, name, blob.data or b"", blob.mime_type)
     elif part.text is not None:
         text = part.text.encode(errors="backslashreplace")
-        version["path"] = await asyncio.to_thread(archive.add_file, file.name, text, "text/plain")
+        version["path"] = await asyncio.to_thread(archive.add_file, name, text, "text/plain")
     elif part.file_data:
         version["kept_at"] = part.file_data.file_uri
     tally.counts["versions"] += 1
     return version
 
 
-async def _load(holder: UserFiles, file: File, number: int) -> tuple[types.Part, ArtifactVersion | None]:
-    about = await holder.service.get_artifact_version(**holder.address(file), version=number)
-    part = await holder.service.load_artifact(**holder.address(file), version=number)
+async def _load(
+    files: SealedArtifacts, address: dict[str, Any], number: int
+) -> tuple[types.Part, ArtifactVersion | None]:
+    about = await files.get_artifact_version(**address, version=number)
+    part = await files.load_artifact(**address, version=number)
     if part is None and (about is None or not _is_a_rewind(about)):
         raise StoreError("A file is listed, but its contents cannot be read.")
     return part or types.Part(), about

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
@@ -27,9 +27,11 @@ class Outcome(StrEnum):
     """Left alone, because it leads to files that could not be erased yet."""
     UNSUPPORTED = "unsupported"
     NOT_GIVEN = "not_given"
+    NOT_SEARCHED = "not_searched"
+    """The command or the console was not told where this is kept, or that there is none."""
 
 
-_UNFINISHED = (Outcome.UNREACHABLE, Outcome.HELD_BACK, Outcome.UNSUPPORTED)
+_UNFINISHED = (Outcome.UNREACHABLE, Outcome.HELD_BACK, Outcome.UNSUPPORTED, Outcome.NOT_SEARCHED)
 _WORDS = {
     Outcome.MARKED_DELETED: "only marked as deleted",
     Outcome.UNREACHABLE: "could not be reached",
@@ -101,6 +103,8 @@ class OpenLine:
 
     place: Place
     is_given: bool
+    gap: str | None = None
+    """Why it cannot be complete, whatever becomes of the service that was given."""
     outcome: Outcome | None = None
     counts: dict[str, int] = field(default_factory=dict)
     reason: str | None = None
@@ -114,7 +118,8 @@ class OpenLine:
 
     def line(self) -> Line:
         assert not self.is_pending
-        return Line(self.place, self.outcome or Outcome.NOT_GIVEN, dict(self.counts), self.reason)
+        line = Line(self.place, self.outcome or Outcome.NOT_GIVEN, dict(self.counts), self.reason)
+        return replace(line, outcome=Outcome.NOT_SEARCHED, reason=self.gap) if self.gap and line.is_complete else line
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Whom a request is about, the places that it goes to, and how far it has got in each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -8,7 +9,9 @@ from google.adk.artifacts import BaseArtifactService
 from google.adk.memory import BaseMemoryService
 from google.adk.sessions import BaseSessionService
 
-from adk_memory.adk.sessions.erasure import session_ids, unwrapped
+from adk_memory.adk.cover import session_cover
+from adk_memory.adk.internals import unwrapped
+from adk_memory.adk.sessions.erasure import sessions_of
 from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.backends.base import StoredEntry
 from adk_memory.entries import user_namespace
@@ -16,12 +19,17 @@ from adk_memory.errors import InvalidInputError, StoreError, UnsupportedError
 from adk_memory.longterm.memory import RedactingMemory
 from adk_memory.longterm.service import MemoryService
 from adk_memory.observability import AuditEvent, AuditHook, audit_hook, report
+from adk_memory.privacy.keys import Key, key_ring
 from adk_memory.requests.artifacts import UserFiles
 from adk_memory.requests.receipt import OpenLine, Outcome, Receipt, noting_failure
 
 
 class PersonsRequest:
-    """Serves one erasure or export. In place of a memory service it takes the error that kept one from opening."""
+    """Serves one erasure or export. In place of a memory service it takes the error that kept one from opening.
+
+    An export opens files with `key` or the memory's own, and sessions too if it `reveals`. `gaps` says of "sessions"
+    and "artifacts" where they were not looked for.
+    """
 
     def __init__(
         self,
@@ -31,6 +39,10 @@ class PersonsRequest:
         session_service: BaseSessionService | None,
         artifact_service: BaseArtifactService | None,
         audit: AuditHook | None = None,
+        *,
+        key: Key | None = None,
+        reveals: bool = True,
+        gaps: Mapping[str, str] | None = None,
     ) -> None:
         self.app_name = app_name
         self.user_id = user_id
@@ -40,10 +52,11 @@ class PersonsRequest:
         self._session_service = session_service
         self.artifact_service = artifact_service
         self._audit = audit_hook(audit or _hook_of(memory_service) or _hook_of(session_service))
+        self._key, self._reveals, gaps = key, reveals, gaps or {}
         self.memory = OpenLine("memory", memory_service is not None)
-        self.sessions = OpenLine("sessions", session_service is not None)
-        self.user_state = OpenLine("user_state", session_service is not None)
-        self.artifacts = OpenLine("artifacts", artifact_service is not None)
+        self.sessions = OpenLine("sessions", session_service is not None, gaps.get("sessions"))
+        self.user_state = OpenLine("user_state", session_service is not None, gaps.get("sessions"))
+        self.artifacts = OpenLine("artifacts", artifact_service is not None, gaps.get("artifacts"))
         self.only_remembered: set[str] = set()
         """The sessions that may have files, and that only the memory still knows."""
 
@@ -68,13 +81,26 @@ class PersonsRequest:
     async def list_memories(self) -> list[StoredEntry]:
         return await (await self.open_memory()).held(self.namespace)
 
-    async def open_sessions(self) -> RedactingSessionService:
-        """A bare service is wrapped too. The wrapper then only reads, erases and audits, and needs no key."""
+    async def opening_key(self) -> Key | None:
+        """After a rotation, only the store knows the keys that earlier sessions and files were sealed with."""
+        if not isinstance(self._memory_service, MemoryService):
+            return key_ring(self._key)
+        memory = self._memory_service.memory
+        with suppress(Exception):  # It goes on the memory's own line.
+            await memory.open()
+        return key_ring(memory.redactor.key, memory.redactor.given_key, self._key)
+
+    async def open_sessions(self, *, to_read: bool = False) -> RedactingSessionService:
+        """A bare service is wrapped too, to be read, erased and audited. Erasing needs no key."""
         assert self._session_service is not None
+        if covered := await session_cover(self._session_service, self.app_name):
+            return covered
         service = await unwrapped(self._session_service, self.app_name, self.user_id)
         if isinstance(service, RedactingSessionService):
             return service
-        return RedactingSessionService(service, privacy="redact", policy="clinical", audit=self._audit)
+        key = await self.opening_key() if to_read and self._reveals else None
+        privacy, secrets = ("reversible", key.secrets) if key else ("redact", None)
+        return RedactingSessionService(service, privacy=privacy, key=secrets, policy="clinical", audit=self._audit)
 
     async def known_sessions(self, holders: Sequence[UserFiles]) -> set[str]:
         """Where to look for files. A place that fails to tell is left alone, so that it can tell the next time."""
@@ -83,7 +109,7 @@ class PersonsRequest:
         listed, remembered = set[str](), set[str]()
         if self.sessions.is_pending:
             with noting_failure(self.sessions, self.user_state):
-                listed = set(await session_ids((await self.open_sessions()).inner, self.app_name, self.user_id))
+                listed = set((await sessions_of((await self.open_sessions()).inner, self.app_name, self.user_id)).ids)
         if self.memory.is_pending:
             with noting_failure(self.memory):
                 remembered = {id for each in await self.list_memories() if (id := each.entry.metadata.session_id)}

@@ -8,11 +8,13 @@ from google.adk import Agent
 from google.adk.agents.live_request_queue import LiveRequestQueue
 from google.adk.models.base_llm_connection import BaseLlmConnection
 from google.adk.models.llm_response import LlmResponse
+from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.genai import types
 
 from adk_memory import MemoryConfig, MemoryPlugin
 from adk_memory.testing.model import ScriptedModel
 from tests.support.adk import eventually, make_runner, make_session, message, remembered, stored_session, text_of
+from tests.support.vectors import INTAKE, PLANTED, on_disk
 
 ALLERGY, QUESTION, REPLY = "I am allergic to penicillin.", "What am I allergic to?", "Let me think."
 
@@ -143,3 +145,12 @@ async def test_a_part_of_a_call_can_be_off_the_record(start, service, send):
     runner = start(save=lambda context: "oxycodone" not in said[-1])
     await call(runner, send_and_note, "Hello.", "I take oxycodone.", "Goodbye.")
     assert await remembered(service) == [ALLERGY, "Hello.", REPLY, "Goodbye.", REPLY]
+
+
+@pytest.mark.parametrize("send", [speak, type_in])
+async def test_a_call_is_not_in_the_session_file_in_the_clear(start, tmp_path, send):
+    runner = start()
+    runner.session_service = SqliteSessionService(f"{tmp_path}/sessions.db")
+    await call(runner, send, INTAKE)
+    assert INTAKE in (await stored_session(runner)).model_dump_json()
+    assert on_disk(tmp_path, PLANTED) == []

@@ -3,16 +3,30 @@ from contextlib import aclosing
 from datetime import date
 
 import pytest
-from google.adk import Agent, Workflow
+from google.adk import Agent, Runner, Workflow
 from google.adk.agents import ParallelAgent, RunConfig
 from google.adk.agents.run_config import StreamingMode
+from google.adk.apps import App
 from google.adk.memory import InMemoryMemoryService
+from google.adk.sessions import InMemorySessionService
 from google.adk.tools import AgentTool
 
 from adk_memory import MemoryConfig, MemoryPlugin, load_memory, save_session_to_memory
+from adk_memory.adk import pending
 from adk_memory.errors import ConfigurationError, InvalidInputError, StoreError
 from adk_memory.testing.model import ScriptedModel, tool_call
-from tests.support.adk import injected, make_runner, message, recall, reply, say, stored_session, text_of, tool_results
+from tests.support.adk import (
+    eventually,
+    injected,
+    make_runner,
+    message,
+    recall,
+    reply,
+    say,
+    stored_session,
+    text_of,
+    tool_results,
+)
 from tests.support.memories import WordMemory
 
 WARFARIN = "I take warfarin."
@@ -159,6 +173,47 @@ async def test_an_outage_is_told_and_logged_and_the_next_save_catches_up(start, 
     await say(runner, "thanks")
     assert injected(model) == ""
     assert memory.texts == [WARFARIN, "ok", "thanks", "ok"]
+
+
+async def test_a_conversations_last_turn_is_saved_when_the_outage_ends(start, memory, monkeypatch):
+    monkeypatch.setattr(pending, "_FIRST_PAUSE", 0.01)
+    runner, memory.failure = start(memory=memory), StoreError("Down.")
+    for user in ("ann", "ben", "cy"):
+        await say(runner, WARFARIN, user=user)
+    memory.failure = None
+    await eventually(lambda: memory.texts.count(WARFARIN) == 3)
+
+
+@pytest.mark.parametrize("is_back", [True, False])
+async def test_closing_tries_once_more_and_says_if_that_fails(start, memory, monkeypatch, caplog, is_back):
+    monkeypatch.setattr(pending, "_FIRST_PAUSE", 1000)
+    monkeypatch.setattr(pending, "_CLOSING_PAUSES", [0])
+    runner, memory.failure = start(memory=memory), StoreError("Down.")
+    await say(runner, WARFARIN)
+    memory.failure = None if is_back else memory.failure
+    await runner.close()
+    assert (WARFARIN in memory.texts, caplog.text.count("Not every turn")) == (is_back, not is_back)
+
+
+async def test_retries_end(start, memory, monkeypatch, caplog):
+    monkeypatch.setattr(pending, "_FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(pending, "_GIVE_UP_SECONDS", 0)
+    memory.failure = StoreError("Down.")
+    await say(start(memory=memory), WARFARIN)
+    await eventually(lambda: "Gave up" in caplog.text)
+
+
+async def test_closing_waits_for_a_save_that_outlasts_adks_patience(model, memory):
+    async def slowly(*args, add=memory.add, **options):
+        await asyncio.sleep(0.1)
+        return await add(*args, **options)
+
+    memory.add, plugin = slowly, MemoryPlugin(MemoryConfig(memory=memory, save_timeout=0))
+    app = App(name="app", root_agent=Agent(name="nurse", model=model), plugins=[plugin])
+    options = {"session_service": InMemorySessionService(), "auto_create_session": True}
+    async with Runner(app=app, plugin_close_timeout=0.01, **options) as runner:
+        await say(runner, WARFARIN)
+    assert memory.texts == [WARFARIN, "ok"]
 
 
 async def test_a_search_that_hangs_is_an_outage(start, memory, model):

@@ -118,22 +118,6 @@ async def test_a_tool_gets_only_its_types(send_text):
     assert send_text.sent == [PHONE]
 
 
-@pytest.mark.parametrize(
-    ("argument", "runs"),
-    [
-        ("[PHONE]", False),
-        ("PHONE_k6bbm6", False),
-        (r"\[phone\_k6bbm6\]", False),
-        ("phone_number", True),
-        ("Dear [PERSON]", True),
-    ],
-)
-async def test_without_the_shield_no_tool_runs_with_a_placeholder(send_text, argument, runs):
-    model = ScriptedModel(script=[tool_call("send_text", to=argument)])
-    await say(shielded(model, tools=[send_text], config={"shield": False}), "Start the template with Dear [PERSON].")
-    assert send_text.sent == [argument] * runs
-
-
 async def test_a_date_comes_with_its_distance_unless_the_policy_shows_it(open_replica):
     day = f"{date.today() + timedelta(3):%B %d}"
     model = ScriptedModel(script=[lambda r: f"See you on {tag('DATE', r)} (in 3 days)."])

@@ -31,6 +31,7 @@ def test_what_is_uploaded_remembers_and_stores_no_identifier(tmp_path, monkeypat
         [sys.executable, "-m", "google.adk.cli", *shlex.split(recipe)], cwd=PROJECT, env=settings, check=True
     )
 
+    (app / "data").mkdir()
     dockerfile = (app / "Dockerfile").read_text()
     assert "/app/agents/assistant/requirements.txt" in dockerfile
     assert re.search(r'ENV PYTHONPATH="?/app\b', dockerfile)

@@ -12,13 +12,12 @@ from agentplatform.frameworks.adk import AdkApp
 from google.adk import Agent
 from google.adk.apps import App
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
-from google.adk.sessions import InMemorySessionService
+from google.adk.tools import preload_memory
 
 from adk_memory import (
     KnowledgeBase,
     MemoryConfig,
     MemoryPlugin,
-    RedactingSessionService,
     SQLiteVectorStore,
     VectorMemory,
     create_memory_service,
@@ -57,12 +56,9 @@ def as_deployed(app, **builders):
 
 async def test_agent_engine_with_the_services_of_the_recipe(tmp_path):
     app = App(name="clinic", root_agent=parrot(), plugins=[MemoryPlugin()])
-    deployed = as_deployed(
-        app,
-        memory_service_builder=create_memory_service,
-        session_service_builder=lambda: RedactingSessionService(InMemorySessionService()),
-    )
-    await ask(deployed, INTAKE)
+    deployed = as_deployed(app, memory_service_builder=create_memory_service)
+    with_no_session = json.dumps({"user_id": "u", "message": {"role": "user", "parts": [{"text": INTAKE}]}})
+    assert [each async for each in deployed.streaming_agent_run_with_events(with_no_session)]
     assert "penicillin" in await ask(deployed, QUESTION)
     assert on_disk(tmp_path, PLANTED) == []
 
@@ -88,7 +84,7 @@ def test_a_pickled_service_reads_the_settings_of_the_machine_that_opens_it(tmp_p
     assert (tmp_path / "there.db").exists()
 
 
-async def test_the_stock_memory_bank_of_agent_engine_is_sent_no_identifier(caplog):
+async def test_the_stock_memory_bank_of_agent_engine_is_sent_no_identifier():
     with VertexServer() as server:
         options = server.client_options
 
@@ -96,7 +92,7 @@ async def test_the_stock_memory_bank_of_agent_engine_is_sent_no_identifier(caplo
             def _api_client_http_options_override(self):
                 return options["http_options"]
 
-        agent = parrot(tools=[save_memory])
+        agent = parrot(tools=[save_memory, preload_memory])
         agent.model.script = [tool_call("save_memory", content=INTAKE), "ok"]
         stock = Stock(project="p", location="us-central1", agent_engine_id="42", credentials=options["credentials"])
         deployed = AdkApp(
@@ -107,7 +103,6 @@ async def test_the_stock_memory_bank_of_agent_engine_is_sent_no_identifier(caplo
         assert "penicillin" in await ask(deployed, QUESTION)
     assert server.wire.count("i am allergic to penicillin") >= 2  # The note and the turn.
     assert [value for value in PLANTED if value in server.wire] == []
-    assert caplog.text.count("ADK's own Memory Bank service") == 1
 
 
 @pytest.mark.parametrize("variable", ["K_SERVICE", "CLOUD_RUN_JOB"])

@@ -13,7 +13,6 @@ from google.adk import Agent, Runner
 from google.adk.sessions import InMemorySessionService
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
-from adk_memory import RedactingSessionService
 from adk_memory.testing.model import ScriptedModel, prompt_text, tool_call
 from tests.support.a2a_server import a2a_server
 from tests.support.adk import recall, reply, say, tool_results
@@ -82,7 +81,7 @@ async def test_a_protocol_question_is_answered_from_evidence_and_recorded(load):
 async def test_a_lab_query_is_recalled_later_and_no_name_reaches_the_disk(load, tmp_path):
     script = [transfer("lab_data"), tool_call("search_past_conversations", query=f"INR of {NAME}")]
     app = load("clinical", clinical=script, **LAB_STAGES)
-    runner = start(app, RedactingSessionService(SqliteSessionService("sessions.db")))
+    runner = start(app, SqliteSessionService("sessions.db"))
     events = await say(runner, LAB_QUESTION)
     [found] = tool_results(await say(runner, "What did I look up before?", session="later"))
 
@@ -146,6 +145,7 @@ def test_adk_run_writes_no_name_to_disk(tmp_path, monkeypatch, example, options)
     assert "Noted with thanks." in done.stdout, done.stderr
     assert (tmp_path / "sessions.db").exists() == bool(options)
     assert "warfarin" in on_disk(tmp_path)
+    assert (tmp_path / "agents" / example / ".adk/session.db").exists() != bool(options)
     assert "Lindqvist" not in on_disk(tmp_path)
 
 

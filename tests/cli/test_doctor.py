@@ -2,11 +2,15 @@ import asyncio
 from pathlib import Path
 
 import pytest
+from google.adk import Agent
+from google.adk.artifacts import FileArtifactService
 from google.adk.events import Event
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.genai import types
 
-from adk_memory import RedactingSessionService
+from adk_memory import MemoryPlugin, RedactingSessionService
+from adk_memory.testing.model import ScriptedModel
+from tests.support.adk import make_runner, say
 from tests.support.cli import DEFAULT_STORE, DOSE, NEW_KEY, SISTER
 
 
@@ -37,7 +41,6 @@ def test_on_a_new_machine_nothing_is_created_or_fetched(cli, monkeypatch):
         ("ADK_MEMORY_PRIVACY", "off", 0, "warning Privacy: off"),
         ("ADK_MEMORY_EMBEDDER", "litellm:other", 1, "error Embedder: The store was made with intfloat"),
         ("ADK_MEMORY_URI", "sqlite:///ana.jsonl", 1, "error Store: "),
-        ("ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN", "1", 0, "warning Traces"),
     ],
 )
 def test_a_wrong_setting_is_named(cli, clinic, monkeypatch, name, value, code, complaint):
@@ -60,7 +63,7 @@ def test_loose_files_are_named(cli, clinic):
     ("said", "verdict"),
     [
         ([(SISTER, False)], "is unredacted: 1 of the 1"),
-        ([(DOSE, False)], "looks unredacted"),
+        ([(DOSE, False)], None),
         ([(SISTER, False), (SISTER, True)], "is unredacted"),
         ([(SISTER, True), (DOSE, True)], None),
     ],
@@ -78,6 +81,23 @@ def test_a_session_database_is_judged_by_what_it_holds(cli, clinic, said, verdic
     found = complaints(cli)
     assert [f"agents/nurse/.adk/session.db {verdict}" in each for each in found] == ([True] if verdict else [])
     assert "Marla" not in str(found)
+
+
+def test_what_the_plugin_has_covered_is_sound_with_its_key_and_not_without(cli, clinic, monkeypatch):
+    async def converse(files):
+        await files.save_artifact(app_name="app", user_id="u", filename="user:a", artifact={"text": SISTER})
+        await say(runner, SISTER)
+
+    files = FileArtifactService("agents/app/.adk/artifacts")
+    runner = make_runner(Agent(name="nurse", model=ScriptedModel()), plugins=[MemoryPlugin()])
+    runner.session_service, runner.artifact_service = SqliteSessionService("agents/app/.adk/session.db"), files
+    asyncio.run(say(runner, DOSE))
+    asyncio.run(converse(files))
+    assert complaints(cli) == []
+    asyncio.run(converse(FileArtifactService(files.root_dir)))
+    monkeypatch.setenv("ADK_MEMORY_KEY", NEW_KEY)
+    _, sessions, artifacts = complaints(cli, code=1)
+    assert ("does not open agents/app" in sessions, "1 file in the clear" in artifacts) == (True, True)
 
 
 def test_warmup_leaves_the_models_in_their_folder_and_makes_no_store_or_key(cli, monkeypatch):

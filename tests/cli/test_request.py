@@ -27,6 +27,7 @@ from tests.support.vertex_server import ENGINE, VertexServer
 
 WHO = ("--app", "app", "--user", "ana")
 WHERE = ("--uri", "memory.db", "--sessions", "redacted+sqlite:///sessions.db", "--artifacts", "files")
+NOWHERE_ELSE = ("--no-sessions", "--no-artifacts")
 
 
 def filled(**places):
@@ -118,6 +119,36 @@ def test_the_folders_of_adk_web_are_the_default(cli, tmp_path, monkeypatch, fold
     assert traces(tmp_path, ANAS) == []
 
 
+def test_it_is_not_complete_while_a_place_was_not_looked_at(cli, held, monkeypatch):
+    erase = ("request", "erase", *WHO, "-y", "--json")
+    outcomes = by_place(cli(*erase, "--uri", "memory.db", code=3), "outcome")
+    assert list(outcomes.values()) == ["erased", "not_searched", "not_searched", "not_searched"]
+    cli(*erase, "--uri", "memory.db", "--agents", "files", code=3)  # The app is not in there.
+    cli(*erase, "--uri", "memory.db", *NOWHERE_ELSE)
+
+    Path("bots/app").mkdir(parents=True)
+    monkeypatch.setenv("ADK_FORCE_LOCAL_STORAGE", "1")
+    filled(
+        session_service=create_session_service_from_options(base_dir="bots"),
+        artifact_service=create_artifact_service_from_options(base_dir="bots"),
+    )
+    for told in [WHERE, ("--uri", "memory.db", *NOWHERE_ELSE)]:
+        reasons = by_place(cli(*erase, *told, code=3), "reason")
+        assert ("bots/app/.adk/session.db" in reasons["sessions"], ".adk/artifacts" in reasons["artifacts"]) == (
+            True,
+            True,
+        )
+    cli(
+        *erase,
+        "--no-memory",
+        "--sessions",
+        "sqlite:///bots/app/.adk/session.db",
+        "--artifacts",
+        "bots/app/.adk/artifacts",
+    )
+    cli(*erase, *WHERE)
+
+
 def test_a_database_uri_and_a_file_uri(cli, tmp_path):
     uri = "sqlite+aiosqlite:///sessions.db"
     filled(session_service=DatabaseSessionService(uri), artifact_service=FileArtifactService("my files"))
@@ -130,7 +161,7 @@ def test_a_database_uri_and_a_file_uri(cli, tmp_path):
 def test_a_scheme_of_the_agents_own(cli, held, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     Path("services.yaml").write_text(f"services: [{{scheme: ward, type: artifact, class: {__name__}.WardFiles}}]")
-    command = ("request", "erase", *WHO, "--no-memory", "--artifacts", "ward://files", "-y")
+    command = ("request", "erase", *WHO, "--no-memory", "--no-sessions", "--artifacts", "ward://files", "-y")
     assert "--agents" in cli(*command, code=2).err
     assert "erased: 3 files" in cli(*command, "--agents", ".").out
 
@@ -148,9 +179,12 @@ def test_hosted_memory(cli, monkeypatch):
         monkeypatch.setattr(vertex, "_open", lambda engine, _: real(engine, bank.client_options))
         for uri in ["mem0://", f"agentengine://{ENGINE}"]:
             filled(memory_service=create_memory_service(uri, privacy="off"))
-            cli("request", "export", *WHO, "--uri", uri, "-o", "ana.zip", "--force")
+            cli("request", "export", *WHO, *NOWHERE_ELSE, "--uri", uri, "-o", "ana.zip", "--force")
             assert Export("ana.zip").holds(ANAS + BENS) == ["penicillin", "lisinopril", "cello"]
-            assert "only marked as deleted: 3 memories" in cli("request", "erase", *WHO, "--uri", uri, "-y").out
+            assert (
+                "only marked as deleted: 3 memories"
+                in cli("request", "erase", *WHO, *NOWHERE_ELSE, "--uri", uri, "-y").out
+            )
         for left in map(repr, [mem0.rows, bank.facts]):
             assert ("cello" in left, "banjo" in left) == (False, True)
 
@@ -175,7 +209,7 @@ def test_a_store_that_was_never_written_to_holds_nobody(cli):
         await store.close()
 
     asyncio.run(create())
-    assert "erased: 0 memories" in cli("request", "erase", *WHO, "--uri", "empty.db", "-y").out
+    assert "erased: 0 memories" in cli("request", "erase", *WHO, *NOWHERE_ELSE, "--uri", "empty.db", "-y").out
 
 
 @pytest.mark.parametrize(
@@ -197,6 +231,7 @@ def test_a_store_that_was_never_written_to_holds_nobody(cli):
         ("erase --artifacts nosuch://me:hunter2@files", "takes a folder"),
         ("erase --agents absent", "no folder"),
         ("erase --no-memory", "either"),
+        ("erase --no-sessions", "either"),
         ("erase -o ana.zip", "only for"),
         ("export -o ana.zip --dry-run", "only for"),
         ("export", "-o"),

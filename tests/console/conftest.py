@@ -61,8 +61,10 @@ async def service(request, open_service):
 
 @pytest.fixture
 def start(uri, closing):
-    async def start(*options, uri=uri):
-        console = await closing.enter_async_context(open_console(parse(["console", "--uri", uri, *map(str, options)])))
+    async def start(*options, uri=uri, is_told=True):
+        places = [f"--no-{place}" for place in ("sessions", "artifacts") if f"--{place}" not in options and is_told]
+        arguments = parse(["console", "--uri", uri, *places, *map(str, options)])
+        console = await closing.enter_async_context(open_console(arguments))
         visitor = await closing.enter_async_context(Visitor(await closing.enter_async_context(serving(console, 0))))
         (await visitor.get(visitor.guard.link)).raise_for_status()
         return visitor

@@ -1,9 +1,16 @@
 """A change takes what its preview showed, and no more."""
 
+import io
+
+from google.adk import Agent, Runner
+from google.adk.apps import App
+from google.adk.artifacts import FileArtifactService
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
+from adk_memory import MemoryPlugin
 from adk_memory.console.pages import forgetting
 from tests.console.visitor import MARLA, held, texts
+from tests.requests.places import Export
 
 
 def ticks(page):
@@ -61,6 +68,24 @@ async def test_a_person_goes_from_the_sessions_too_and_their_export_with_them(se
     assert (await sessions.list_sessions(**MARLA)).sessions == []
     await visitor.read(export, 410)
     await sessions.close()
+
+
+async def test_an_erasure_is_incomplete_until_the_console_is_told_of_sessions_and_files(service, start):
+    visitor = await start(is_told=False)
+    receipt = await visitor.read(f"{await visitor.person()}/forget", sure="")
+    assert ("incomplete" in receipt.h1.text, "--no-sessions" in receipt.text) == (True, True)
+
+
+async def test_an_export_with_the_originals_opens_what_the_plugin_has_encrypted(service, start, tmp_path):
+    sessions, files = SqliteSessionService(f"{tmp_path}/sessions.db"), FileArtifactService(tmp_path / "files")
+    app = App(name=MARLA["app_name"], root_agent=Agent(name="desk"), plugins=[MemoryPlugin()])
+    Runner(app=app, session_service=sessions, artifact_service=files, memory_service=service)
+    await sessions.create_session(**MARLA, state={"carer": "Greta Halvorsen"})
+    await files.save_artifact(**MARLA, filename="user:referral.txt", artifact={"text": "See a podiatrist."})
+    visitor = await start("--sessions", tmp_path / "sessions.db", "--artifacts", tmp_path / "files")
+    url = (await visitor.read(f"{await visitor.person()}/export", reveal="")).select_one("a[download]")["href"]
+    wanted = ["Halvorsen", "referral.txt", "podiatrist"]
+    assert Export(io.BytesIO((await visitor.get(url)).content)).holds(wanted) == wanted
 
 
 async def test_a_namespace_that_is_no_users(open_service, start):

@@ -8,6 +8,7 @@ from google.adk import Agent
 from google.adk.memory.memory_entry import MemoryEntry
 from google.adk.models.lite_llm import LiteLlm
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
+from google.adk.tools import AgentTool
 from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
@@ -19,6 +20,7 @@ from adk_memory import (
     FilteredRemoteA2aAgent,
     LiteLLMEmbedder,
     LLMExtractor,
+    MemoryConfig,
     MemoryMetadata,
     MemoryPlugin,
     RedactingSessionService,
@@ -148,3 +150,22 @@ async def test_no_identifier_gets_out(tmp_path, caplog, capfd, spans, privacy):
     inside_adk = {span.name for span in our_spans if span.context.trace_id in adk_traces}
     assert inside_adk >= {f"adk_memory.{name}" for name in ("redact", "embed", "save", "search")}
     assert all(isinstance(value, int) for span in our_spans for value in span.attributes.values())
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN": "1"},
+        {"ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN": "1", "ADK_TELEMETRY_IGNORE_RUN_CONFIG": "1"},
+        {"OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT": "SPAN_AND_EVENT"},
+    ],
+    ids=["older schema", "locked", "content"],
+)
+@pytest.mark.parametrize("is_covered", [True, False])
+async def test_adks_spans(spans, monkeypatch, settings, is_covered):
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    clerk = AgentTool(Agent(name="clerk", model=ScriptedModel(default=INTAKE)), include_plugins=False)
+    agent = Agent(name="nurse", model=ScriptedModel(script=[tool_call("clerk", request=INTAKE)]), tools=[clerk])
+    await say(make_runner(agent, plugins=[MemoryPlugin(MemoryConfig(cover_storage=is_covered))]), INTAKE)
+    assert ("Okonkwo" in "".join(span.to_json() for span in spans.get_finished_spans())) is not is_covered

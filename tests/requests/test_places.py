@@ -2,20 +2,20 @@
 
 import io
 import shutil
-from urllib.parse import parse_qs, unquote, urlparse
 
 import pytest
-from google.adk.artifacts import FileArtifactService, GcsArtifactService, InMemoryArtifactService
+from google.adk.artifacts import FileArtifactService, InMemoryArtifactService
 from google.adk.cli.utils.local_storage import PerAgentDatabaseSessionService, PerAgentFileArtifactService
 from google.adk.sessions import InMemorySessionService
-from google.auth.credentials import AnonymousCredentials
 
-from adk_memory import create_memory_service, erase_user, export_user
+from adk_memory import RedactingSessionService, create_memory_service, erase_user, export_user
 from tests.requests.places import ANA, ANAS, BEN, BENS, COUNTS, Export, counts, fill, traces
-from tests.support.loopback import LoopbackServer, Reply
+from tests.support.adk import make_event
+from tests.support.bucket import Bucket
 from tests.support.mem0_server import Mem0Server
 from tests.support.vectors import WordEmbedder
 from tests.support.vertex_server import VertexServer, open_bank
+from tests.support.vertex_sessions import VertexSessions
 
 
 async def exported(who, **places):
@@ -117,43 +117,37 @@ async def test_the_services_of_adk_web(tmp_path):
     assert traces(tmp_path, ANAS) == []
 
 
-class Bucket(LoopbackServer):
-    """As much of Cloud Storage's JSON API as reading and deleting take. Each object holds its own name."""
-
-    def __init__(self, *names):
-        super().__init__()
-        self.names = set(names)
-
-    def service(self):
-        options = {"project": "p", "credentials": AnonymousCredentials(), "client_options": {"api_endpoint": self.url}}
-        return GcsArtifactService("b", **options)
-
-    def answer(self, request):
-        url = urlparse(request.path)
-        query, name = parse_qs(url.query), unquote(url.path.partition("/o/")[2])
-        if url.path.endswith("/o"):
-            return Reply({"items": [self._about(each) for each in self.names if each.startswith(query["prefix"][0])]})
-        if name not in self.names:
-            return Reply({"error": {"code": 404}}, 404)
-        if request.method == "DELETE":
-            self.names.remove(name)
-        return Reply(name.encode() if "alt" in query else self._about(name))
-
-    def _about(self, name):
-        return {"name": name, "contentType": "text/plain", "timeCreated": "2030-01-31T09:30:00.000Z"}
-
-
 async def test_a_bucket_is_searched_by_prefix():
     own, others = ["app/ana/gone/x/0", "app/ana/gone/x/1", "app/ana/user/user:a/b/0"], {"app/ana2/s/x/0"}
     with Bucket(*own, *others) as bucket:
         assert (await exported(ANA, artifact_service=bucket.service())).holds([*own, *others]) == own
         line = (await erase_user(**ANA, artifact_service=bucket.service()))["artifacts"]
-    assert (line.outcome, line.counts, bucket.names) == ("marked_deleted", {"files": 2, "versions": 3}, others)
+    assert (line.outcome, line.counts, set(bucket.objects)) == ("marked_deleted", {"files": 2, "versions": 3}, others)
 
 
 async def test_an_object_that_may_be_another_users_is_left_and_reported():
     await (sessions := InMemorySessionService()).create_session(**ANA, session_id="s1")
     with Bucket("app/ana/s1/scans/x/0", "app/ana/maria/s1/x/0") as bucket:
         receipt = await erase_user(**ANA, artifact_service=bucket.service(), session_service=sessions)
-    assert (receipt.is_complete, bucket.names) == (False, {"app/ana/maria/s1/x/0"})
+    assert (receipt.is_complete, set(bucket.objects)) == (False, {"app/ana/maria/s1/x/0"})
     assert "1 object" in receipt["artifacts"].reason
+
+
+async def test_on_a_shared_vertex_engine_only_the_apps_own_sessions_go():
+    with VertexSessions() as vertex:
+        bare = vertex.service()
+        wrapped = RedactingSessionService(bare, privacy="off")
+        for app, id in [("app", "own"), ("other", "theirs")]:
+            await wrapped.create_session(app_name=app, user_id="ana", session_id=id, state={"topic": id})
+        assert (await exported(ANA, session_service=bare)).holds(["own", "theirs"]) == ["own"]
+        assert (await erase_user(**ANA, session_service=bare)).is_complete
+        assert list(vertex.sessions) == ["theirs"]
+
+        for id in ("continued", "unknown"):
+            await bare.create_session(**ANA, session_id=id)
+        await wrapped.append_event(await wrapped.get_session(**ANA, session_id="continued"), make_event("Hello."))
+        receipt = await erase_user(**ANA, session_service=bare)
+        assert (receipt.is_complete, list(vertex.sessions)) == (False, ["theirs", "unknown"])
+        assert "give 42 as the app's name" in receipt["sessions"].reason
+        assert (await erase_user(app_name="42", user_id="ana", session_service=bare)).is_complete
+        assert vertex.sessions == {}

@@ -56,7 +56,8 @@ class LoopbackServer:
     def _handle(self, handler):
         raw = handler.rfile.read(int(handler.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in handler.headers.items()}
-        request = Request(handler.command, handler.path, headers, json.loads(raw) if raw else None)
+        body = raw if "multipart" in headers.get("content-type", "") else json.loads(raw) if raw else None
+        request = Request(handler.command, handler.path, headers, body)
         self.requests.append(request)
         reply = self.script.pop(0) if self.script else self.answer(request)
         self._stopping.wait(reply.delay)

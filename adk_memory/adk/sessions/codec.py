@@ -5,26 +5,31 @@ import hashlib
 import json
 import secrets
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
 from google.adk.events import Event
 
+from adk_memory._util.failures import report_failure
 from adk_memory._util.json_data import as_json
 from adk_memory.adk.sessions.fields import EVENT, remove_files
 from adk_memory.adk.sessions.vault import Depositor, Receipt, Vault
 from adk_memory.entries import user_namespace
-from adk_memory.errors import InvalidInputError
+from adk_memory.errors import InvalidInputError, ModelError, RedactionError
 from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.privacy.structured import apply_shape, redact_state_entries, rewrite_value
 from adk_memory.state import Scope, scope_of
+from adk_memory.turns import content_text
 
 RECEIPT = "_adk_memory"
 """The key of an event's receipt in its metadata. That of the state key `user:name` is `user:_adk_memory:name`."""
+SEALED_NOTE = "(This is stored only in encrypted form.)"
+_LONGEST_SPEECH, _LONGEST_DATA = 16_000, 1000
+"""Past these a lossless copy has the note, so that no turn waits for the detector to read a paste or a table."""
 
 
 @dataclass
@@ -32,8 +37,10 @@ class Learned:
     """What reading a session tells about how to write to it. It lives as long as the session object."""
 
     stored_keys: dict[str, str] = field(default_factory=dict, repr=False)
-    """The stored name of each state key that itself holds an identifier."""
+    """The stored name of each state key, which is another if the key itself holds an identifier."""
     identifiers: KnownValues = field(default_factory=KnownValues)
+    lost: set[str] = field(default_factory=set)
+    """The placeholders in what could not be restored."""
 
 
 class SessionCodec:
@@ -48,12 +55,15 @@ class SessionCodec:
         user_id: str,
         session_id: str,
         allow_binary: bool,
+        is_lossless: bool,
         learned: Learned,
     ) -> None:
         self.learned = learned
         self._redactor = redactor
         self._vault = vault
         self._allow_binary = allow_binary
+        self._is_lossless = is_lossless
+        self._said = ""
         self.namespace = user_namespace(app_name, user_id)
         self.redaction = redactor.within(self.namespace, learned.identifiers)
         self.session = Depositor(self.namespace, session_id)
@@ -81,7 +91,13 @@ class SessionCodec:
             remove_files(dumped)
         storable = as_json(dumped, binary=self._allow_binary, lenient=True)
 
-        stored = apply_shape(storable, EVENT, lambda values: list(self.redaction.value(values, leads).value))
+        if self._is_lossless:
+            storable["actions"]["artifact_delta"], self._said = {}, content_text(event.content)
+
+        def redact(values: list[Any]) -> list[Any]:
+            return self._redact([_blank(each) if self._is_long(each) else each for each in values], leads)
+
+        stored = apply_shape(storable, EVENT, redact)
         stored["actions"]["state_delta"] = self.redact_state(delta, stored_state)
         if stored != real:
             receipt = self._deposit(self.session, f"event/{event.id}", real, storable, stored)
@@ -90,7 +106,7 @@ class SessionCodec:
 
     def restore_event(self, stored: Event) -> Event:
         receipt = (stored.custom_metadata or {}).get(RECEIPT)
-        shown = stored.model_dump(include={"content", "actions", "output"}) if _is_sealed(receipt) else None
+        shown = receipt and stored.model_dump(include={"content", "actions", "output"})
         if (real := self._withdraw(self.session, f"event/{stored.id}", receipt, shown)) is not None:
             return Event.model_validate(real)
         event = copy.deepcopy(stored)
@@ -106,7 +122,11 @@ class SessionCodec:
         if any(map(is_receipt, state)):
             raise InvalidInputError(f"State keys that start with '{RECEIPT}:' are reserved. Choose another name.")
         storable = as_json({k: v for k, v in state.items() if not _is_temporary(k)}, binary=self._allow_binary)
-        entries = redact_state_entries([(_split(key)[1], value) for key, value in storable.items()], self._redact)
+        # An `output_key` repeats the reply, which the detector would read again under its key.
+        brief = [SEALED_NOTE if self._is_long([v]) or (v and v == self._said) else v for v in storable.values()]
+        entries = redact_state_entries(
+            list(zip((_split(key)[1] for key in storable), brief, strict=True)), self._redact
+        )
         delta, stored_keys = {}, self.learned.stored_keys
         for key, (redacted_name, value) in zip(storable, _encodable(entries), strict=True):
             prefix, name = _split(key)
@@ -125,6 +145,12 @@ class SessionCodec:
                 delta[receipt_key] = self._deposit(owner, record, real, [key, storable[key]], [stored_key, value])
         return delta
 
+    def redact_stored_state(self, stored_state: Mapping[str, Any], scopes: Collection[Scope]) -> dict[str, Any]:
+        """The delta that replaces the identifiers in state that was written past this codec."""
+        plain = [key for key in stored_state if not (is_receipt(key) or stored_state.get(_receipt_key(key)))]
+        delta = self.redact_state({key: stored_state[key] for key in plain if scope_of(key) in scopes}, stored_state)
+        return {key: value for key, value in delta.items() if is_receipt(key) or _receipt_key(key) in delta}
+
     def restore_state(self, stored: Mapping[str, Any]) -> dict[str, Any]:
         """The state with all the real values that can be had."""
         state = {}
@@ -137,8 +163,7 @@ class SessionCodec:
                 real = self._withdraw(self._owner(stored_key), record, receipt, [stored_key, value])
             key, state_value = real or (stored_key, copy.deepcopy(value))
             state[key] = state_value
-            if key != stored_key:
-                self.learned.stored_keys[key] = stored_key
+            self.learned.stored_keys[key] = stored_key
         return state
 
     def hand_over(self, session_id: str) -> None:
@@ -152,8 +177,17 @@ class SessionCodec:
         for owner, receipt in self._overwritten if written else self._deposits:
             self._vault.release(owner, receipt)
 
-    def _redact(self, values: list[Any]) -> list[Any]:
-        return list(self.redaction.value(values).value)
+    def _redact(self, values: list[Any], leads: Mapping[str, str] | None = None) -> list[Any]:
+        try:
+            return list(self.redaction.value(values, leads).value)
+        except (ModelError, RedactionError) as error:
+            if not self._is_lossless:
+                raise
+            report_failure("Making the redacted copy, so that the session has only the encrypted one,", error)
+            return list(map(_blank, values))
+
+    def _is_long(self, value: Any) -> bool:
+        return self._is_lossless and len(str(value)) > (_LONGEST_SPEECH if isinstance(value, str) else _LONGEST_DATA)
 
     def _ending(self, key: str) -> str:
         if (secret := self._redactor.key) is None:
@@ -176,7 +210,7 @@ class SessionCodec:
         if chosen is not None:
             storable = self._redactor.partly_restored(stored, self.redaction.total.originals)
             found = {value: entity_type for value, entity_type in found.items() if entity_type in chosen}
-        storable = json.dumps({"value": storable, "found": found})
+        storable = real if self._is_lossless else json.dumps({"value": storable, "found": found})
         receipt = self._vault.deposit(owner, record, real, storable=storable)
         self._deposits.append((owner, receipt))
         return receipt
@@ -185,6 +219,8 @@ class SessionCodec:
         if not isinstance(receipt, dict):
             return None
         real = self._vault.withdraw(owner, record, receipt)
+        if real is None or self._redactor.policy.restore is not None:
+            self.learned.lost.update(match[0] for match in PLACEHOLDER.finditer(str(stored)))
         if real is None:
             self.records_left_sealed += _is_sealed(receipt)
             return None
@@ -195,6 +231,13 @@ class SessionCodec:
         for value, entity_type in deposit["found"].items():
             self.learned.identifiers.learn(value, entity_type)
         return deposit["value"]
+
+
+def _blank(value: Any) -> Any:
+    """Of the same kind, as the field that it stands in may take no other."""
+    if isinstance(value, dict):
+        return value and {"sealed": SEALED_NOTE}
+    return value and ([SEALED_NOTE] if isinstance(value, list) else SEALED_NOTE)
 
 
 def _is_temporary(key: str) -> bool:

@@ -2,12 +2,14 @@
 
 import asyncio
 import uuid
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Collection, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
+from google.adk.cli.utils.local_storage import PerAgentDatabaseSessionService
 from google.adk.errors.session_not_found_error import SessionNotFoundError
 from google.adk.events import Event
 from google.adk.sessions import BaseSessionService, InMemorySessionService, Session, State
@@ -15,17 +17,18 @@ from google.adk.sessions.base_session_service import GetSessionConfig, ListSessi
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from pydantic import NonNegativeInt, PrivateAttr, SkipValidation
 
-from adk_memory._util.failures import failing_as
+from adk_memory._util.failures import failing_as, report_failure
 from adk_memory._util.validation import checked_options
+from adk_memory.adk.internals import Diversion, behind_buffers
 from adk_memory.adk.sessions import erasure
 from adk_memory.adk.sessions.codec import Learned, SessionCodec
 from adk_memory.adk.sessions.vault import Vault
 from adk_memory.context.shown import shown_blocks
 from adk_memory.entries import user_namespace
-from adk_memory.errors import StoreError
+from adk_memory.errors import ConfigurationError, StoreError, UnsupportedError
 from adk_memory.observability import AuditEvent, AuditHook, audit_hook, report
 from adk_memory.privacy.detect.detection import clear_detection_cache
-from adk_memory.privacy.keys import KeySource
+from adk_memory.privacy.keys import Key, KeySource
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import Redactor, redacting
 from adk_memory.state import Scope, scope_of
@@ -33,6 +36,7 @@ from adk_memory.turns import leads_in
 
 T = TypeVar("T")
 
+_HELD_BYTES = 256 * 2**20
 _EVENTS_BACK = 12  # Tool calls may lie between a question and its answer.
 
 
@@ -52,6 +56,8 @@ class Restored(NamedTuple):
     sealed_in_sessions: int
     """How many records have sealed values that this mode and key do not open."""
     sealed_in_state: int
+    unclaimed: str | None
+    """Why some sessions that may be the user's are left out."""
 
 
 class RedactingSessionService(BaseSessionService):
@@ -72,18 +78,29 @@ class RedactingSessionService(BaseSessionService):
         policy: PrivacyPolicy | str | Path | None = None,
         audit: AuditHook | None = None,
         allow_binary: bool = False,
-        max_held_bytes: NonNegativeInt = 256 * 2**20,
+        max_held_bytes: NonNegativeInt = _HELD_BYTES,
     ) -> None:
-        self.inner = inner
-        self._redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=not _is_local(inner))
-        self._vault = Vault(self._redactor, max_held_bytes)
-        self.audit = audit_hook(audit)
+        inner = diversion.bare if (diversion := Diversion.of(inner)) else inner
+        redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=not is_local(inner))
+        vault = Vault(redactor.key if redactor.mode == "reversible" else None, max_held_bytes)
+        self._set_up(inner, redactor, vault, audit_hook(audit))
         self._allow_binary = allow_binary
+
+    def _set_up(self, inner: BaseSessionService, redactor: Redactor, vault: Vault, audit: AuditHook | None) -> None:
+        self.inner, self._redactor, self._vault, self.audit = inner, redactor, vault, audit
+        self._allow_binary = self._is_lossless = False
         self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def create_session(
-        self, *, app_name: str, user_id: str, state: dict[str, Any] | None = None, session_id: str | None = None
+        self,
+        *,
+        app_name: str,
+        user_id: str,
+        state: dict[str, Any] | None = None,
+        session_id: str | None = None,
+        **options: Any,
     ) -> Session:
+        """`options`, such as Vertex AI's `ttl`, go to the inner service. A display name is redacted for good."""
         # The inner service chooses the id, so until it has, the real values are held under a made-up one.
         codec = self._codec(app_name, user_id, uuid.uuid4().hex)
         state = state or {}
@@ -93,9 +110,10 @@ class RedactingSessionService(BaseSessionService):
                 existing = await self._stored_user_state(app_name, user_id)
             await redacting(lambda: codec.restore_state(existing))  # To learn which keys are stored renamed.
         redacted = await redacting(lambda: codec.redact_state(state, existing))
-        stored = await self._write(
-            codec, self.inner.create_session(app_name=app_name, user_id=user_id, state=redacted, session_id=session_id)
-        )
+        for name in (name for name in ("display_name", "displayName") if options.get(name)):
+            options[name] = (await redacting(partial(codec.redaction.text, options[name]))).value
+        options.update(session_id=session_id, state=redacted | erasure.claim(self.inner, app_name))
+        stored = await self._write(codec, self.inner.create_session(app_name=app_name, user_id=user_id, **options))
         codec.hand_over(stored.id)
         return await self._restore(stored)
 
@@ -133,6 +151,8 @@ class RedactingSessionService(BaseSessionService):
         A SQLite file is rewritten, so that the bytes leave it. If it is cut short, call it again.
         """
         await self.erase(app_name, user_id, done := erasure.Erasure())
+        if done.unclaimed:
+            raise UnsupportedError(done.unclaimed)
         return len(done.session_ids)
 
     async def erase(self, app_name: str, user_id: str, done: erasure.Erasure) -> None:
@@ -153,7 +173,8 @@ class RedactingSessionService(BaseSessionService):
     async def export(self, app_name: str, user_id: str) -> Restored:
         """For this package's own use."""
         sessions, sealed = list[Session](), 0
-        for id in await erasure.session_ids(self.inner, app_name, user_id):
+        listed = await erasure.sessions_of(self.inner, app_name, user_id)
+        for id in listed.ids:
             if stored := await self.inner.get_session(app_name=app_name, user_id=user_id, session_id=id):
                 own = {key: value for key, value in stored.state.items() if scope_of(key) is Scope.SESSION}
                 codec = self._codec(app_name, user_id, id)
@@ -165,7 +186,7 @@ class RedactingSessionService(BaseSessionService):
         self._report_reveals(codec)
         ids = [session.id for session in sessions]
         report(self.audit, AuditEvent(action="export", namespace=codec.namespace, records=len(ids), ids=ids))
-        return Restored(sessions, state, sealed, codec.records_left_sealed)
+        return Restored(sessions, state, sealed, codec.records_left_sealed, listed.unclaimed)
 
     async def append_event(self, session: Session, event: Event) -> Event:
         if event.partial:
@@ -178,8 +199,7 @@ class RedactingSessionService(BaseSessionService):
             live = session if isinstance(session, _LiveSession) else await self._adopt(session)
             codec = self._codec(session.app_name, session.user_id, session.id, live._learned)
             leads = leads_in([*session.events[-_EVENTS_BACK:], event])
-            redacted = await redacting(lambda: codec.redact_event(event, live._stored.state, leads))
-            await self._write(codec, self.inner.append_event(live._stored, redacted))
+            await self._store(codec, live._stored, event, leads)
             session.last_update_time = live._stored.last_update_time
             return await super().append_event(session, event)
 
@@ -203,8 +223,23 @@ class RedactingSessionService(BaseSessionService):
             user_id=user_id,
             session_id=session_id,
             allow_binary=self._allow_binary,
+            is_lossless=self._is_lossless,
             learned=learned or Learned(),
         )
+
+    async def _store(
+        self,
+        codec: SessionCodec,
+        stored: Session,
+        event: Event,
+        leads: Mapping[str, str],
+        state: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`state` is written with the event, unseen by the app."""
+        redacted = await redacting(lambda: codec.redact_event(event, stored.state, leads))
+        claim = {} if erasure.APP in stored.state else erasure.claim(self.inner, stored.app_name)
+        redacted.actions.state_delta = {**claim, **(state or {}), **redacted.actions.state_delta}
+        await self._write(codec, self.inner.append_event(stored, redacted))
 
     async def _write(self, codec: SessionCodec, writing: Awaitable[T]) -> T:
         try:
@@ -252,7 +287,59 @@ class RedactingSessionService(BaseSessionService):
             )
 
 
-def _is_local(service: BaseSessionService) -> bool:
+class CoveredSessions(RedactingSessionService):
+    """What the plugin puts around a Runner's service. With a key it loses nothing. With a `refusal` it only reads."""
+
+    def __init__(
+        self,
+        inner: BaseSessionService,
+        redactor: Redactor,
+        key: Key | None,
+        audit: AuditHook | None,
+        refusal: str | None,
+    ) -> None:
+        self._set_up(inner, redactor, Vault(key, _HELD_BYTES), audit)
+        self._is_lossless = key is not None and redactor.policy.restore is None
+        self._refusal = refusal
+
+    def check(self) -> None:
+        if self._refusal:
+            raise ConfigurationError(self._refusal)
+
+    async def create_session(self, **options: Any) -> Session:
+        if options.get("state"):
+            self.check()
+        return await super().create_session(**options)
+
+    async def _store(
+        self,
+        codec: SessionCodec,
+        stored: Session,
+        event: Event,
+        leads: Mapping[str, str],
+        state: Mapping[str, Any] | None = None,
+    ) -> None:
+        """A session may have been created, with state, before there was a Runner. Its first event covers that."""
+        self.check()
+        if not stored.events:
+            # What outlives the session may be old, and is not replaced by something that cannot be turned back.
+            scopes = list(Scope) if self._is_lossless else [Scope.SESSION]
+            state = await redacting(lambda: codec.redact_stored_state(stored.state, scopes))
+        await super()._store(codec, stored, event, leads, state)
+        if state:
+            try:
+                await erasure.tidy_file(self.inner, stored.app_name, stored.user_id)
+            except Exception as error:
+                report_failure("Clearing the session file of state that was written before the Runner", error)
+
+
+def lost_placeholders(session: Session) -> Collection[str]:
+    """Those that stand in a session for values that could not be had back."""
+    return session._learned.lost if isinstance(session, _LiveSession) else ()
+
+
+def is_local(service: BaseSessionService) -> bool:
     """Whether the service is known to serve this machine alone, so that a generated key will do."""
-    engine = getattr(service, "db_engine", None)
-    return isinstance(service, InMemorySessionService | SqliteSessionService) or getattr(engine, "name", "") == "sqlite"
+    service = behind_buffers(service)
+    in_files = isinstance(service, InMemorySessionService | SqliteSessionService | PerAgentDatabaseSessionService)
+    return in_files or getattr(getattr(service, "db_engine", None), "name", "") == "sqlite"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from adk_memory._util.caching import Recent
 from adk_memory.errors import RedactionError
-from adk_memory.privacy.redaction import Redactor
+from adk_memory.privacy.keys import Key
 
 logger = logging.getLogger(__name__)
 
@@ -22,10 +22,10 @@ class Depositor(NamedTuple):
 
 
 class Vault:
-    """Holds at most `max_bytes`. The values that were used least recently give way first."""
+    """Seals, if it has a key. Otherwise it holds at most `max_bytes`, and what was used least recently gives way."""
 
-    def __init__(self, redactor: Redactor, max_bytes: int) -> None:
-        self._key = redactor.key if redactor.mode == "reversible" else None
+    def __init__(self, key: Key | None, max_bytes: int) -> None:
+        self._key = key
         self._max_bytes = max_bytes
         self._held: Recent[tuple[Depositor, str | None], tuple[str, str]] = Recent(max_bytes, lambda held: len(held[1]))
         self._warned: set[str] = set()

@@ -1,4 +1,4 @@
-"""An agent with memory and redacted sessions, on two SQLite files that can be closed and read."""
+"""An agent with the plugin and ADK's own session service, on two SQLite files that can be closed and read."""
 
 import secrets
 import sqlite3
@@ -17,7 +17,6 @@ from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.genai import types
 
 from adk_memory.adk.plugin import MemoryPlugin
-from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.cli.demo.models import recalled_in, request_text
 from adk_memory.errors import AdkMemoryError, ModelError
 from adk_memory.longterm.memory import VectorMemory
@@ -44,7 +43,7 @@ class Clinic:
         self.folder = folder
         self._model = model
         self._key = secrets.token_hex(32)
-        self._open: tuple[Runner, MemoryService, RedactingSessionService] | None = None
+        self._open: tuple[Runner, MemoryService, SqliteSessionService] | None = None
         self._conversation = ""
         self._request = LlmRequest()
 
@@ -82,11 +81,10 @@ class Clinic:
     def stored_bytes(self) -> bytes:
         return b"".join(path.read_bytes() for path in self.folder.iterdir())
 
-    def _start(self) -> tuple[Runner, MemoryService, RedactingSessionService]:
+    def _start(self) -> tuple[Runner, MemoryService, SqliteSessionService]:
         store = SQLiteVectorStore(self.memory_file)
         memory = MemoryService(VectorMemory(store=store, privacy="pseudonymize", key=self._key))
-        database = SqliteSessionService(str(self.session_file))
-        sessions = RedactingSessionService(database, privacy="pseudonymize", key=self._key)
+        sessions = SqliteSessionService(str(self.session_file))
         agent = Agent(name="assistant", model=self._model, instruction=_INSTRUCTION, before_model_callback=self._watch)
         app = App(name=APP, root_agent=agent, plugins=[MemoryPlugin()])
         self._conversation = uuid.uuid4().hex

@@ -84,11 +84,11 @@ async def _long_term_memory(clinic: Clinic, screen: Screen) -> str:
 
 
 def _session(clinic: Clinic, screen: Screen, prompt: str) -> None:
-    screen.heading("Session state (layer 2): whole in the conversation, redacted at rest")
+    screen.heading("Session state (layer 2): ADK's own SqliteSessionService, with the plugin and no wrapper")
     first = clinic.stored_events()[0]
     seen = prompt.splitlines()[0]
     screen.columns(
-        ["What the model still saw two turns later", "What is on disk, in sessions.db"],
+        ["What the model still saw two turns later", "What is in sessions.db, beside its ciphertext"],
         [[marked(seen, IDENTIFIERS), event_text(first)]],
     )
 

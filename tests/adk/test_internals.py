@@ -1,8 +1,12 @@
-"""Fails when ADK changes something private that the plugin relies on."""
+"""Fails when ADK changes something private that we rely on. test_cover.py drives the rest of it."""
+
+from unittest.mock import AsyncMock
 
 import pytest
 from google.adk import Agent
+from google.adk.artifacts import GcsArtifactService
 from google.adk.memory import InMemoryMemoryService
+from google.adk.sessions import BaseSessionService, InMemorySessionService
 from google.adk.tools import AgentTool, preload_memory
 from google.genai import types
 
@@ -55,3 +59,52 @@ async def test_an_agent_tools_run_is_told_from_the_users(include_plugins):
     model = ScriptedModel(script=[tool_call("expert", request="help")])
     await say(make_runner(Agent(name="nurse", model=model, tools=[tool], after_agent_callback=note)), "hello")
     assert inside == {"expert": True, "nurse": False}
+
+
+@pytest.mark.parametrize(
+    ("base", "diverted", "others"),
+    [
+        (BaseSessionService, internals._SESSION_CALLS, {"flush", "flush_session"}),
+        (GcsArtifactService, internals._ARTIFACT_CALLS, set()),
+    ],
+)
+def test_no_call_of_a_service_goes_round_its_cover(base, diverted, others):
+    assert {name for name in dir(base) if not name.startswith("_")} == {*diverted, *others}
+
+
+async def test_a_runner_meets_its_plugin_before_it_touches_a_session_and_at_its_close():
+    steps = []
+
+    class Plugin(internals.RunnerPlugin):
+        def _join(self, runner):
+            steps.append("join")
+
+        async def _check(self, runner):
+            steps.append(len(runner.session_service.sessions))
+
+        async def _settle(self):
+            steps.append("settle")
+
+    expert = AgentTool(Agent(name="expert", model=ScriptedModel()))
+    agent = Agent(name="nurse", model=ScriptedModel(script=[tool_call("expert", request="help")]), tools=[expert])
+    async with make_runner(agent, plugins=[Plugin("ours")]) as runner:
+        assert steps == ["join"]
+        await say(runner, "hello")
+    assert (steps[:3], steps.count("settle")) == (["join", "join", 0], 1)
+
+
+async def test_a_diverted_service_keeps_its_type_its_attributes_and_what_was_patched_on_it():
+    class Counting(InMemorySessionService):
+        reads = 0
+
+        async def get_session(self, **ids):
+            self.reads += 1
+
+    service = Counting()
+    service.delete_session = AsyncMock(return_value="patched")
+    diversion = internals.Diversion.start(service)
+    diversion.by_app["covered"] = AsyncMock(return_value=AsyncMock())
+    for app in ("covered", "other"):
+        await service.get_session(app_name=app)
+    assert (type(service), service.reads, await service.delete_session(app_name="other")) == (Counting, 1, "patched")
+    assert internals.Diversion.start(InMemorySessionService()) is None
