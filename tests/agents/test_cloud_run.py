@@ -38,7 +38,11 @@ def test_what_is_uploaded_remembers_and_stores_no_identifier(tmp_path, monkeypat
     command = json.loads(re.search(r"^CMD (.*)", dockerfile, re.M)[1])
     arguments = [each.replace("/app/", f"{app}/") for each in command[command.index("api_server") :]]
     with gemini_server(lambda body: "Yes." if "penicillin" in json.dumps(body) else "No.") as model:
-        for name, value in {**model, "PYTHONPATH": str(app), "ADK_MEMORY_URI": "sqlite:///data/memory.db"}.items():
+        for name, value in {
+            **model,
+            "PYTHONPATH": f"{app}:{PROJECT}",
+            "ADK_MEMORY_URI": "sqlite:///data/memory.db",
+        }.items():
             monkeypatch.setenv(name, value)
         with adk_server(arguments, app) as client:
             say_over_http(client, "assistant", "first", INTAKE)
