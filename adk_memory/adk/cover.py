@@ -40,10 +40,6 @@ async def session_cover(service: BaseSessionService, app_name: str) -> CoveredSe
     return opened if isinstance(opened, CoveredSessions) else None
 
 
-def uncovered(service: Any) -> Any:
-    return diversion.bare if (diversion := Diversion.of(service)) else service
-
-
 class _Cover(ABC):
     """Gives the service that answers for one app, anew whenever the store has changed the mode or the key."""
 

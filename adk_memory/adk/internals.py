@@ -1,7 +1,7 @@
 """All that this package needs of ADK that ADK keeps private. tests/adk/test_internals.py fails if it changes.
 
 ADK tells a plugin nothing of its Runner, and has no hook before a session or a file is stored. So importing this wraps
-three methods of `Runner`. They do nothing for a Runner that has no `RunnerPlugin`.
+four methods of `Runner`. They do nothing for a Runner that has no `RunnerPlugin`.
 """
 
 import copy
@@ -12,7 +12,7 @@ from contextlib import AbstractAsyncContextManager, suppress
 from contextvars import ContextVar
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.agents.readonly_context import ReadonlyContext
@@ -26,6 +26,8 @@ from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.adk.telemetry.context import ContentCapturingMode, TelemetryConfig
 from google.adk.tools._forwarding_artifact_service import ForwardingArtifactService
 from google.genai import types
+
+Service = TypeVar("Service")
 
 _SESSION_CALLS = (*BaseSessionService.__abstractmethods__, "get_user_state", "append_event", "append_events")
 _ARTIFACT_CALLS = (*BaseArtifactService.__abstractmethods__, "get_signed_url", "get_authenticated_url")
@@ -146,6 +148,10 @@ class Diversion:
         return await opener() if (opener := self.by_app.get(app_name)) else self.bare
 
 
+def undiverted(service: Service) -> Service:
+    return diversion.bare if (diversion := Diversion.of(service)) else service
+
+
 class _Diverted:
     def __init__(self, diversion: Diversion, service: object, name: str) -> None:
         self._diversion, self._service, self._name = diversion, service, name
@@ -171,6 +177,10 @@ class RunnerPlugin(BasePlugin):
         """Before a run reads or creates its session."""
 
     @abstractmethod
+    async def _rewound(self, invocation: InvocationContext) -> None:
+        """After a rewind, with a context that holds the session and is never run."""
+
+    @abstractmethod
     async def _settle(self) -> None:
         """Ahead of the few seconds that ADK gives a plugin to close."""
 
@@ -185,7 +195,7 @@ def _ours(runner: Runner) -> list[RunnerPlugin]:
 
 
 def _wrap_runner() -> None:
-    build, load, close = Runner.__init__, Runner._get_or_create_session, Runner.close
+    build, load, rewind, close = Runner.__init__, Runner._get_or_create_session, Runner.rewind_async, Runner.close
 
     @wraps(build)
     def built(runner: Runner, *args: Any, **options: Any) -> None:
@@ -204,6 +214,13 @@ def _wrap_runner() -> None:
             await plugin._check(runner)
         return await load(runner, **options)
 
+    @wraps(rewind)
+    async def rewound(runner: Runner, *, user_id: str, session_id: str, **options: Any) -> None:
+        await rewind(runner, user_id=user_id, session_id=session_id, **options)
+        for plugin in _ours(runner):
+            session = await load(runner, user_id=user_id, session_id=session_id)
+            await plugin._rewound(runner._new_invocation_context(session))
+
     @wraps(close)
     async def closed(runner: Runner) -> None:
         token = _is_settled.set(True)
@@ -216,22 +233,24 @@ def _wrap_runner() -> None:
             finally:
                 _is_settled.reset(token)
 
-    for wrapper in (built, loaded, closed):
+    for wrapper in (built, loaded, rewound, closed):
         setattr(Runner, wrapper.__name__, wrapper)
 
 
-def _loading_apps(name: str) -> property:
-    """`adk web` builds a Runner for the first message, but reads and writes sessions and files before that."""
+def load_apps_early() -> None:
+    """ADK's server builds a Runner for the first message, but reads and writes sessions and files before that."""
 
-    def get(server: Any) -> Any:
-        if diversion := Diversion.start(service := vars(server)[name]):
-            diversion.load_app = server.get_runner_async
-        return service
+    def loading(name: str) -> property:
+        def get(server: Any) -> Any:
+            if diversion := Diversion.start(service := vars(server)[name]):
+                diversion.load_app = server.get_runner_async
+            return service
 
-    return property(get, lambda server, service: vars(server).update({name: service}))
+        return property(get, lambda server, service: vars(server).update({name: service}))
+
+    if module := sys.modules.get("google.adk.cli.api_server"):
+        for name in ("session_service", "artifact_service"):
+            setattr(module.ApiServer, name, loading(name))
 
 
 _wrap_runner()
-if _server := sys.modules.get("google.adk.cli.api_server"):
-    _server.ApiServer.session_service = _loading_apps("session_service")
-    _server.ApiServer.artifact_service = _loading_apps("artifact_service")

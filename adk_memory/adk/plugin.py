@@ -27,7 +27,7 @@ from adk_memory.adk.consent import PLUGIN_NAME, mark_off_the_record, note_if_ref
 from adk_memory.adk.contents import drop_unbound_thinking
 from adk_memory.adk.cover import cover, session_cover
 from adk_memory.adk.injection import Recall
-from adk_memory.adk.internals import RunnerPlugin, is_inside_agent_tool, keep_text_out_of_telemetry
+from adk_memory.adk.internals import RunnerPlugin, is_inside_agent_tool, keep_text_out_of_telemetry, load_apps_early
 from adk_memory.adk.live import LiveRecall
 from adk_memory.adk.pending import PendingSaves
 from adk_memory.adk.shield.hooks import Shield, Veils
@@ -77,6 +77,8 @@ class MemoryPlugin(RunnerPlugin):
         self._guard = ToolGuard(config, self._memory_source)
         self._pending = PendingSaves()
         self._warned = False
+        if config.cover_storage:
+            load_apps_early()
 
     async def before_run_callback(self, *, invocation_context: InvocationContext) -> None:
         invocation, run = invocation_context, self._run(invocation_context)
@@ -148,6 +150,9 @@ class MemoryPlugin(RunnerPlugin):
     async def _check(self, runner: Runner) -> None:
         if sessions := await session_cover(runner.session_service, runner.app_name):
             sessions.check()
+
+    async def _rewound(self, invocation: InvocationContext) -> None:
+        await self._pending.save(invocation.invocation_id, partial(self._memory_source.withdraw, invocation))
 
     async def _settle(self) -> None:
         await self._pending.settle()

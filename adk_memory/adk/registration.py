@@ -1,7 +1,6 @@
 """Our URI schemes for `adk web`, `adk run` and `adk api_server`.
 
-Importing this also has ADK's server load an app before it touches that app's sessions and files (see `internals`).
-No scheme replaces one of ADK's. ADK ignores a `services.py` that fails, and an unknown scheme then stops the command,
+None replaces one of ADK's. ADK ignores a `services.py` that fails, and an unknown scheme then stops the command,
 where a replaced one would quietly store raw text.
 """
 
@@ -17,6 +16,7 @@ from google.adk.cli.utils.envs import load_dotenv_for_agent
 from google.adk.memory import BaseMemoryService
 from google.adk.sessions import BaseSessionService
 
+from adk_memory.adk.internals import load_apps_early
 from adk_memory.adk.sessions.service import RedactingSessionService
 from adk_memory.errors import ConfigurationError
 from adk_memory.stores.uri import SCHEMES
@@ -42,6 +42,7 @@ _SESSION_SCHEMES = (
 
 def register(create_memory: MemoryFactory) -> None:
     """`create_memory` gets what follows `adk-memory+`, or None for a bare `adk-memory://`."""
+    load_apps_early()
     registry = get_service_registry()
     for scheme in ["adk-memory", *(f"adk-memory+{inner}" for inner in _MEMORY_SCHEMES)]:
         registry.register_memory_service(scheme, partial(_memory_service, create_memory))

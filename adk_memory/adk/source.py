@@ -1,7 +1,7 @@
 """Which memory an invocation uses, so that the plugin, the callback and the tools all agree."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol, runtime_checkable
 
 from google.adk.agents.invocation_context import InvocationContext
@@ -127,13 +127,23 @@ class MemorySource:
 
         `after` is the time of an erasure that was over when this invocation began.
         """
+        events = _dated_after(invocation, after or 0)
+        return await self._attempt("Saving the conversation", invocation, lambda saver: saver.add(events))
+
+    async def withdraw(self, invocation: InvocationContext) -> bool:
+        """Removes what the session's rewinds have undone. It fails as a save does."""
+        return await self._attempt("Removing rewound turns", invocation, lambda saver: saver.withdraw())
+
+    async def _attempt(
+        self, action: str, invocation: InvocationContext, work: Callable[[Saver], Awaitable[None]]
+    ) -> bool:
         if is_inside_agent_tool(invocation) or not self.is_available(invocation):
             return True
         try:
             with acting_as(actor_of(invocation)):
-                await self._saver(invocation, invocation.session).add(_dated_after(invocation, after or 0))
+                await work(self._saver(invocation, invocation.session))
         except Exception as error:
-            report_failure("Saving the conversation", error)
+            report_failure(action, error)
             return isinstance(error, ConfigurationError | InvalidInputError | NotImplementedError)
         return True
 
@@ -190,7 +200,7 @@ def _vetted(service: BaseMemoryService) -> BaseMemoryService:
         redactor = Redactor.from_settings(foreign_mode())
         return MemoryService(RedactingMemory(MemoryBankBackEnd(MemoryBank.like(service), redactor)))
     logger.warning(
-        "%s is given redacted text, but has no profile and cannot erase a user. create_memory_service() has both.",
+        "%s is given redacted text, but has no profile and cannot erase a user. Use create_memory_service().",
         type(service).__name__,
     )
     return service

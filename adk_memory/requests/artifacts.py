@@ -14,8 +14,7 @@ from google.adk.artifacts import BaseArtifactService, FileArtifactService, GcsAr
 from google.adk.cli.utils.local_storage import PerAgentFileArtifactService
 from google.adk.errors.input_validation_error import InputValidationError
 
-from adk_memory.adk.cover import uncovered
-from adk_memory.adk.internals import folders_of, home_in
+from adk_memory.adk.internals import folders_of, home_in, undiverted
 from adk_memory.context.text import counted
 from adk_memory.errors import StoreError
 
@@ -153,7 +152,7 @@ class _InABucket(UserFiles):
 
 async def files_in(service: BaseArtifactService, app_name: str, user_id: str) -> list[UserFiles]:
     """As they are stored: what the plugin has encrypted is found and erased without its key."""
-    service = uncovered(service)
+    service = undiverted(service)
     if isinstance(service, PerAgentFileArtifactService):
         return [_InFolders(each, app_name, user_id) for each in await folders_of(service, app_name)]
     kinds = {InMemoryArtifactService: _InMemory, FileArtifactService: _InFolders, GcsArtifactService: _InABucket}

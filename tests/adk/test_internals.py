@@ -82,6 +82,9 @@ async def test_a_runner_meets_its_plugin_before_it_touches_a_session_and_at_its_
         async def _check(self, runner):
             steps.append(len(runner.session_service.sessions))
 
+        async def _rewound(self, invocation):
+            steps.append(invocation.session.events[-1].actions.rewind_before_invocation_id)
+
         async def _settle(self):
             steps.append("settle")
 
@@ -89,8 +92,9 @@ async def test_a_runner_meets_its_plugin_before_it_touches_a_session_and_at_its_
     agent = Agent(name="nurse", model=ScriptedModel(script=[tool_call("expert", request="help")]), tools=[expert])
     async with make_runner(agent, plugins=[Plugin("ours")]) as runner:
         assert steps == ["join"]
-        await say(runner, "hello")
-    assert (steps[:3], steps.count("settle")) == (["join", "join", 0], 1)
+        turn = (await say(runner, "hello"))[0].invocation_id
+        await runner.rewind_async(user_id="u", session_id="s", rewind_before_invocation_id=turn)
+    assert (steps[:3], steps[-2:], steps.count("settle")) == (["join", "join", 0], [turn, "settle"], 1)
 
 
 async def test_a_diverted_service_keeps_its_type_its_attributes_and_what_was_patched_on_it():

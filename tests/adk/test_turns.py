@@ -44,6 +44,8 @@ def nurse(service, model=None, *, guards=(), sessions=None, config=None, **optio
 
 
 async def rewind(runner, events):
+    """Past the plugin, which then has to find it."""
+    runner = make_runner(runner.agent, sessions=runner.session_service)
     await runner.rewind_async(user_id="u", session_id="s", rewind_before_invocation_id=events[0].invocation_id)
 
 
@@ -107,6 +109,13 @@ async def test_a_rewound_turn_is_not_recalled_on_the_next(service, kind, next_se
     await say(runner, "What am I allergic to?", session=next_session)
     assert "nuts" in model.last_prompt
     assert "latex" not in model.last_prompt
+
+
+async def test_a_rewound_turn_leaves_memory_at_once(service):
+    runner = nurse(service)
+    turn = (await say(runner, LATEX))[0].invocation_id
+    await runner.rewind_async(user_id="u", session_id="s", rewind_before_invocation_id=turn)
+    assert await remembered(service) == []
 
 
 async def test_a_rewind_of_a_rewind_brings_the_turn_back(service):

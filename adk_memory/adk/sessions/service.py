@@ -19,7 +19,7 @@ from pydantic import NonNegativeInt, PrivateAttr, SkipValidation
 
 from adk_memory._util.failures import failing_as, report_failure
 from adk_memory._util.validation import checked_options
-from adk_memory.adk.internals import Diversion, behind_buffers
+from adk_memory.adk.internals import behind_buffers, undiverted
 from adk_memory.adk.sessions import erasure
 from adk_memory.adk.sessions.codec import Learned, SessionCodec
 from adk_memory.adk.sessions.vault import Vault
@@ -80,16 +80,19 @@ class RedactingSessionService(BaseSessionService):
         allow_binary: bool = False,
         max_held_bytes: NonNegativeInt = _HELD_BYTES,
     ) -> None:
-        inner = diversion.bare if (diversion := Diversion.of(inner)) else inner
         redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=not is_local(inner))
         vault = Vault(redactor.key if redactor.mode == "reversible" else None, max_held_bytes)
         self._set_up(inner, redactor, vault, audit_hook(audit))
         self._allow_binary = allow_binary
 
     def _set_up(self, inner: BaseSessionService, redactor: Redactor, vault: Vault, audit: AuditHook | None) -> None:
-        self.inner, self._redactor, self._vault, self.audit = inner, redactor, vault, audit
+        self._inner, self._redactor, self._vault, self.audit = inner, redactor, vault, audit
         self._allow_binary = self._is_lossless = False
         self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+
+    @property
+    def inner(self) -> BaseSessionService:
+        return undiverted(self._inner)  # Another Runner may have covered it.
 
     async def create_session(
         self,
