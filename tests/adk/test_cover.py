@@ -5,6 +5,7 @@ import io
 import os
 import textwrap
 from contextlib import AsyncExitStack
+from datetime import date
 
 import cloudpickle
 import pytest
@@ -96,6 +97,22 @@ async def test_a_new_replica_has_all_of_a_session_that_no_disk_has(open_sessions
     await say(replica, "Again.")
     assert seen == [(NAME, PHONE)] * 2
     assert (SAID in model.last_prompt, "visit 99" in model.last_prompt) == (True, True)
+
+
+async def test_state_comes_back_as_it_does_with_no_cover(sqlite):
+    state = {
+        "who": types.Blob(display_name=NAME),
+        "born": date(1961, 3, 5),
+        "raw": NAME.encode(),
+        PHONE: {1: (2, None)},
+    }
+    found = []
+    for id in ("bare", "covered"):
+        await say(
+            runner := start(sqlite(), cover_storage=id == "covered"), "Hello.", session=id, state_delta=dict(state)
+        )
+        found.append((await stored_session(runner, session=id)).state)
+    assert found[0] == found[1]
 
 
 async def test_a_session_from_before_goes_on(sqlite, tmp_path):

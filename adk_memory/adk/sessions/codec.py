@@ -6,11 +6,13 @@ import json
 import secrets
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
 from google.adk.events import Event
+from pydantic_core import to_jsonable_python
 
 from adk_memory._util.failures import report_failure
 from adk_memory._util.json_data import as_json
@@ -82,7 +84,7 @@ class SessionCodec:
     ) -> Event:
         if self._redactor.mode == "off":
             return event.model_copy(update={"actions": event.actions.model_copy()})
-        delta = {key: value for key, value in event.actions.state_delta.items() if not _is_temporary(key)}
+        delta = self._lasting(event.actions.state_delta)
         dumped = event.model_dump(exclude_none=True, exclude={"actions": {"state_delta"}}, warnings=False)
         dumped["actions"]["state_delta"] = delta
         dumped.get("custom_metadata", {}).pop(RECEIPT, None)
@@ -121,12 +123,12 @@ class SessionCodec:
             return dict(state)
         if any(map(is_receipt, state)):
             raise InvalidInputError(f"State keys that start with '{RECEIPT}:' are reserved. Choose another name.")
-        storable = as_json({k: v for k, v in state.items() if not _is_temporary(k)}, binary=self._allow_binary)
+        state = self._lasting(state)
+        storable = as_json(state, binary=self._allow_binary)
         # An `output_key` repeats the reply, which the detector would read again under its key.
         brief = [SEALED_NOTE if self._is_long([v]) or (v and v == self._said) else v for v in storable.values()]
-        entries = redact_state_entries(
-            list(zip((_split(key)[1] for key in storable), brief, strict=True)), self._redact
-        )
+        named = [(_split(key)[1], value) for key, value in zip(storable, brief, strict=True)]
+        entries = redact_state_entries(named, self._redact)
         delta, stored_keys = {}, self.learned.stored_keys
         for key, (redacted_name, value) in zip(storable, _encodable(entries), strict=True):
             prefix, name = _split(key)
@@ -176,6 +178,13 @@ class SessionCodec:
         """Lets go of the real values that nothing stored points to any more."""
         for owner, receipt in self._overwritten if written else self._deposits:
             self._vault.release(owner, receipt)
+
+    def _lasting(self, state: Mapping[str, Any]) -> dict[str, Any]:
+        """A lossless session gives objects back as ADK's own services do, with their empty fields."""
+        lasting = {key: value for key, value in state.items() if scope_of(key) is not Scope.TEMP}
+        with suppress(ValueError):
+            return to_jsonable_python(lasting) if self._is_lossless else lasting
+        return lasting
 
     def _redact(self, values: list[Any], leads: Mapping[str, str] | None = None) -> list[Any]:
         try:
@@ -238,10 +247,6 @@ def _blank(value: Any) -> Any:
     if isinstance(value, dict):
         return value and {"sealed": SEALED_NOTE}
     return value and ([SEALED_NOTE] if isinstance(value, list) else SEALED_NOTE)
-
-
-def _is_temporary(key: str) -> bool:
-    return scope_of(key) is Scope.TEMP
 
 
 def _split(key: str) -> tuple[str, str]:
