@@ -54,7 +54,8 @@ IN_MODULES = {
     "integrations.langchain": "create_tools prepare_input",
     "integrations.langgraph": "prepare_state",
     "integrations.mem0": "Mem0Memory",
-    "stores.base": "SupportsListing SupportsKeywords SupportsTouch SupportsScrubbing SupportsChanges SupportsEdits",
+    "stores.base": "SupportsListing SupportsKeywords SupportsTouch SupportsSwapping SupportsScrubbing "
+    "SupportsChanges SupportsEdits",
     "testing": "ScriptedModel tool_call StoreContract ServiceContract",
     "errors": "ConfigurationError InvalidInputError UnsupportedError MissingExtraError RedactionError ModelError "
     "EmbeddingError StoreError",

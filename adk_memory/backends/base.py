@@ -36,8 +36,8 @@ class StoredEntry:
     """The caller's own id for it. That may identify someone, so it never leaves the process."""
     records: Sequence[Record] = ()
     """In a vector store, what it was read from or will be written as."""
-    leftovers: Sequence[str] = ()
-    """The records of a longer entry that it replaces."""
+    replaces: bool = False
+    """The store holds or has held an entry with its id."""
 
     @property
     def id(self) -> str:

@@ -22,7 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> int:
     retention = Retention(args.ttl)
     async with opened(args.uri, audit=args.audit) as place:
-        due = await retention.due(place.heads(await place.namespace(args)), args.unused_for)
+        namespace = await place.namespace(args)
+        due = await retention.due(place.heads(namespace), args.unused_for)
+        if args.yes and not args.dry_run:
+            await place.keyless().tidy(namespace)
         if due:
             # By id, so that exactly what was counted and agreed to goes.
             erasing = partial(erase_ids, place.keyless(), due, copies=False)

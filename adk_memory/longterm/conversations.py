@@ -12,12 +12,13 @@ from weakref import WeakValueDictionary
 from adk_memory._util.batching import batches
 from adk_memory.backends.base import StoredEntry
 from adk_memory.backends.keywords import digest
+from adk_memory.backends.look import one_look
 from adk_memory.backends.notes import ConversationKey, Note, NoteKey, TurnPlace
 from adk_memory.entries import MemoryMetadata
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm.copies import Words, hashes, words_of
 from adk_memory.longterm.drafts import Draft, as_json, check_draft, check_key, turn_entry_id
-from adk_memory.longterm.erasure import CLOCK_SKEW, erase_entries, last_removal
+from adk_memory.longterm.erasure import CLOCK_SKEW, PendingWrite, erase_entries, last_removal
 from adk_memory.longterm.keeper import Keeper, LastSave
 from adk_memory.longterm.writing import write
 from adk_memory.privacy.placeholders import as_plain_tags
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 Placed = list[tuple[Turn, TurnPlace]]
 
 _TURNS_A_WRITE = 500
+_LIKELY_NEW = 6
 _ECHOED_TURNS = 100  # No further back, so that a long conversation costs no more.
 _YEAR_3000 = 32_503_680_000
 _locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
@@ -73,29 +75,32 @@ class Conversation:
         as_json(self.custom)
         if self.session_id is not None:
             check_key("session_id", self.session_id)
-        hashes = [hash((turn.id, turn.text)) for turn in turns]
+        latest = [self.entry_id(turn) for turn in turns[-_LIKELY_NEW:] if turn.text]
+        writes = (PendingWrite(id, self.session_id, 0, undone_rewinds=(), is_history=True) for id in latest)
         async with self._lock():
             await self.keeper.open()
-            # Taken out, as a save that fails or is cancelled may have written all the same.
-            last = self.keeper.last_saves.pop(self._key)
-            done = len(last.turns) if last else 0
-            is_continued = last and last.replaced == replaces and last.turns == hashes[:done]
-            if last and is_continued and _only_appends(turns[done:], replaces):
-                said = next(
-                    (at for at in reversed(range(done)) if turns[at].text and not turns[at].is_from_tools), done
-                )
-                placed, position = self._placed(with_leads(turns[said:])[done - said :], last.next_position)
-            elif replaces:
-                placed, position = await self._make_room_for_all(with_leads(active_turns(turns)), last)
-            else:
-                placed, position = await self._make_room_for_more(with_leads(turns))
-            placed = await self._without_echoes(
-                turns, [each for each in placed if self.is_approved(each[0].invocation)]
-            )
-            refusals = await self._write(placed, None if replaces else {turn.at for turn in undone_rewinds(turns)})
-            self.keeper.last_saves.put(self._key, LastSave(hashes, replaces, position))
+            with one_look(self.namespace, {key for each in writes for key in each.targets(self.namespace)}, latest):
+                refusals = await self._catch_up(turns, replaces)
         if refusals:
             raise InvalidInputError(f"{len(refusals)} of the events were refused, and the rest saved. {refusals[0]}")
+
+    async def _catch_up(self, turns: Sequence[Turn], replaces: bool) -> list[str]:
+        hashes = [hash((turn.id, turn.text)) for turn in turns]
+        # Taken out, as a save that fails or is cancelled may have written all the same.
+        last = self.keeper.last_saves.pop(self._key)
+        done = len(last.turns) if last else 0
+        is_continued = last and last.replaced == replaces and last.turns == hashes[:done]
+        if last and is_continued and _only_appends(turns[done:], replaces):
+            said = next((at for at in reversed(range(done)) if turns[at].text and not turns[at].is_from_tools), done)
+            placed, position = self._placed(with_leads(turns[said:])[done - said :], last.next_position)
+        elif replaces:
+            placed, position = await self._make_room_for_all(with_leads(active_turns(turns)), last)
+        else:
+            placed, position = await self._make_room_for_more(with_leads(turns))
+        placed = await self._without_echoes(turns, [each for each in placed if self.is_approved(each[0].invocation)])
+        refusals = await self._write(placed, None if replaces else {turn.at for turn in undone_rewinds(turns)})
+        self.keeper.last_saves.put(self._key, LastSave(hashes, replaces, position))
+        return refusals
 
     def _placed(self, turns: Sequence[Turn], position: int) -> tuple[Placed, int]:
         """Each turn with its place, and the next position. Only a turn with text takes one up."""
@@ -172,7 +177,7 @@ class Conversation:
         elif entries:
             await erase_entries(self.keeper, self.namespace, entries, for_good=False)
         if anchors:
-            await self.keeper.notes.change_anchors(self._key, remove=anchors)
+            await self.keeper.notes.remove_anchors(self._key, anchors)
 
     async def _write(self, placed: Placed, undone_rewinds: Collection[float] | None) -> list[str]:
         """Returns why any turns could never be stored. If the back end refuses some, it raises after the rest."""
@@ -193,8 +198,8 @@ class Conversation:
             except InvalidInputError as error:
                 failure = error
         spoken = {draft.turn.invocation for draft in pending if draft.turn}
-        if anchors := [place for invocation, place in unstored.items() if invocation not in spoken]:
-            await self.keeper.notes.change_anchors(self._key, add=anchors)
+        if anchors := [(self.session_id, place) for invocation, place in unstored.items() if invocation not in spoken]:
+            await self.keeper.notes.write(self.namespace, {}, anchors)
         if failure:
             raise failure
         return refusals

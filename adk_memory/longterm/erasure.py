@@ -13,33 +13,26 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from adk_memory._util.batching import batches
 from adk_memory.backends.base import StoredEntry
 from adk_memory.backends.keywords import digest
-from adk_memory.backends.notes import Note, NoteKey, TurnPlace
+from adk_memory.backends.notes import ALL_OF_IT, Note, NoteKey, TurnPlace
 from adk_memory.backends.vector.back_end import VectorBackEnd
-from adk_memory.backends.vector.catalog import Catalog
 from adk_memory.backends.vector.journal import LONGEST_CHANGE_SECONDS
-from adk_memory.backends.vector.records import bookkeeping_namespace, is_bookkeeping, split_chunks
+from adk_memory.backends.vector.records import split_chunks
 from adk_memory.entries import MemoryEntry, MemoryKind
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm.copies import copies_in
 from adk_memory.longterm.drafts import Draft, given_id, is_key, turn_entry_id
 from adk_memory.longterm.keeper import Keeper
-from adk_memory.stores.base import Record
 
 logger = logging.getLogger(__name__)
 
 ReadNotes = Callable[[str, Collection[NoteKey]], Awaitable[Mapping[NoteKey, Note]]]
 
-ALL_OF_IT = "all"
-"""In place of a checksum, on the tombstone of a whole namespace."""
-_BEGUN = "begun"
+_BEGUN = "b"
 """In place of a checksum, on the note of a removal that has yet to end."""
 CLOCK_SKEW = 300.0
 """By how many seconds two machines' clocks may differ."""
-GRACE_SECONDS = 30 * 86_400
-"""Until then, an erased turn is known again even if it comes back under a new date."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +47,6 @@ class PendingWrite:
     """Of history, which may come again under a new date."""
     undone_rewinds: Collection[float] | None = None
     """Of a turn that stays out if it was withdrawn, unless that was by the rewind of one of these times."""
-    rewrites: bool = False
-    """It puts back what was read at `since`, so a rewind or a correction after that rules it out too."""
     is_history: bool = False
     """It stays out if it was ever corrected."""
 
@@ -72,7 +63,6 @@ class PendingWrite:
             **{("entry", namespace, id): at for id, at in {self.id: self.since, **self.sources}.items()},
             **({} if self.undone_rewinds is None else {("withdrawn", namespace, self.id): -math.inf}),
             **({("corrected", namespace, self.id): -math.inf} if self.is_history else {}),
-            **{(cause, namespace, self.id): self.since for cause in ("withdrawn", "corrected") if self.rewrites},
         }
 
     def overtaken_by(self, tombstones: Mapping[NoteKey, Note], namespace: str) -> dict[NoteKey, Note]:
@@ -119,10 +109,18 @@ def report_close_calls(tombstones: Mapping[NoteKey, Note], namespace: str, write
 
 async def last_removal(keeper: Keeper, namespace: str) -> float:
     """When something was last removed, by any process, or 0. What was read before then may be gone."""
-    found = await keeper.notes.read(namespace, [("anything", namespace)])
-    at, state = found.get(("anything", namespace), Note(0.0))
-    now = time.time()
-    return max(at, now) if state == _BEGUN and now < at + LONGEST_CHANGE_SECONDS else at
+    at, is_under_way = await _removal(keeper, namespace)
+    return max(at, time.time()) if is_under_way else at
+
+
+async def is_going(keeper: Keeper, namespace: str, id: str) -> bool:
+    """Of an entry that has a tombstone, and may have been saved again since: whether it is gone, or may be about to."""
+    return (await _removal(keeper, namespace))[1] or not await keeper.back_end.get([id], namespace, to_erase=True)
+
+
+async def _removal(keeper: Keeper, namespace: str) -> tuple[float, bool]:
+    at, state = next(iter((await keeper.notes.read(namespace, [("anything", namespace)])).values()), Note(0.0))
+    return at, state == _BEGUN and time.time() < at + LONGEST_CHANGE_SECONDS
 
 
 def begun(namespace: str) -> dict[NoteKey, Note]:
@@ -278,27 +276,10 @@ async def _leave_tombstones(
     keeper: Keeper, namespace: str, entries: Sequence[StoredEntry], at: float | None = None
 ) -> None:
     personal, now = [each for each in entries if each.entry.metadata.kind != MemoryKind.KNOWLEDGE], at or time.time()
-    if personal:
-        tombstones: dict[NoteKey, Note] = {("entry", namespace, e.id): Note(now, checksum(e)) for e in personal}
-        await keeper.notes.write(namespace, tombstones)
-    starts: dict[str | None, dict[str, TurnPlace]] = defaultdict(dict)
+    tombstones: dict[NoteKey, Note] = {("entry", namespace, e.id): Note(now, checksum(e)) for e in personal}
+    starts: dict[tuple[str | None, str], TurnPlace] = {}
     turns = [(each.turn, each.entry.metadata.session_id) for each in personal if each.turn]
     for turn, session_id in sorted(turns, key=lambda each: each[0]):
-        starts[session_id].setdefault(turn.invocation, TurnPlace(turn.position, turn.invocation))
-    for session_id, places in starts.items():
-        await keeper.notes.change_anchors((namespace, session_id), add=places.values())
-
-
-async def prune_bookkeeping(catalog: Catalog, namespace: str | None) -> None:
-    """A user's erasure keeps out all that is dated before it, so the notes on their single entries can go."""
-    notes: dict[str, list[Record]] = defaultdict(list)
-    async for record in catalog.scan(namespace and bookkeeping_namespace(namespace)):
-        if is_bookkeeping(record):
-            notes[record.namespace].append(record)
-    moot: list[str] = []
-    for own in notes.values():
-        erased_at = next((each.created_at for each in own if each.metadata.get("checksum") == ALL_OF_IT), time.time())
-        if erased_at < time.time() - GRACE_SECONDS:
-            moot += [e.id for e in own if 0 < e.created_at <= erased_at and e.metadata.get("checksum") != ALL_OF_IT]
-    for batch in batches(moot, 1000):
-        await catalog.store.delete(batch)
+        starts.setdefault((session_id, turn.invocation), TurnPlace(turn.position, turn.invocation))
+    if personal:
+        await keeper.notes.write(namespace, tombstones, [(id, place) for (id, _), place in starts.items()])

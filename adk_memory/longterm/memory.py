@@ -12,6 +12,7 @@ from pathlib import Path
 
 from adk_memory._util.reopening import Reopenable
 from adk_memory.backends.base import Labels
+from adk_memory.backends.look import one_look
 from adk_memory.backends.vector.back_end import VectorBackEnd
 from adk_memory.backends.vector.catalog import Catalog
 from adk_memory.backends.vector.retention import Retention
@@ -22,7 +23,6 @@ from adk_memory.errors import ConfigurationError, InvalidInputError, Unsupported
 from adk_memory.longterm import erasure, reading, writing
 from adk_memory.longterm.correction import correct
 from adk_memory.longterm.drafts import Draft, check_filter, check_key
-from adk_memory.longterm.erasure import prune_bookkeeping
 from adk_memory.longterm.keeper import Keeper
 from adk_memory.longterm.pins import set_pin
 from adk_memory.longterm.reading import split_filter
@@ -131,7 +131,8 @@ class RedactingMemory(Reopenable, Keeper, Memory):
 
     async def recall(self, request: Request) -> Recalled:
         """For this package's own use."""
-        return await reading.recall(self, request)
+        with one_look(request.namespace):
+            return await reading.recall(self, request)
 
     async def update(self, id: str, text: str, *, namespace: str) -> MemoryEntry:
         """Puts new words in a memory's place, and erases the facts and replies that carry the old ones."""
@@ -237,8 +238,12 @@ class VectorMemory(RedactingMemory):
         elif unused_for is not None:
             raise UnsupportedError("This store has no `touch` method, so it cannot tell what is in use.")
         due = await self.retention.due(self.back_end.catalog.heads(namespace), unused_for)
-        await prune_bookkeeping(self.back_end.catalog, namespace)
+        await self.tidy(namespace)
         return await erasure.erase_ids(self, due, copies=False)
+
+    async def tidy(self, namespace: str | None = None) -> None:
+        """For this package's own use: the part of pruning that erases no memory."""
+        await self.back_end.tidy(namespace)
 
     def heads(self, namespace: str | None = None) -> AsyncIterator[Record]:
         """For this package's own use: each memory's first record, for counting without reading."""

@@ -1,24 +1,36 @@
 """Moving a store to a new key, in place and while it is in use.
 
 The store's identity changes first. From then on every reader carries old records over as it meets them (`under_key`),
-so the rewriting can stop at any record and go on later.
+so the rewriting can stop at any record and go on later. It undoes no change that is made meanwhile: see
+`VectorBackEnd.rewrite`.
 """
 
-import time
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from adk_memory._util.batching import batches
 from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.vector import twins
 from adk_memory.backends.vector.back_end import VectorBackEnd
-from adk_memory.backends.vector.records import RESEALED, from_records, is_head, record_ids, shares, under_key
-from adk_memory.errors import ConfigurationError, UnsupportedError
-from adk_memory.longterm.erasure import PendingWrite, ruled_out
+from adk_memory.backends.vector.records import (
+    RESEALED,
+    RESEALED_FROM,
+    from_records,
+    is_head,
+    record_ids,
+    shares,
+    under_key,
+)
+from adk_memory.errors import ConfigurationError, RedactionError, UnsupportedError
 from adk_memory.longterm.keeper import Keeper
 from adk_memory.privacy.keys import Key
 from adk_memory.settings import KEY_VARIABLE, OLD_KEY_VARIABLE
 from adk_memory.stores.base import Record, SupportsListing
+
+logger = logging.getLogger(__name__)
 
 _BATCH = 100
 
@@ -38,14 +50,20 @@ async def rotate(keeper: Keeper, back_end: VectorBackEnd, advance: Callable[[int
             f"The store is under this key already. Put the new one in {KEY_VARIABLE}, and this one in "
             f"{OLD_KEY_VARIABLE}; or pass key=[new, old]."
         )
-    heads = defaultdict(list)
+    await back_end.tidy(None)  # Twins from an earlier rotation are under its key.
+    found: dict[str, list[list[str]]] = defaultdict(list)
     async for record in store.scan(None):
         if is_head(record) and "key" in record.metadata:
-            heads[record.namespace].append(record.id)
+            found[record.namespace].append(record_ids(record))
+        elif of := twins.twin_of(record):  # An earlier run may have left its record to be mended.
+            found[of[0]].append([of[1]])
     count = 0
-    for namespace, ids in heads.items():
-        for batch in batches(ids, _BATCH):
-            keeper.report("rotate", rewritten := await _rewrite(back_end, key, namespace, batch))
+    for namespace, entries in found.items():
+        for batch in batches(entries, _BATCH):
+            rewritten: dict[str, StoredEntry] = {}
+            ids = list(dict.fromkeys(id for each in batch for id in each))
+            await back_end.rewrite(namespace, ids, partial(_rotated, key=key, rewritten=rewritten))
+            keeper.report("rotate", list(rewritten.values()))
             count += len(rewritten)
             advance(len(batch))
     await back_end.scrub()
@@ -53,30 +71,22 @@ async def rotate(keeper: Keeper, back_end: VectorBackEnd, advance: Callable[[int
     return count
 
 
-async def _rewrite(back_end: VectorBackEnd, key: Key, namespace: str, ids: Sequence[str]) -> list[StoredEntry]:
-    store, began = back_end.catalog.store, time.time()
-    heads = await store.get(ids)
-    chunks = [id for head in heads for id in record_ids(head)[1:]]
-    raw = {record.id: record for record in [*heads, *(await store.get(chunks) if chunks else [])]}
-    entries = []
-    for own in ([raw[id] for id in each] for each in map(record_ids, heads) if raw.keys() >= set(each)):
-        stored = from_records(records := [under_key(record, key) for record in own])
-        if records != own or RESEALED in own[0].metadata or _is_sealed_earlier(stored, key):
-            entries.append(stored)
-    if not entries:
-        return []
-
-    resealed = [_with_new_shares(each, key) for each in entries]
-    # A sealed original that spans records must open at every moment, and a store may lack transactions.
-    if long := [own for own in resealed if len(own) > 1 and RESEALED in own[0].metadata]:
-        await _put_heads_last(back_end, long)
-    await _put_heads_last(back_end, [list(map(_settled, own)) for own in resealed])
-
-    writes = [PendingWrite(e.id, e.entry.metadata.session_id, began, rewrites=True) for e in entries]
-    gone = await ruled_out(back_end.notes.read, namespace, writes)
-    if overtaken := [each for each in entries if each.id in gone]:
-        await back_end.remove(overtaken)
-    return entries
+def _rotated(records: Sequence[Record], key: Key, rewritten: dict[str, StoredEntry]) -> list[Record]:
+    """Those that must change, in an order in which a sealed original that spans records opens at every moment."""
+    raw, entries = {record.id: record for record in records}, []
+    for ids in (record_ids(each) for each in records if is_head(each) and "key" in each.metadata):
+        if not raw.keys() >= set(ids):
+            continue
+        stored = from_records([under_key(raw[id], key) for id in ids])
+        is_old = any(each is not raw[each.id] or RESEALED in each.metadata for each in stored.records)
+        try:
+            if is_old or _is_sealed_earlier(stored, key):
+                entries.append(_with_new_shares(stored, key))
+                rewritten[stored.id] = stored
+        except RedactionError:
+            logger.warning("A memory was left as it is: it is half written, or its sealed original was altered.")
+    long = [each for own in entries if len(own) > 1 and RESEALED in own[0].metadata for each in own]
+    return [*sorted(long, key=is_head), *sorted((_settled(each) for own in entries for each in own), key=is_head)]
 
 
 def _is_sealed_earlier(stored: StoredEntry, key: Key) -> bool:
@@ -86,19 +96,16 @@ def _is_sealed_earlier(stored: StoredEntry, key: Key) -> bool:
 def _with_new_shares(stored: StoredEntry, key: Key) -> Sequence[Record]:
     if not _is_sealed_earlier(stored, key):
         return stored.records
-    where = {"scope": stored.entry.namespace, "record_id": stored.id}
-    parts = shares(key.seal(key.unseal(stored.sealed, **where), **where), len(stored.records))
-    return [replace(r, metadata={**r.metadata, RESEALED: part}) for r, part in zip(stored.records, parts, strict=True)]
+    sealed = key.resealed(stored.sealed, scope=stored.entry.namespace, record_id=stored.id)
+    parts = shares(sealed, len(stored.records))
+    return [
+        replace(record, metadata={**record.metadata, RESEALED: part, RESEALED_FROM: parts[0][:16]})
+        for record, part in zip(stored.records, parts, strict=True)
+    ]
 
 
 def _settled(record: Record) -> Record:
-    fields = dict(record.metadata)
+    fields = {name: value for name, value in record.metadata.items() if name != RESEALED_FROM}
     if RESEALED in fields:
         fields["sealed"] = fields.pop(RESEALED)
     return replace(record, metadata=fields)
-
-
-async def _put_heads_last(back_end: VectorBackEnd, entries: Sequence[Sequence[Record]]) -> None:
-    if chunks := [record for own in entries for record in own[1:]]:
-        await back_end.put_records(chunks)
-    await back_end.put_records([own[0] for own in entries])

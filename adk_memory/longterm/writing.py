@@ -12,12 +12,13 @@ from adk_memory._util.batching import batches
 from adk_memory._util.workers import on_worker, work_on
 from adk_memory.backends.base import StoredEntry
 from adk_memory.backends.keywords import Vocabulary, suffixes
+from adk_memory.backends.look import look_again
 from adk_memory.backends.vector.back_end import VectorBackEnd
 from adk_memory.backends.vector.records import CHUNK_CHARACTERS
 from adk_memory.entries import ROLE_NAMES, MemoryEntry
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm.drafts import Draft, as_json, check_draft, check_key, storable
-from adk_memory.longterm.erasure import PendingWrite, checksum, report_close_calls, ruled_out, tombstones_for
+from adk_memory.longterm.erasure import PendingWrite, checksum, is_going, report_close_calls, ruled_out, tombstones_for
 from adk_memory.longterm.keeper import Keeper
 from adk_memory.observability import span
 from adk_memory.privacy.placeholders import restore
@@ -46,15 +47,17 @@ async def write(
     }
 
     async def erased() -> set[str]:
+        look_again()
         return await ruled_out(keeper.notes.read, namespace, pending.values())
 
     with span("save", drafts=len(drafts)) as current, work_on(sum(len(draft.content) for draft in drafts)):
         await keeper.open()
         earlier = await tombstones_for(keeper.notes.read, namespace, pending.values())
         for draft in drafts:
-            # History counts from when it was said. Anything else is new, and so later than any erasure so far.
+            # History counts from when it was said, and so does a correction of what is being erased. The rest is new.
             pending[draft.id] = now = pending[draft.id].after(earlier, namespace)
-            if draft.replayed:
+            is_overtaken = draft.corrected_at and PendingWrite.of(draft).overtaken_by(earlier, namespace)
+            if draft.replayed or (is_overtaken and await is_going(keeper, namespace, draft.id)):
                 pending[draft.id] = replace(now, since=min(now.since, draft.created_at.timestamp()))
         report_close_calls(earlier, namespace, pending.values())
         if not (drafts := [draft for draft in drafts if not pending[draft.id].overtaken_by(earlier, namespace)]):

@@ -112,6 +112,12 @@ class Key:
     def seal(self, text: str, *, scope: str, record_id: str) -> str:
         return base64.b64encode(self.seal_bytes(_utf8(text), scope=scope, record=_utf8(record_id))).decode()
 
+    def resealed(self, sealed: str, *, scope: str, record_id: str) -> str:
+        """Under this very key. The nonce follows from what it seals, so two rotations that race write the same."""
+        text = self.unseal(sealed, scope=scope, record_id=record_id)
+        nonce = self.digest(f"nonce:{json.dumps([sealed, record_id, text])}", scope=scope)[:_NONCE_BYTES]
+        return base64.b64encode(nonce + self._cipher(scope).encrypt(nonce, _utf8(text), _utf8(record_id))).decode()
+
     def unseal(self, sealed: str, *, scope: str, record_id: str) -> str:
         for key in (self, *self.retired):
             if (opened := key._opened(sealed, scope, record_id)) is not None:

@@ -105,6 +105,21 @@ class SupportsTouch(Protocol):
 
 
 @runtime_checkable
+class SupportsSwapping(Protocol):
+    async def swap(self, old: Sequence[Record], new: Sequence[Record]) -> bool:
+        """In one step, upserts `new` if each of `old` is still as `get` returned it. Says whether it did."""
+
+
+def are_unchanged(old: Sequence[Record], now: Sequence[Record]) -> bool:
+    """A vector changes only with its text. `repr` makes NaN equal itself."""
+
+    def states(records: Sequence[Record]) -> dict[str, str]:
+        return {each.id: repr((each, each.text, each.terms, each.metadata)) for each in records}
+
+    return states(old) == states(now)
+
+
+@runtime_checkable
 class SupportsScrubbing(Protocol):
     async def scrub(self) -> None:
         """Takes the bytes of deleted and replaced records off the disk, or raises. Each erasure ends with it."""

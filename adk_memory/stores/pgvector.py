@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from adk_memory._util.failures import failing_as
 from adk_memory.errors import ConfigurationError, MissingExtraError
-from adk_memory.stores.base import Hit, Record
+from adk_memory.stores.base import Hit, Record, are_unchanged
 from adk_memory.stores.driver import DriverStore, Page
-from adk_memory.stores.rows import Row, Where, to_record
+from adk_memory.stores.rows import Row, Where, digest, to_record
 
 try:
     import psycopg
@@ -155,18 +155,28 @@ class PgVectorStore(DriverStore[Pool]):
     def _refusal(self, row: Row) -> str | None:
         return f"a vector has at most {_MAX_DIMENSION} dimensions" if len(row.vector) > _MAX_DIMENSION else None
 
+    async def swap(self, old: Sequence[Record], new: Sequence[Record]) -> bool:
+        return await self._request(self._swap, old, await asyncio.to_thread(self._to_rows, new))
+
     async def _write(self, client: Pool, rows: Sequence[Row]) -> None:
+        await self._swap(client, [], rows)
+
+    async def _swap(self, client: Pool, old: Sequence[Record], rows: Sequence[Row]) -> bool:
         values = [
             (r.key, r.scope, r.session, r.kind, r.created_at, r.retrieved_at, r.terms, r.vector, r.document)
             for r in sorted(rows, key=lambda row: row.key)  # One order for all writers, or they could deadlock.
         ]
         statement = _UPSERT.format(table=self._table, pgvector=await self._extension(client))
+        locking = f"SELECT document, retrieved_at FROM {self._table} WHERE key = ANY(%s) ORDER BY key FOR UPDATE"
 
-        async def write(cursor: Cursor) -> None:
+        async def write(cursor: Cursor) -> bool:
             async with cursor.connection.transaction():
-                await cursor.executemany(statement, values)
+                now = await (await cursor.execute(locking, [[digest(r.id) for r in old]])).fetchall() if old else []
+                if is_same := are_unchanged(old, [to_record(*each) for each in now]):
+                    await cursor.executemany(statement, values)
+            return is_same
 
-        await _with_cursor(client, write)
+        return await _with_cursor(client, write)
 
     async def _search(self, client: Pool, vector: NDArray[np.float32], where: Where, limit: int) -> list[Hit]:
         condition, values = _condition(where)

@@ -9,7 +9,7 @@ from adk_memory._util.batching import batches
 from adk_memory._util.reopening import Reopenable
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.stores import sqlite_file
-from adk_memory.stores.base import NONE_REMOVED, Changes, Hit, Record, Vector
+from adk_memory.stores.base import NONE_REMOVED, Changes, Hit, Record, Vector, are_unchanged
 from adk_memory.stores.vectors import nearest, unit_rows
 
 T = TypeVar("T")
@@ -30,9 +30,16 @@ class TableStore(Reopenable, ABC):
         await self._run(work, write=True)
 
     async def upsert(self, records: Sequence[Record]) -> None:
-        latest = list({record.id: record for record in records}.values())
-        if latest:
-            await self._run(lambda db: _insert(db, latest), write=True)
+        if records:
+            await self._run(lambda db: _insert(db, records), write=True)
+
+    async def swap(self, old: Sequence[Record], new: Sequence[Record]) -> bool:
+        def write(db: sqlite3.Connection) -> bool:
+            if (is_same := are_unchanged(old, _get(db, [each.id for each in old]))) and new:
+                _insert(db, new)
+            return is_same
+
+        return await self._run(write, write=True)
 
     async def query(
         self, vector: Vector, *, namespace: str, limit: int, filter: MemorySearchFilter | None = None
@@ -56,7 +63,7 @@ class TableStore(Reopenable, ABC):
         return await self._run(search)
 
     async def get(self, ids: Sequence[str]) -> list[Record]:
-        return await self._run(lambda db: [each for id in dict.fromkeys(ids) for each in _select(db, "id = ?", [id])])
+        return await self._run(lambda db: _get(db, ids))
 
     async def scan(
         self, namespace: str | None = None, *, filter: MemorySearchFilter | None = None
@@ -149,6 +156,10 @@ def _select(db: sqlite3.Connection, where: str, values: Sequence[Any]) -> list[R
     return records
 
 
+def _get(db: sqlite3.Connection, ids: Sequence[str]) -> list[Record]:
+    return [each for id in dict.fromkeys(ids) for each in _select(db, "id = ?", [id])]
+
+
 def _dimension(db: sqlite3.Connection) -> int | None:
     dimension: int | None = db.execute("SELECT dimension FROM store").fetchone()[0]
     return dimension
@@ -165,6 +176,7 @@ def _next_generation(db: sqlite3.Connection) -> int:
 
 
 def _insert(db: sqlite3.Connection, records: Sequence[Record]) -> None:
+    records = list({record.id: record for record in records}.values())
     vectors = unit_rows([record.vector for record in records], _dimension(db))
     db.execute("UPDATE store SET dimension = ?", [vectors.shape[1]])
     _remove(db, "id", [record.id for record in records])

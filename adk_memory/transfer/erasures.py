@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 
 from adk_memory._util.batching import batches
 from adk_memory.backends.base import StoredEntry
 from adk_memory.backends.notes import Note, NoteKey
-from adk_memory.backends.vector.back_end import notes_among
-from adk_memory.backends.vector.records import note_id
+from adk_memory.backends.vector.notes import notes_among
+from adk_memory.backends.vector.records import bookkeeping_namespace, note_id
 from adk_memory.longterm.erasure import PendingWrite, erase_entries, ruled_out
 from adk_memory.longterm.memory import VectorMemory
 from adk_memory.stores.base import Record
@@ -42,9 +41,13 @@ class Erasures:
 
     async def carry_over(self, namespace: str | None, alive: Collection[str]) -> int:
         """Erases in the target what the source has erased, keeps the tombstones, and counts the entries that went."""
-        catalog = self._target.back_end.catalog
-        ours = await catalog.get(list(self.incoming))
-        new = {id: record for id, record in self.incoming.items() if _is_news(record, ours.get(id))}
+        notes, homes = self._target.back_end.notes, defaultdict[str, list[Record]](list)
+        for record in self.incoming.values():
+            homes[record.namespace].append(record)
+        new: dict[str, Record] = {}
+        for home, own in homes.items():
+            ours = await notes.marks(home, [each.id for each in own])
+            new |= {each.id: each for each in own if _is_news(each, ours.get(each.id))}
         if not new:
             return 0
 
@@ -59,13 +62,12 @@ class Erasures:
                 doomed[each.entry.namespace].append(each)
         # The tombstones go in last: a run that is cut short must find them new again.
         erased = sum([await erase_entries(self._target, *each) for each in doomed.items()])
-        vector = await catalog.blank_vector()
-        for batch in batches(list(new.values()), _BATCH):
-            await catalog.store.upsert([replace(record, vector=vector) for record in batch])
+        for home, own in homes.items():
+            await notes.put(home, [each for each in own if each.id in new])
         return erased
 
-    async def _only_the_targets(self, _: str, targets: Collection[NoteKey]) -> Mapping[NoteKey, Note]:
-        held = await self._target.back_end.catalog.get(list(map(note_id, targets)))
+    async def _only_the_targets(self, namespace: str, targets: Collection[NoteKey]) -> Mapping[NoteKey, Note]:
+        held = await self._target.back_end.notes.marks(bookkeeping_namespace(namespace), list(map(note_id, targets)))
         return notes_among({id: each for id, each in held.items() if _is_news(each, self.incoming.get(id))}, targets)
 
 

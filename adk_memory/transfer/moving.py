@@ -6,7 +6,9 @@ from typing import Any, Self
 
 from adk_memory.backends.base import StoredEntry
 from adk_memory.backends.vector.catalog import read_identity
+from adk_memory.backends.vector.notes import unpacked
 from adk_memory.backends.vector.records import (
+    PACKS,
     bookkeeping_namespace,
     embedded_text,
     from_records,
@@ -47,10 +49,11 @@ async def read_store(memory: VectorMemory, namespace: str | None = None) -> Asyn
     """All that is held on one namespace, or on all: expired and superseded entries too."""
     catalog = memory.back_end.catalog
     holds_raw_text = (await read_identity(catalog.store)).get("unredacted", False)
-    for scope in [None] if namespace is None else [namespace, bookkeeping_namespace(namespace)]:
+    marks, home = [], bookkeeping_namespace(namespace or "")
+    for scope in [None] if namespace is None else [namespace, home, home + PACKS]:
         async for record in catalog.scan(scope):
             if is_bookkeeping(record):
-                yield replace(record, vector=())
+                marks.append(replace(record, vector=()))
             for records in await catalog.whole([record] if is_head(record) else []):
                 may_be_raw = "key" not in record.metadata and (holds_raw_text or record.kind == MemoryKind.KNOWLEDGE)
                 stored, vectors = (
@@ -58,6 +61,8 @@ async def read_store(memory: VectorMemory, namespace: str | None = None) -> Asyn
                     {embedded_text(r): r.vector for r in records},
                 )
                 yield MovingEntry(**vars(stored), is_redacted=not may_be_raw, vectors=vectors)
+    for mark in unpacked(marks).values():
+        yield mark
 
 
 def owner_fields(namespace: str) -> dict[str, str | None]:

@@ -4,16 +4,17 @@ import random
 import threading
 
 import pytest
+from google.adk import Agent
 
-from adk_memory import InMemoryVectorStore, VectorMemory
+from adk_memory import InMemoryVectorStore, MemoryConfig, MemoryPlugin, VectorMemory
 from adk_memory._util import workers as fairness
 from adk_memory.backends.vector import journal
 from adk_memory.backends.vector.index import Index
-from adk_memory.backends.vector.records import is_bookkeeping
-from adk_memory.longterm import erasure as bookkeeping
+from adk_memory.errors import StoreError
 from adk_memory.longterm.drafts import Draft
 from adk_memory.longterm.service import MemoryService
-from tests.support.adk import make_session, remembered
+from adk_memory.testing import ScriptedModel
+from tests.support.adk import make_runner, make_session, say
 from tests.support.vectors import BareStore, DistantStore, WordEmbedder, found
 
 WORDS = ["apricot", "bassoon", "cobbler", "dolphin", "eclipse"]
@@ -96,18 +97,58 @@ def test_long_work_waits_for_urgent_work(monkeypatch):
     assert order == ["urgent", "long"]
 
 
-async def test_an_erased_users_notes_are_pruned_and_they_stay_erased(monkeypatch):
-    service, session = MemoryService(on(store := InMemoryVectorStore())), make_session(*WORDS)
+def die_after(store, name):
+    """Nothing more is written once that call has returned."""
 
-    async def tombstones():
-        return len([each async for each in store.scan() if is_bookkeeping(each) and each.metadata.get("checksum")])
+    async def refuse(*_):
+        raise StoreError("Killed.")
 
-    await service.add_session_to_memory(session)
-    await service.forget_user(app_name="app", user_id="u")
-    await service.memory.prune()
-    assert await tombstones() == len(WORDS) + 1
-    monkeypatch.setattr(bookkeeping, "GRACE_SECONDS", 0)
-    await service.memory.prune()
-    assert await tombstones() == 1
-    await service.add_session_to_memory(session)
-    assert await remembered(service) == []
+    async def last(*arguments):
+        await getattr(store.inner, name)(*arguments)
+        store.upsert = refuse
+
+    setattr(store, name, last)
+
+
+@pytest.mark.parametrize(
+    ("write", "erase"),
+    [
+        ("delete", lambda service: service.delete_memory(app_name="app", user_id="u", memory_id="e0")),
+        ("delete", lambda service: service.forget_session(app_name="app", user_id="u", session_id="s")),
+        ("clear", lambda service: service.forget_user(app_name="app", user_id="u")),
+    ],
+)
+async def test_a_replica_stops_sending_what_an_eraser_deleted_before_it_died(write, erase):
+    store, dying = DistantStore(), DistantStore()
+    vars(dying).update(vars(store))
+    replica, agent = MemoryService(on(store)), Agent(name="nurse", model=ScriptedModel())
+    await replica.add_session_to_memory(make_session("The bassoon was a gift."))
+    runner = make_runner(agent, memory=replica, plugins=[MemoryPlugin(MemoryConfig(save=False))])
+
+    async def asked():
+        await say(runner, "What about the bassoon?", session="later")
+        return agent.model.last_prompt
+
+    die_after(dying, write)
+    last = getattr(dying, write)
+
+    async def after_a_turn(*arguments):
+        assert "gift" in await asked() or write == "clear"
+        await last(*arguments)
+
+    assert "gift" in await asked()
+    setattr(dying, write, after_a_turn)
+    with pytest.raises(StoreError, match="Killed"):
+        await erase(MemoryService(on(dying)))
+    assert "gift" not in await asked()
+
+
+async def test_a_turn_reads_the_notes_once_for_each_of_its_steps():
+    store, calls, agent = DistantStore(), [], Agent(name="nurse", model=ScriptedModel())
+    runner = make_runner(agent, memory=MemoryService(on(store)), plugins=[MemoryPlugin()])
+    for text in WORDS[:2]:
+        await say(runner, text)
+    store.get = lambda ids: calls.append(ids) or store.inner.get(ids)
+    await say(runner, "apricot")
+    # The first look; the recall, and the last turn's records; the save, and its checks before and after the write.
+    assert len(calls) == 6

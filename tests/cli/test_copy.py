@@ -120,6 +120,23 @@ def test_copying_again_carries_erasures_and_supersession(cli, clinic, texts):
     assert cli("list", "--json", "--uri", "new.db").json == cli("list", "--json").json
 
 
+@pytest.mark.parametrize("how", ["copy", "export"])
+def test_packed_tombstones_move_too(cli, texts, how):
+    def move(*owner):
+        if how == "copy":
+            return cli("copy", DEFAULT_STORE, "new.db", *owner)
+        cli("export", "all.jsonl", "--force", *owner, code=3 if owner else 0)  # By then she has no memories.
+        return cli("import", "all.jsonl", "--uri", "new.db")
+
+    cli("import", write_log("ana.jsonl", *(f"Walk number {n} was quiet." for n in range(20))))
+    move()
+    cli("prune", "--unused-for", "1h", "--yes")
+    move(*["--user", "ana", "--app", "clinic"] * (how == "export"))
+    cli("import", "ana.jsonl", "--uri", "new.db")
+    assert texts("--uri", "new.db") == []
+    assert len(records("new.db")) < 8
+
+
 def test_what_was_saved_after_an_erasure_with_an_early_date_is_copied(cli, clinic, texts):
     cli("forget", "--user", "ana", "--yes")
     cli("copy", DEFAULT_STORE, "new.db")

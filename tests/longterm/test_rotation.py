@@ -1,12 +1,15 @@
 """Moving a store to a new key. The people are made up."""
 
 import re
+from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 from google.adk import Agent
 from google.adk.sessions import InMemorySessionService
 
 from adk_memory import MemoryConfig, MemoryPlugin, RedactingSessionService, VectorMemory, create_memory_service
+from adk_memory.backends.vector import twins
 from adk_memory.errors import ConfigurationError, StoreError, UnsupportedError
 from adk_memory.longterm.drafts import Draft
 from adk_memory.testing import ScriptedModel
@@ -120,20 +123,85 @@ async def test_without_transactions_it_can_stop_after_any_record(writes):
     assert await opened([NEW, OLD]).rotate_key() == 0
 
 
-async def test_an_erasure_during_the_rotation_is_not_undone():
-    store = DistantStore()
-    old, new = (VectorMemory(store=store, embedder=WordEmbedder(), key=key) for key in (OLD, [NEW, OLD]))
-    sister, _ = await old.add_many([Draft(SISTER), Draft(DOCTOR)], namespace="n")
+class SwappingStore(DistantStore):
+    abilities = (*DistantStore.abilities, "swap")
 
-    async def erase_first(records):
-        if records[0].namespace == "n":
-            store.upsert = store.inner.upsert
-            assert await VectorMemory(store=store, embedder=WordEmbedder(), key=[NEW, OLD]).delete(sister.id)
-        await store.inner.upsert(records)
 
-    store.upsert = erase_first
-    await new.rotate_key()
-    assert ["kind" in record.text async for record in store.scan("n")] == [True]
+def opened_on(store, key):
+    return VectorMemory(store=store, embedder=WordEmbedder(), privacy="reversible", key=key)
+
+
+def overtake(store, act, *, dies):
+    """Has `act` come between the rotation's reading and its first write, after which the rotation may die."""
+    name = "swap" if hasattr(store, "swap") else "upsert"
+
+    async def late(*arguments):
+        if arguments[-1][0].namespace != "n":
+            return await getattr(store.inner, name)(*arguments)
+        setattr(store, name, getattr(store.inner, name))
+        await act()
+        answer = await getattr(store.inner, name)(*arguments)
+        if dies:
+            raise StoreError("Killed.")
+        return answer
+
+    setattr(store, name, late)
+
+
+@pytest.mark.parametrize("store", [SwappingStore, DistantStore])
+@pytest.mark.parametrize("dies", [False, True])
+@pytest.mark.parametrize("said", [SISTER, LONG], ids=["short", "long"])
+@pytest.mark.parametrize(
+    ("act", "left"),
+    [
+        (lambda memory: memory.update("a", LATER, namespace="n"), [LATER]),
+        (lambda memory: memory.add_many([Draft(LONG + LATER, id="a")], namespace="n"), [LONG + LATER]),
+        (lambda memory: memory.delete("a"), []),
+        (lambda memory: memory.clear("n"), []),
+        (lambda memory: memory.rotate_key(), None),
+    ],
+    ids=["correct", "replace", "delete", "clear", "rotate"],
+)
+async def test_a_change_between_the_rotations_read_and_its_write_is_not_undone(store, dies, said, act, left):
+    async def texts(memory):
+        return [(await memory.get(each.id)).content async for each in memory.entries("n")]
+
+    await opened_on(store := store(), OLD).add_many([Draft(said, id="a")], namespace="n")
+    other, left = opened_on(store, [NEW, OLD]), [said] if left is None else left
+    overtake(store, lambda: act(other), dies=dies)
+    with pytest.raises(StoreError) if dies else nullcontext():
+        await opened_on(store, [NEW, OLD]).rotate_key()
+    assert await texts(other) == await found(other, "Marla Okonkwo") == left
+
+    await opened_on(store, [NEW, OLD]).rotate_key()
+    assert await texts(opened_on(store, NEW)) == left
+    assert any(["asthma" in record.text async for record in store.scan()]) == ("asthma" in str(left))
+
+
+async def test_twins_go_with_their_record_or_at_the_next_pruning(monkeypatch):
+    async def held():
+        return sorted([each.text async for each in store.scan() if twins.twin_of(each)])
+
+    await opened_on(store := DistantStore(), OLD).add_many([Draft("Tea.", id=id) for id in "abc"], namespace="n")
+    await (memory := opened_on(store, [NEW, OLD])).rotate_key()
+    for id in "ab":
+        await memory.update(id, f"I like {id}.", namespace="n")
+    await memory.prune()
+    assert await held() == ["I like a.", "I like b."]
+    monkeypatch.setattr(twins, "FLAG_SECONDS", 0)
+    await memory.delete("a")
+    assert await held() == ["I like b."]
+    await memory.prune()
+    assert await held() == []
+    assert (await memory.get("b")).content == "I like b."
+
+
+async def test_an_original_that_does_not_open_holds_up_no_other(caplog):
+    await opened_on(store := SwappingStore(), OLD).add_many([Draft(SISTER, id="a"), Draft(DOCTOR)], namespace="n")
+    [record] = await store.get(["a"])
+    await store.upsert([replace(record, metadata={**record.metadata, "sealed": record.metadata["sealed"][4:]})])
+    assert await opened_on(store, [NEW, OLD]).rotate_key() == 1
+    assert "was altered" in caplog.text
 
 
 async def test_under_the_shield_a_name_has_the_same_pseudonym_as_in_memory(old, open_service):

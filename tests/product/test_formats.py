@@ -12,8 +12,8 @@ from adk_memory import SQLiteVectorStore, create_memory_service
 from adk_memory.backends.vector.catalog import FORMAT_VERSION, IDENTITY
 from adk_memory.errors import ConfigurationError, StoreError
 from adk_memory.stores import sqlite_file
-from tests.support.adk import make_session, recall
-from tests.support.vectors import INTAKE, found
+from tests.support.adk import make_session, recall, remembered
+from tests.support.vectors import INTAKE, WordEmbedder, found
 
 LONG = "The wound is healing well. " * 40 + "Marla Okonkwo changes the hydrocolloid dressing."
 
@@ -42,6 +42,15 @@ async def test_version_1_opens_whole(version_1):
 async def test_version_1_has_a_profile_as_it_is(version_1):
     service = create_memory_service(f"sqlite:///{version_1}", privacy="reversible")
     assert any("allergic to penicillin" in each.content for each in await service.profile(app_name="app", user_id="u"))
+    await service.close()
+
+
+async def test_what_version_2_has_packed_stays_erased(tmp_path):
+    """Made with privacy off, of which the first twenty turns were then deleted."""
+    path = shutil.copy(Path(__file__).parents[1] / "fixtures" / "version_2.db", tmp_path)
+    service = create_memory_service(f"sqlite:///{path}", embedder=WordEmbedder(), privacy="off")
+    await service.add_session_to_memory(make_session(*(f"Day {n}." for n in range(21))))
+    assert await remembered(service) == ["Day 20."]
     await service.close()
 
 

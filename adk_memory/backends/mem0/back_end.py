@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from adk_memory.backends.base import RankingBackEnd, Search, StoredEntry
 from adk_memory.backends.mem0 import rows
 from adk_memory.backends.mem0.client import Mem0Client, Mem0Row
-from adk_memory.backends.notes import Note, NoteKey, Notes
+from adk_memory.backends.notes import Anchors, Note, NoteKey, Notes
 from adk_memory.entries import MemorySearchFilter
 from adk_memory.errors import UnsupportedError
 from adk_memory.privacy.redaction import Redactor
@@ -108,7 +108,8 @@ class _Mem0Notes(Notes):
         latest = {tags[_ERASED]: Note(float(tags[_ERASED_AT]), tags.get(_CHECKSUM)) for tags in found}
         return {key: latest[tag] for key in keys if (tag := rows.target_tag(key)) in latest}
 
-    async def write(self, namespace: str, notes: Mapping[NoteKey, Note]) -> None:
+    async def write(self, namespace: str, notes: Mapping[NoteKey, Note], anchors: Anchors = ()) -> None:
+        await super().write(namespace, {}, anchors)
         owner = rows.scope_tags(namespace)[rows.OWNER]
         for key, (at, checksum) in notes.items():
             tags = {

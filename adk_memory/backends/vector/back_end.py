@@ -1,27 +1,29 @@
 """An embedder and a vector store as a back end."""
 
-import random
 from collections import defaultdict
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from adk_memory._util.workers import on_worker
 from adk_memory.backends.base import BackEnd, StoredEntry
-from adk_memory.backends.keywords import Names, Vocabulary, digest
-from adk_memory.backends.notes import ConversationKey, Note, NoteKey, Notes, TurnPlace
-from adk_memory.backends.vector import journal
+from adk_memory.backends.keywords import Names, Vocabulary
+from adk_memory.backends.look import look_again
+from adk_memory.backends.vector import journal, twins
 from adk_memory.backends.vector.catalog import Catalog
 from adk_memory.backends.vector.index import Index
-from adk_memory.backends.vector.index_cache import IndexCache, has_a_feed
+from adk_memory.backends.vector.index_cache import IndexCache
+from adk_memory.backends.vector.notes import StoredNotes
 from adk_memory.backends.vector.records import (
-    anchor_record,
+    PACKS,
     bookkeeping_namespace,
     chunk_id,
+    distilled,
     embedded_text,
     from_records,
+    is_bookkeeping,
     is_head,
     names_of,
-    note_id,
     record_ids,
     to_records,
     turn_of,
@@ -30,7 +32,7 @@ from adk_memory.backends.vector.retention import Retention
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
 from adk_memory.settings import DEFAULT_EMBEDDER
-from adk_memory.stores.base import Record, SupportsKeywords, SupportsScrubbing, Vector
+from adk_memory.stores.base import Record, SupportsKeywords, SupportsScrubbing, SupportsSwapping, Vector
 
 _UNKNOWN_REMAINS = "The store does not say whether deleted bytes leave its disk."
 
@@ -40,7 +42,7 @@ class VectorBackEnd(BackEnd):
         super().__init__(catalog.redactor)
         self.catalog = catalog
         self.retention = retention
-        self.notes: _StoredNotes = _StoredNotes(catalog)
+        self.notes: StoredNotes = StoredNotes(catalog)
         self.has_local_keywords = getattr(catalog.store, "is_shared", True) is False  # An unknown store is remote.
         self.leaves_behind = getattr(catalog.store, "leaves_behind", _UNKNOWN_REMAINS)
         self.cache = IndexCache()
@@ -53,11 +55,11 @@ class VectorBackEnd(BackEnd):
         self, entries: Sequence[StoredEntry], vectors: Mapping[str, Vector] | None = None
     ) -> Sequence[StoredEntry]:
         """Gives each its records, and embeds the texts for which neither the store nor `vectors` has one."""
-        before = await self.catalog.get([each.id for each in entries])
-        if any(each.id in before and before[each.id].namespace != each.entry.namespace for each in entries):
+        held = await self.catalog.get(self.catalog.with_twins([each.id for each in entries]))
+        if any(each.id in held and held[each.id].namespace != each.entry.namespace for each in entries):
             raise InvalidInputError("An id is taken in another namespace. Ids are global: choose another.")
         records = await on_worker(lambda: list(map(self._records, entries)))
-        stored = [*before.values(), *(record for each in entries for record in each.records)]
+        stored = [*held.values(), *(record for each in entries for record in each.records)]
         known = {**{embedded_text(record): record.vector for record in stored}, **(vectors or {})}
         texts = dict.fromkeys(embedded_text(record) for each in records for record in each)
         if new := [text for text in texts if text not in known]:
@@ -70,24 +72,39 @@ class VectorBackEnd(BackEnd):
                 each,
                 entry=from_records(own).entry,
                 records=own,
-                leftovers=record_ids(before[each.id])[len(own) :] if each.id in before else (),
+                replaces=each.id in held or twins.twin_id(each.id) in held,
             )
             for each, own in zip(entries, embedded, strict=True)
         ]
 
     async def put(self, entries: Sequence[StoredEntry]) -> None:
         # Heads last: where a store has no transactions, an entry appears with its head.
-        await self.put_records([record for each in entries for record in reversed(each.records)])
-        for each in (each for each in entries if each.leftovers):
-            await self._delete(each.entry.namespace, each.leftovers[::-1])
-        for each in (each for each in entries if each.corrected_at):
-            await self._delete_further_chunks(each)
+        records = [record for each in entries for record in reversed(each.records)]
+        added = _by_namespace([each for each in entries if not each.replaces])
+        entries_for_added = await journal.entries_for(self.catalog, added, exist=True)
+        write = partial(self.catalog.put, [*records, *entries_for_added])
+        if not (replaced := [each for each in entries if each.replaces]):
+            return await write()
+        await self._change(_by_namespace(replaced), write, records)
+        if leftovers := await self._further_chunks(replaced):
+            for namespace, ids in leftovers.items():
+                await self._delete(namespace, ids)
+            # Those may have been the end of another writer's text, which has just replaced ours.
+            heads = await self.catalog.get([each.id for each in replaced])
+            broken = heads.keys() - {own[0].id for own in await self.catalog.whole(list(heads.values()))}
+            await self.put([each for each in replaced if each.id in broken])
+        return None
 
-    async def put_records(self, records: Sequence[Record]) -> None:
-        ids = defaultdict(list)
-        for record in records:
-            ids[record.namespace].append(record.id)
-        await self.catalog.store.upsert([*records, *await self._journal(ids, exist=True)])
+    async def rewrite(self, namespace: str, ids: Sequence[str], change: twins.Change) -> None:
+        """Writes what `change` makes of those records, and undoes nothing that others do to them meanwhile."""
+        store = self.catalog.store
+        async with journal.announced(self.catalog, {namespace: ids}, exist=None):
+            if isinstance(store, SupportsSwapping):
+                while (new := change(old := await store.get(ids))) and not await store.swap(old, new):
+                    continue
+            else:
+                await twins.rewrite(store, ids, change, await self.catalog.blank_vector())
+        look_again()
 
     async def get(
         self, ids: Sequence[str], namespace: str | None = None, *, to_erase: bool = False
@@ -103,25 +120,45 @@ class VectorBackEnd(BackEnd):
                 yield each
 
     async def remove(self, entries: Sequence[StoredEntry]) -> None:
+        leftovers = await self._further_chunks(entries)
         for namespace, ids in _by_namespace(entries).items():
-            await self._delete(namespace, ids)
+            await self._delete(namespace, [*leftovers[namespace], *ids])
+        await self._remove_receipts(entries)
 
     async def scrub(self) -> None:
         if isinstance(self.catalog.store, SupportsScrubbing):
             await self.catalog.store.scrub()
 
     async def clear(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:
-        if session_id is not None:  # Chunks too whose head was never written.
-            records = self.catalog.scan(namespace, MemorySearchFilter(session_id=session_id))
-            return await self._delete(namespace, [r.id for r in sorted([r async for r in records], key=is_head)])
-        try:
-            await self.catalog.store.clear(namespace)
-        finally:
-            self.cache.drop(namespace)
-        if entries := await self._journal({namespace: None}, exist=False):
-            await self.catalog.store.upsert(entries)
-            await journal.trim(self.catalog, namespace, keep=1)
-        return None
+        catalog = self.catalog
+        if session_id is not None or not catalog.store_can(SupportsSwapping):
+            # By id: chunks too whose head was never written, and what only a twin holds.
+            records = [each async for each in catalog.scan(namespace, MemorySearchFilter(session_id=session_id))]
+            ids = [each.id for each in sorted(records, key=is_head)]
+            own = catalog.scan(twins.home(namespace), MemorySearchFilter(session_id=session_id))
+            await self._delete(namespace, list(dict.fromkeys([*ids, *[each.metadata["of"][1] async for each in own]])))
+        if session_id is None:
+            async with journal.announced(catalog, {namespace: None}, exist=False):
+                try:
+                    await catalog.store.clear(namespace)
+                finally:
+                    self.cache.drop(namespace)
+            await journal.trim(catalog, namespace, keep=1)
+        await self._remove_receipts(found)
+
+    async def tidy(self, namespace: str | None) -> None:
+        """Packs or deletes the bookkeeping that can be."""
+        marks, own_twins = defaultdict[str, list[Record]](list), []
+        home = namespace and bookkeeping_namespace(namespace)
+        for scope in [home, home + PACKS, twins.home(namespace)] if namespace and home else [None]:
+            async for record in self.catalog.scan(scope):
+                if is_bookkeeping(record):
+                    marks[record.namespace.removesuffix(PACKS)].append(record)
+                own_twins += [record] if twins.twin_of(record) else []
+        for home, own in marks.items():
+            await self.notes.tidy(home, own)
+        if spent := await twins.spent(self.catalog.store, own_twins):
+            await self.catalog.delete(spent)
 
     async def close(self) -> None:
         self.cache.drop()
@@ -176,32 +213,36 @@ class VectorBackEnd(BackEnd):
 
     async def _delete(self, namespace: str, ids: Sequence[str]) -> None:
         try:
-            await self.catalog.store.delete(ids)
+            await self._change({namespace: ids}, partial(self.catalog.delete, ids))
         except BaseException:
             self.cache.drop(namespace)  # Some may have gone.
             raise
-        finally:
-            if entries := await self._journal({namespace: ids}, exist=False):
-                await self.catalog.store.upsert(entries)
         self.cache.forget(namespace, ids)
 
-    async def _delete_further_chunks(self, stored: StoredEntry) -> None:
-        """A correction that was cut short may have left the end of the old text, which its head no longer counts."""
-        further: list[str] = []
-        while found := await self.catalog.get(
-            [chunk_id(stored.id, len(stored.records) + len(further) + n) for n in range(50)]
-        ):
-            further += found
-        if further:
-            await self._delete(stored.entry.namespace, further[::-1])
+    async def _change(
+        self, ids: Mapping[str, Sequence[str]], write: Callable[[], Awaitable[None]], records: Sequence[Record] = ()
+    ) -> None:
+        """Has `write` replace those ids with the records, or delete them, so that readers and rewrites can tell."""
+        async with journal.announced(self.catalog, ids, exist=bool(records)):
+            if self.catalog.store_can(SupportsSwapping):
+                await write()
+            else:
+                await twins.change(self.catalog.store, ids, records, await self.catalog.blank_vector(), write)
 
-    async def _journal(self, touched: Mapping[str, Sequence[str] | None], *, exist: bool) -> list[Record]:
-        entries: list[Record] = []
-        for namespace, ids in () if has_a_feed(self.catalog) else touched.items():
-            if random.random() < 2 / journal.KEPT_ENTRIES:
-                await journal.trim(self.catalog, namespace)
-            entries += await journal.entry_for(self.catalog, namespace, ids, exist=exist)
-        return entries
+    async def _remove_receipts(self, entries: Sequence[StoredEntry]) -> None:
+        await self.notes.remove([distilled(e.entry.namespace, e.id, e.entry.created_at.timestamp()) for e in entries])
+
+    async def _further_chunks(self, entries: Sequence[StoredEntry]) -> dict[str, list[str]]:
+        """By namespace, the last first: the end of a longer text under the same id, which their heads do not count."""
+        further: dict[str, list[str]] = defaultdict(list)
+        counts, step = {each.id: len(record_ids(each.records[0])) for each in entries}, 1
+        while asked := [chunk_id(id, count + n) for id, count in counts.items() for n in range(step)]:
+            found = await self.catalog.get(asked)
+            for each in filter(None, map(found.get, asked)):
+                further[each.namespace].append(each.id)
+            counts = {id: count + step for id, count in counts.items() if chunk_id(id, count + step - 1) in found}
+            step *= 8
+        return defaultdict(list, {namespace: ids[::-1] for namespace, ids in further.items()})
 
     def _records(self, stored: StoredEntry) -> list[Record]:
         if not stored.records:
@@ -226,44 +267,3 @@ def _by_namespace(entries: Sequence[StoredEntry]) -> dict[str, list[str]]:
     for each in entries:
         ids[each.entry.namespace] += reversed(record_ids(each.records[0]))
     return ids
-
-
-def notes_among(records: Mapping[str, Record], targets: Collection[NoteKey]) -> dict[NoteKey, Note]:
-    found = ((target, records.get(note_id(target))) for target in targets)
-    return {target: Note(each.created_at, each.metadata.get("checksum")) for target, each in found if each}
-
-
-class _StoredNotes(Notes):
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-
-    async def read(self, namespace: str, keys: Collection[NoteKey]) -> Mapping[NoteKey, Note]:
-        return notes_among(await self._catalog.get(list(map(note_id, keys))), keys)
-
-    async def write(self, namespace: str, notes: Mapping[NoteKey, Note]) -> None:
-        vector, home = await self._catalog.blank_vector(), bookkeeping_namespace(namespace)
-        await self._catalog.store.upsert(
-            [
-                Record(id=note_id(key), namespace=home, vector=vector, created_at=at, metadata={"checksum": value})
-                for key, (at, value) in notes.items()
-            ]
-        )
-
-    async def remove(self, keys: Collection[NoteKey]) -> None:
-        await self._catalog.store.delete(list(map(note_id, keys)))
-
-    async def anchors(self, conversation: ConversationKey) -> frozenset[TurnPlace]:
-        namespace, session_id = conversation
-        own = MemorySearchFilter(session_id=digest(session_id))
-        return frozenset(
-            [place async for r in self._catalog.scan(bookkeeping_namespace(namespace), own) if (place := turn_of(r))]
-        )
-
-    async def change_anchors(
-        self, conversation: ConversationKey, *, add: Collection[TurnPlace] = (), remove: Collection[TurnPlace] = ()
-    ) -> None:
-        if add:
-            vector = await self._catalog.blank_vector()
-            await self._catalog.store.upsert([anchor_record(conversation, place, vector) for place in add])
-        if remove:
-            await self._catalog.store.delete([anchor_record(conversation, place).id for place in remove])

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import math
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adk_memory._util.failures import failing_as
-from adk_memory.backends.vector.records import is_head, record_ids, under_key
+from adk_memory.backends.look import current_look, look_again
+from adk_memory.backends.vector import twins
+from adk_memory.backends.vector.records import (
+    bookkeeping_namespace,
+    head_id,
+    is_head,
+    note_id,
+    pointer_id,
+    record_ids,
+    under_key,
+)
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.spec import recorded_embedder
 from adk_memory.entries import MemoryKind, MemorySearchFilter
@@ -20,14 +30,15 @@ from adk_memory.observability import span
 from adk_memory.privacy.keys import Key, require_same_key
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.settings import DEFAULT_EMBEDDER
-from adk_memory.stores.base import Record, SupportsListing, Vector, VectorStore
+from adk_memory.stores.base import Record, SupportsListing, SupportsSwapping, Vector, VectorStore
 from adk_memory.stores.vectors import unit_rows
 
 logger = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 IDENTITY = "~identity"
 _SAMPLE = 5000
+_PAGE = 500
 
 
 class Catalog:
@@ -92,7 +103,14 @@ class Catalog:
         self._identities_written.add(personal)
 
     async def note_rotation(self, key: Key, *, is_under_way: bool) -> None:
-        await self._put_identity({**await read_identity(self.store), **_about(key), "rotating": is_under_way})
+        identity = await read_identity(self.store)
+        if identity.get("key") in [each.fingerprint for each in key.layers]:  # If not, a later rotation has begun.
+            await self._put_identity({**identity, **_about(key), "rotating": is_under_way})
+
+    async def upgrade_format(self) -> None:
+        """Ahead of a write that an earlier version would overlook."""
+        if self._identity and self._identity["format"] < FORMAT_VERSION:
+            await self._put_identity({**await read_identity(self.store), "format": FORMAT_VERSION})
 
     async def blank_vector(self) -> Vector:
         """What a record holds that is bookkeeping, and never searched for."""
@@ -110,17 +128,15 @@ class Catalog:
     async def scan(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> AsyncIterator[Record]:
         if not await self.open():
             return
-        if isinstance(self.store, SupportsListing):
-            async for record in self.store.scan(namespace, filter=filter):
-                yield under_key(record, self.redactor.key)
-            return
-        if namespace is None:
-            raise UnsupportedError("This store has no `scan` method, so it can be listed only by namespace.")
-        limit, vector = 1000, await self.blank_vector()
-        while len(hits := await self.store.query(vector, namespace=namespace, limit=limit, filter=filter)) >= limit:
-            limit *= 10
-        for record in await self.store.get([hit.record.id for hit in hits]) if hits else []:
-            yield under_key(record, self.redactor.key)
+        page: list[Record] = []
+        async for record in self._scan(namespace, filter):
+            page.append(record)
+            if len(page) == _PAGE:
+                for each in await self._as_read(page):
+                    yield each
+                page = []
+        for each in await self._as_read(page):
+            yield each
 
     async def heads(self, namespace: str | None, filter: MemorySearchFilter | None = None) -> AsyncIterator[Record]:
         async for record in self.scan(namespace, filter):
@@ -130,13 +146,54 @@ class Catalog:
     async def get(self, ids: Sequence[str]) -> dict[str, Record]:
         if not ids or not await self.open():
             return {}
-        return {record.id: under_key(record, self.redactor.key) for record in await self.store.get(ids)}
+        if (look := current_look()) is None:
+            return {each.id: each for each in await self._as_read(await self.store.get(ids))}
+        read = look.read.setdefault(self, {})
+        if missing := [id for id in ids if id not in read]:
+            pointers = [head_id(look.namespace), pointer_id(bookkeeping_namespace(look.namespace))]
+            missing += [] if read else [*map(note_id, look.keys), *self.with_twins(look.ids), *pointers]
+            found = await self._as_read(await self.store.get(missing := list(dict.fromkeys(missing))))
+            read.update(dict.fromkeys(missing) | {each.id: each for each in found})
+        return {id: read[id] for id in ids if read[id]}
+
+    async def put(self, records: Sequence[Record]) -> None:
+        try:
+            if records:
+                await self.store.upsert(records)
+        finally:
+            look_again()
+
+    async def delete(self, ids: Sequence[str]) -> None:
+        try:
+            await self.store.delete(ids)
+        finally:
+            look_again()
+
+    def with_twins(self, ids: Collection[str]) -> list[str]:
+        return [*ids, *([] if self.store_can(SupportsSwapping) else map(twins.twin_id, ids))]
 
     async def whole(self, heads: Sequence[Record]) -> list[list[Record]]:
         """Each head with its further chunks. An entry that is half written or half erased is left out."""
+        heads = await self._as_read(heads)
         found = {head.id: head for head in heads} | await self.get([id for h in heads for id in record_ids(h)[1:]])
         wanted = map(record_ids, heads)
         return [[found[id] for id in ids] for ids in wanted if all(id in found for id in ids)]
+
+    async def _scan(self, namespace: str | None, filter: MemorySearchFilter | None) -> AsyncIterator[Record]:
+        if isinstance(self.store, SupportsListing):
+            async for record in self.store.scan(namespace, filter=filter):
+                yield record
+            return
+        if namespace is None:
+            raise UnsupportedError("This store has no `scan` method, so it can be listed only by namespace.")
+        limit, vector = 1000, await self.blank_vector()
+        while len(hits := await self.store.query(vector, namespace=namespace, limit=limit, filter=filter)) >= limit:
+            limit *= 10
+        for record in await self.store.get([hit.record.id for hit in hits]) if hits else []:
+            yield record
+
+    async def _as_read(self, records: Sequence[Record]) -> list[Record]:
+        return [under_key(each, self.redactor.key) for each in await twins.latest(self.store, records)]
 
     async def _embed(self, texts: Sequence[str], *, as_query: bool, allow_zero: bool) -> NDArray[np.float32]:
         failed = f"The embedder {self.embedder.name} failed with {{}}. Nothing was stored."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from adk_memory._util.caching import Recent
-from adk_memory.backends.vector import journal
+from adk_memory.backends.vector import journal, twins
 from adk_memory.backends.vector.catalog import Catalog
 from adk_memory.backends.vector.index import Index
 from adk_memory.stores.base import NONE_REMOVED, Record, SupportsChanges, SupportsEdits
@@ -19,11 +19,6 @@ _QUICK_TO_INDEX = 100
 class _Held:
     index: Index
     version: Any = None
-
-
-def has_a_feed(catalog: Catalog) -> bool:
-    """If not, its writers keep a journal."""
-    return catalog.store_can(SupportsChanges)
 
 
 class IndexCache:
@@ -46,7 +41,8 @@ class IndexCache:
             held = await _edited(catalog.store, namespace, held, empty)  # type: ignore[arg-type]
         elif isinstance(catalog.store, SupportsChanges):
             changes = await catalog.store.changes(namespace, held.version)
-            index = await extend(empty if changes.complete else held.index, changes.records, vectors=True)
+            records = await twins.latest(catalog.store, changes.records)
+            index = await extend(empty if changes.complete else held.index, records, vectors=True)
             held = _Held(index, changes.generation)
         elif if_it_fits and self._too_large.get(namespace):
             return None
@@ -75,7 +71,7 @@ async def _edited(store: SupportsEdits, namespace: str, held: _Held, empty: Inde
     index = empty if changes.complete else held.index
     if size != NONE_REMOVED:
         index = index.without([record.id for record in changes.records])
-    index = await extend(index, changes.records, vectors=True)
+    index = await extend(index, await twins.latest(store, changes.records), vectors=True)  # type: ignore[arg-type]
     if size not in (NONE_REMOVED, len(index)):
         index = index.without(index.row_of.keys() - await store.ids(namespace))
     return _Held(index, changes.generation)

@@ -14,10 +14,14 @@ from adk_memory.backends.notes import ConversationKey, NoteKey, TurnPlace
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.placeholders import PLACEHOLDER, as_plain_tags
-from adk_memory.stores.base import Record, Vector
+from adk_memory.stores.base import Record
 
 RESEALED = "resealed"
 """During a rotation, a chunk's new share. Once the head has one, every chunk does or has been given it as `sealed`."""
+RESEALED_FROM = "resealed_from"
+"""Beside it, how the head's new share starts: one rotation may write a chunk after another has finished the head."""
+PACKS = "/packs"
+"""After a bookkeeping namespace, where its packs are."""
 _BOOKKEEPING = "~marks/"
 CHUNK_CHARACTERS = 800
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"[.!?]\s+|[。！？\n]", r"\s")]
@@ -74,7 +78,8 @@ def to_records(stored: StoredEntry, vocabulary: Vocabulary) -> list[Record]:
 def from_records(records: Sequence[Record]) -> StoredEntry:
     """The entry of a head and its further chunks, in order."""
     head, fields = records[0], records[0].metadata
-    share = RESEALED if RESEALED in fields else "sealed"
+    starts = tuple(record.metadata[RESEALED_FROM] for record in records if RESEALED_FROM in record.metadata)
+    share = RESEALED if RESEALED in fields or fields.get("sealed", "").startswith(starts) else "sealed"
     entry = MemoryEntry(
         id=head.id,
         namespace=head.namespace,
@@ -165,6 +170,16 @@ def is_bookkeeping(record: Record) -> bool:
     return record.namespace.startswith(_BOOKKEEPING)
 
 
+def pointer_id(home: str) -> str:
+    """Of the record that changes whenever the packs beside that bookkeeping namespace do."""
+    return f"~{digest('packs', home)}"
+
+
+def head_id(namespace: str) -> str:
+    """Of the record that changes whenever the namespace's journal does."""
+    return f"~{digest('head', namespace)}"
+
+
 def note_id(target: NoteKey) -> str:
     return f"~{digest(*target)}"
 
@@ -174,12 +189,12 @@ def distilled(namespace: str, entry_id: str, created_at: float) -> NoteKey:
     return "distilled", namespace, entry_id, datetime.fromtimestamp(created_at, UTC).isoformat()
 
 
-def anchor_record(conversation: ConversationKey, place: TurnPlace, vector: Vector = ()) -> Record:
+def anchor_record(conversation: ConversationKey, place: TurnPlace) -> Record:
     namespace, session_id = conversation
     return Record(
         id=f"~{digest('anchor', namespace, session_id, place.invocation, place.position)}",
         namespace=bookkeeping_namespace(namespace),
-        vector=vector,
+        vector=(),
         session_id=digest(session_id),
         metadata={"turn": list(place)},
     )

@@ -6,7 +6,13 @@ pytest.register_assert_rewrite(
     *(f"{__name__}.{part}" for part in ("abilities", "concurrency", "records", "search", "service"))
 )
 
-from adk_memory.testing.contract.abilities import ChangesTests, KeywordTests, ListingTests, TouchTests  # noqa: E402
+from adk_memory.testing.contract.abilities import (  # noqa: E402
+    ChangesTests,
+    KeywordTests,
+    ListingTests,
+    SwapTests,
+    TouchTests,
+)
 from adk_memory.testing.contract.concurrency import ConcurrencyTests  # noqa: E402
 from adk_memory.testing.contract.records import RecordTests  # noqa: E402
 from adk_memory.testing.contract.search import SearchTests  # noqa: E402
@@ -14,7 +20,9 @@ from adk_memory.testing.contract.search import SearchTests  # noqa: E402
 __all__ = ["StoreContract"]
 
 
-class StoreContract(RecordTests, SearchTests, ConcurrencyTests, ListingTests, KeywordTests, TouchTests, ChangesTests):
+class StoreContract(
+    RecordTests, SearchTests, ConcurrencyTests, ListingTests, KeywordTests, TouchTests, SwapTests, ChangesTests
+):
     """Subclass it under a name that starts with `Test`, and add a fixture named `connect`.
 
     The fixture returns a function that opens your store. Each call within one test opens the same storage, which is

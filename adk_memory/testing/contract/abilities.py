@@ -1,5 +1,6 @@
 """The optional protocols."""
 
+import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from adk_memory.stores.base import (
     SupportsChanges,
     SupportsKeywords,
     SupportsListing,
+    SupportsSwapping,
     SupportsTouch,
     VectorStore,
 )
@@ -131,6 +133,28 @@ class TouchTests(StoreTests):
         await touch(["absent", "deleted", "kept"], NOON)
         found = await store.get(["absent", "deleted", "kept"])
         assert [(each.id, each.retrieved_at) for each in found] == [("kept", NOON)]
+
+
+class SwapTests(StoreTests):
+    async def test_a_swap_writes_all_if_nothing_has_changed_and_else_none(
+        self, store: VectorStore, second_store: VectorStore
+    ) -> None:
+        swap, new = able(store, SupportsSwapping).swap, [record(id, text="swapped") for id in ("full", "b")]
+        changed = replace(full_record(), metadata={"other": 1})
+        for change in [lambda: second_store.upsert([changed]), lambda: second_store.delete(["full"]), None]:
+            await store.upsert([full_record(), record("b")])
+            old = await store.get(["full", "b"])
+            if change:
+                await change()
+            assert await swap(old, new) == (change is None)
+            assert {each.text == "swapped" for each in await store.get(["full", "b"])} == {change is None}
+
+    async def test_of_swaps_that_race_one_wins(self, store: VectorStore, second_store: VectorStore) -> None:
+        stores = [able(each, SupportsSwapping) for each in (store, second_store)] * 4
+        await store.upsert([record("a")])
+        old = await store.get(["a"])
+        won = await asyncio.gather(*(each.swap(old, [record("a", text=str(n))]) for n, each in enumerate(stores)))
+        assert [str(n) for n in range(8) if won[n]] == [each.text for each in await store.get(["a"])]
 
 
 class ChangesTests(StoreTests):

@@ -11,13 +11,12 @@ from typing import IO, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt
 
-from adk_memory.backends.notes import TurnPlace
+from adk_memory.backends.notes import ALL_OF_IT, TurnPlace
 from adk_memory.backends.vector.records import turn_of
 from adk_memory.config import deterministic_json
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, Role
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm.drafts import Draft, as_json, check_draft, check_key
-from adk_memory.longterm.erasure import ALL_OF_IT
 from adk_memory.privacy.keys import Key
 from adk_memory.stores.base import Record
 from adk_memory.transfer.formats.dates import DateReader
