@@ -197,7 +197,8 @@ class RemovedValues:
         if key is None or not self.types:
             return None
         is_in_a_name = value.isalpha() and self.vocabulary.term(fold(value)) in self.name_words
-        return "PERSON" if is_in_a_name else self.types.get(suffix(key, value, namespace))
+        types = (self.types.get(suffix(key, spelling, namespace)) for spelling in {value, fold(value)})
+        return "PERSON" if is_in_a_name else next(filter(None, types), None)
 
     def with_those_of(self, texts: Iterable[str], names: Names) -> Self:
         found = (match for text in texts for match in PLACEHOLDER.finditer(text))

@@ -83,4 +83,5 @@ class EvidenceReader:
             redaction.texts([said.content, said.metadata.author or ""], [None, "author_name" if stored.turn else None])
         expiry = entry.metadata.expires_at.timestamp() if entry.metadata.expires_at else inf
         expiry = self._back_end.retention.expiry(stored.records[0]) if stored.records else expiry
-        return Evidence(entry=entry, text=text, speaker=speaker, originals=redaction.total.originals, expiry=expiry)
+        originals = redaction.originals_in(f"{speaker} {text}")
+        return Evidence(entry=entry, text=text, speaker=speaker, originals=originals, expiry=expiry)

@@ -74,7 +74,8 @@ async def _draft(keeper: Keeper, old: StoredEntry, text: str) -> Draft:
     # What the pseudonyms stand for is sealed again, also where the new text was written from the stored one.
     said, _ = whole[0].unsealed(redactor.key)
     redaction = redactor.within(entry.namespace, keeper.known(entry.namespace))
-    originals = (await on_worker(lambda: redaction.text(said.content, lead))).originals
+    await on_worker(lambda: redaction.text(said.content, lead))
+    originals = redaction.originals_in(whole[0].entry.content)
     is_a_name = said.metadata.author != entry.metadata.author
     kept = {pseudonym: value for pseudonym, value in originals.items() if pseudonym in text}
     return replace(draft, metadata=said.metadata, by_agent=not is_a_name, by_person=is_a_name, originals=kept)

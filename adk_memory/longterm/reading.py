@@ -1,6 +1,7 @@
 """From a question to what may be read. No back end outside this process is asked in the user's own words."""
 
 import asyncio
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -85,6 +86,8 @@ async def as_search(keeper: Keeper, query: str, namespace: str) -> tuple[Search,
         redaction = keeper.query_redactor.within(namespace, keeper.known(namespace))
         redacted = await asyncio.to_thread(redaction.text, query)
         text, removed = redacted.value, redacted.originals
+        if not keeper.searcher:  # It knows a name only by its pseudonym.
+            text = " ".join([text, *sorted(set(map(redaction.unaccented, removed)) - removed.keys())])
     # Keyed digests tell a store nothing, so a name can still be looked up.
     words = query if keeper.back_end.has_local_keywords or keeper.redactor.key else text
     return Search(text=storable(text), words=words, namespace=namespace), removed
@@ -127,7 +130,9 @@ async def split_filter(
 
 def _with_pseudonyms(labels: Labels, redaction: Redaction) -> Labels:
     authors = [each.value for each in redaction.texts(labels.authors, ["author_name"] * len(labels.authors))]
-    return Labels([*labels.authors, *authors], [*labels.customs, redaction.value(labels.customs[0]).value])
+    custom = redaction.value(labels.customs[0]).value
+    customs = [*labels.customs, custom, json.loads(redaction.unaccented(json.dumps(custom)))]
+    return Labels([*labels.authors, *authors, *map(redaction.unaccented, authors)], customs)
 
 
 async def recall(keeper: Keeper, request: Request) -> Recalled:

@@ -13,6 +13,7 @@ PLACEHOLDER = re.compile(rf"\[(?P<type>[A-Z][A-Z0-9_]{{0,39}}?)(?:_(?P<suffix>{_
 
 # Accents are dropped from Latin letters only: in many other scripts a mark is a vowel.
 _IGNORED = regex.compile(r"\p{Cf}|(?<=\p{Latin})\p{Mn}+")
+_INVISIBLE = regex.compile(r"\p{Cf}")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 
 
@@ -23,8 +24,10 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
-def folded_words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+def spelled_words(text: str) -> list[str]:
+    """Folded, but for their accents: Rene and René may be two people."""
+    plain = _INVISIBLE.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _WORD.findall(unicodedata.normalize("NFC", plain))
 
 
 def as_plain_tags(text: str) -> str:

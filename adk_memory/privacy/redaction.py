@@ -20,7 +20,7 @@ from adk_memory.privacy.detect.layouts.json_text import fitted
 from adk_memory.privacy.findings import Cover, Finding, merge, replaced
 from adk_memory.privacy.keys import HOW_TO_SET_A_KEY, Key, KeySource, explicit_key, local_key
 from adk_memory.privacy.known_values import KnownValues
-from adk_memory.privacy.placeholders import PLACEHOLDER, fold, folded_words
+from adk_memory.privacy.placeholders import PLACEHOLDER, fold, restore, spelled_words
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.presets import policy_for
 from adk_memory.privacy.restoring import Restorer
@@ -45,6 +45,8 @@ class Redacted(Generic[T]):
     originals: dict[str, str] = field(default_factory=dict, repr=False)
     """The value behind each pseudonym, as it was first spelled. Empty in modes without pseudonyms."""
     counts: Counter[str] = field(default_factory=Counter)
+    findings: Sequence[Finding] = field(default=(), kw_only=True)
+    """Of a text: where the values stood."""
 
     def include(self, parts: Sequence["Redacted[str]"]) -> Self:
         for part in parts:
@@ -175,6 +177,20 @@ class Redaction:
 
         return Redacted(rewrite_value(value, rewrite)).include(parts)
 
+    def unaccented(self, redacted: str) -> str:
+        """With the pseudonyms that its values have in memories from before 0.3, which ignored accents."""
+        if (key := self.redactor.key) is None:
+            return redacted
+        values = self.total.originals.items()
+        former = {name: f"{name.rpartition('_')[0]}_{suffix(key, fold(value), self.scope)}]" for name, value in values}
+        return restore(redacted, former)
+
+    def originals_in(self, stored: str) -> dict[str, str]:
+        """The values that it has removed so far, by the pseudonyms that a stored text has for them."""
+        values = self.total.originals
+        former = {self.unaccented(name): value for name, value in values.items() if name not in stored}
+        return {name: value for name, value in (former | values).items() if name in stored}
+
     def _replace(self, text: str, detected: Sequence[Finding]) -> Redacted[str]:
         is_detected, key, policy = Cover.of(detected), self.redactor.key, self.redactor.policy
         known = (each for each in self._known.find(text) if each.entity_type in policy.removed_entities)
@@ -191,13 +207,13 @@ class Redaction:
             return name
 
         redacted = anonymized(text, findings, policy, placeholder)
-        return Redacted(redacted, originals, Counter(each.entity_type for each in findings))
+        return Redacted(redacted, originals, Counter(each.entity_type for each in findings), findings=findings)
 
 
 def suffix(key: Key, value: str, scope: str) -> str:
     """A pseudonym's suffix. It ignores the type, as the model may call a word a person now and a place later."""
     # A phone number is one value however it is spaced, but 1/12 is not 11/2.
-    spelling = ("" if _LONG_NUMBER.fullmatch(fold(value)) else " ").join(folded_words(value)) or value
+    spelling = ("" if _LONG_NUMBER.fullmatch(fold(value)) else " ").join(spelled_words(value)) or value
     return key.suffix(spelling, scope=scope)
 
 

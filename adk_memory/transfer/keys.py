@@ -9,7 +9,7 @@ from adk_memory.backends.keywords import Vocabulary, suffixes
 from adk_memory.entries import MemoryEntry
 from adk_memory.longterm.drafts import storable
 from adk_memory.privacy.keys import Key
-from adk_memory.privacy.placeholders import PLACEHOLDER
+from adk_memory.privacy.placeholders import PLACEHOLDER, fold
 from adk_memory.privacy.redaction import suffix
 from adk_memory.transfer.moving import MovingEntry
 
@@ -73,9 +73,10 @@ class KeyChange:
                 start += len(placeholder[0]) + len(following)
                 continue
             for end in range(start + 1, min(start + _LONGEST_VALUE, len(original)) + 1):
-                agrees = original.startswith(following, end)
-                if agrees and suffix(self._old_key, original[start:end], scope) == placeholder["suffix"]:
-                    yield placeholder, original[start:end]
+                value = original[start:end]
+                spellings = {value, fold(value)} if original.startswith(following, end) else ()  # Folded before 0.3.
+                if any(suffix(self._old_key, each, scope) == placeholder["suffix"] for each in spellings):
+                    yield placeholder, value
                     start = end + len(following)
                     break
             else:

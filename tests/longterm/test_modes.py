@@ -46,7 +46,7 @@ async def test_redact_keeps_nothing_derived_from_the_value(open_memory):
 
 def test_a_pseudonym_is_stable_for_one_user_and_differs_for_the_next():
     redactor = Redactor(key=Key(OTHER_KEY))
-    spellings = ["Zoë Okonkwo", "ZOE OKONKWO", "zoe  okon\u200bkwo"]
+    spellings = ["Zoë Okonkwo", "ZOË OKONKWO", "zoe\u0308  okon\u200bkwo"]
     assert len({suffix(redactor.key, each, "a") for each in spellings}) == 1
     assert suffix(redactor.key, "Zoe Okonkwo", "a") != suffix(redactor.key, "Zoe Okonkwo", "b")
 
