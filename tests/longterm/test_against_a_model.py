@@ -210,16 +210,16 @@ class Replicas:
         return f"tea {word} for ana@example.org" + (self.chance.random() < 0.25) * f"{' ' * 800}and {word}"
 
     async def step(self):
-        side = self.chance.randrange(2)
-        if not any(self.jobs) and self.is_rotated and self.may_be and self.chance.random() < 0.7:
+        side = self.chance.choices(range(2), [1 if job else 3 for job in self.jobs])[0]
+        if self.is_rotated and not any(self.jobs) and self.may_be:
             self.keys, self.is_rotated = [f"key {next(self.numbers)} " * 8, self.keys[0]], False
             self.services = [self.open(), self.open()]
         elif self.jobs[side] is None:
-            starts = {self.save: 5, self.correct: 5, self.delete: 2, self.forget: 1.5, self.rotate: 5}
-            job = self.chance.choices(list(starts), list(starts.values()))[0](self.services[side], self.jobs[1 - side])
-            if job:
+            rival, starts = self.jobs[1 - side], {self.save: 4, self.correct: 6, self.delete: 2, self.forget: 1}
+            starts[self.rotate] = 1 if rival or self.is_rotated else 15
+            if job := self.chance.choices(list(starts), list(starts.values()))[0](self.services[side], rival):
                 self.begin(side, job)
-                await self.advance(side, self.chance.choice([self.chance.randrange(1, 14), 1000]))
+                await self.advance(side, 1000 if rival and self.chance.random() < 0.7 else self.chance.randrange(1, 9))
         elif self.chance.random() < 0.25:
             self.jobs[side].is_killed = True
             self.killed.append(self.jobs[side])

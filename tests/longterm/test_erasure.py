@@ -5,6 +5,7 @@ import pytest
 
 from adk_memory import MemoryKind, MemoryMetadata, SQLiteVectorStore
 from adk_memory.errors import InvalidInputError, UnsupportedError
+from adk_memory.longterm import erasure
 from adk_memory.longterm.drafts import Draft
 from adk_memory.stores.base import Record
 from tests.support.vectors import BareStore, WordEmbedder, found, on_disk
@@ -84,6 +85,22 @@ async def test_an_erasure_just_before_the_write_lands_still_wins(open_memory):
     store.upsert = late
     assert await memory.add_many([Draft("I carve scrimshaw.")], namespace="n") == []
     assert [record async for record in store.inner.scan("n")] == []
+
+
+@pytest.mark.parametrize("erase", [lambda memory: memory.clear("n"), lambda memory: memory.delete("a")])
+async def test_a_correction_does_not_bring_back_what_was_erased_after_it_looked(open_memory, monkeypatch, erase):
+    memory, find = open_memory(privacy="off"), erasure.find_named
+    await memory.add_many([Draft("I carve scrimshaw.", id="a")], namespace="n")
+
+    async def overtaken(*arguments):
+        found = await find(*arguments)
+        await erase(open_memory(privacy="off"))
+        return found
+
+    monkeypatch.setattr(erasure, "find_named", overtaken)
+    with pytest.raises(InvalidInputError, match="erased"):
+        await memory.update("a", "I carve soap.", namespace="n")
+    assert await memory.get("a") is None
 
 
 async def test_a_fact_cannot_be_written_from_an_erased_source(open_memory):
