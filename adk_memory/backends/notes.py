@@ -11,6 +11,8 @@ NoteKey = tuple[str | None, ...]
 """What happened, the namespace, and mostly an id. docs/architecture.md lists them."""
 ALL_OF_IT = "all"
 """In place of a checksum, on the tombstone of a whole namespace."""
+BEGUN = "b"
+"""In place of a checksum, on the note of a removal that has yet to end."""
 REMEMBERED_TURNS = 200_000
 
 

@@ -15,7 +15,7 @@ from typing import Self
 
 from adk_memory.backends.base import StoredEntry
 from adk_memory.backends.keywords import digest
-from adk_memory.backends.notes import ALL_OF_IT, Note, NoteKey, TurnPlace
+from adk_memory.backends.notes import ALL_OF_IT, BEGUN, Note, NoteKey, TurnPlace
 from adk_memory.backends.vector.back_end import VectorBackEnd
 from adk_memory.backends.vector.journal import LONGEST_CHANGE_SECONDS
 from adk_memory.backends.vector.records import split_chunks
@@ -29,8 +29,6 @@ logger = logging.getLogger(__name__)
 
 ReadNotes = Callable[[str, Collection[NoteKey]], Awaitable[Mapping[NoteKey, Note]]]
 
-_BEGUN = "b"
-"""In place of a checksum, on the note of a removal that has yet to end."""
 CLOCK_SKEW = 300.0
 """By how many seconds two machines' clocks may differ."""
 
@@ -120,12 +118,12 @@ async def is_going(keeper: Keeper, namespace: str, id: str) -> bool:
 
 async def _removal(keeper: Keeper, namespace: str) -> tuple[float, bool]:
     at, state = next(iter((await keeper.notes.read(namespace, [("anything", namespace)])).values()), Note(0.0))
-    return at, state == _BEGUN and time.time() < at + LONGEST_CHANGE_SECONDS
+    return at, state == BEGUN and time.time() < at + LONGEST_CHANGE_SECONDS
 
 
 def begun(namespace: str) -> dict[NoteKey, Note]:
     """To be written before a removal, whose process may die before it can say that it is over."""
-    return {("anything", namespace): Note(time.time(), _BEGUN)}
+    return {("anything", namespace): Note(time.time(), BEGUN)}
 
 
 def checksum(stored: StoredEntry) -> str:

@@ -17,7 +17,7 @@ from adk_memory.errors import ConfigurationError, InvalidInputError, RedactionEr
 from adk_memory.integrations.mem0 import Mem0Memory
 from adk_memory.privacy import redaction
 from adk_memory.testing import ScriptedModel
-from tests.support.adk import make_event, make_runner, make_session, message, recall, say
+from tests.support.adk import make_event, make_runner, make_session, message, recall, remembered, say
 from tests.support.mem0_server import API_KEY, MEM0_USER, Mem0Server
 
 NAME = "Marla Okonkwo"  # Made up.
@@ -95,6 +95,55 @@ async def test_users_stay_apart_under_the_one_mem0_user(server, service, ignores
     assert "theirs" in server.rows
 
 
+async def test_the_same_words_are_kept_found_and_erased_for_each_who_says_them(server, service):
+    said = "I am allergic to penicillin."
+    for user, text in [("u", said), ("v", said), ("w", f"{said} And to latex.")]:
+        await service.add_session_to_memory(make_session(text, "Yes.", "Yes.", user=user))
+    assert [await recall(service, "penicillin", user=user) for user in "uv"] == [[said]] * 2
+    assert [await service.forget_user(app_name="app", user_id=user) for user in "uv"] == [3, 3]
+    assert server.texts == [f"{said} And to latex.", "Yes.", "Yes."]
+
+
+def age(server):
+    """Only the latest row is recent enough to be listed again."""
+    for row in list(server.rows.values())[:-1]:
+        row["created_at"] = "2020-01-31T09:30:00-08:00"
+
+
+async def test_a_turn_takes_the_same_few_requests_however_much_the_user_has(server, service, monkeypatch):
+    monkeypatch.setattr(mem0_client, "_PAGE", 10)
+    await service.add_session_to_memory(make_session(*(f"Walk {n} was quiet." for n in range(30)), id="old"))
+    age(server)
+    runner = make_runner(Agent(name="nurse", model=ScriptedModel()), memory=service, plugins=[MemoryPlugin()])
+    for text in ["Hello.", "I like tea.", "And scones."]:
+        server.requests.clear()
+        await say(runner, text)
+    assert len(server.requests) == 8
+
+
+async def test_a_replica_follows_an_eraser_that_dies_after_its_delete(server, open_service, monkeypatch):
+    replica, eraser, delete = open_service(), open_service(), mem0_client.Mem0Client.delete
+    await replica.add_session_to_memory(make_session("I have asthma.", "I have gout."))
+    age(server)
+
+    async def die(client, rows):
+        assert len(await remembered(replica, namespace=NAMESPACE)) == 2
+        await delete(client, rows)
+        server.refuse = lambda request: "add" in request.route and 503
+
+    monkeypatch.setattr(mem0_client.Mem0Client, "delete", die)
+    with pytest.raises(StoreError):
+        await eraser.delete_memory(**USER, memory_id="e0")
+    assert await remembered(replica, namespace=NAMESPACE) == ["I have gout."]
+
+
+async def test_rows_from_before_texts_had_an_ending_read_as_they_are(server, open_service):
+    await open_service().add_session_to_memory(make_session("I have asthma, in room #12"))
+    [row] = server.rows.values()
+    row["memory"] = server.texts[0]
+    assert await recall(open_service(), "asthma") == [row["memory"]]
+
+
 async def test_saving_a_session_again_sends_only_its_new_turns_even_after_a_restart(server, open_service):
     session = make_session("I have asthma.", make_event("Noted.", author="nurse"))
     await open_service().add_session_to_memory(session)
@@ -145,10 +194,10 @@ async def test_what_was_erased_stays_erased_when_the_session_is_saved_again(serv
 async def test_an_erasure_during_a_save_wins(server, open_service, monkeypatch):
     saver, eraser, add = open_service(), open_service(), mem0_client.Mem0Client.add
 
-    async def erase_first(client, text, *args, **options):
-        if "asthma" in text:
+    async def erase_first(client, row):
+        if "asthma" in row.text:
             await eraser.forget_user(**USER)
-        await add(client, text, *args, **options)
+        await add(client, row)
 
     monkeypatch.setattr(mem0_client.Mem0Client, "add", erase_first)
     await saver.add_session_to_memory(make_session("I have asthma."))

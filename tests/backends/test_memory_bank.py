@@ -8,6 +8,7 @@ from google.adk.memory.memory_entry import MemoryEntry
 from google.genai import types
 
 from adk_memory import MemoryPlugin
+from adk_memory.backends.memory_bank import client
 from adk_memory.errors import ConfigurationError, StoreError
 from adk_memory.testing.model import ScriptedModel
 from tests.support.adk import eventually, make_event, make_runner, make_session, message, recall, say
@@ -22,7 +23,8 @@ FAILED = Reply({"name": OPERATION, "done": True, "error": {"code": 13, "message"
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    monkeypatch.setattr(client, "_PAUSE_SECONDS", 0.01)
     with VertexServer() as server:
         yield server
 
@@ -106,7 +108,7 @@ async def test_a_failed_write_raises_and_can_be_repeated(service, server, write,
 
 async def test_a_write_that_never_finishes_times_out(server):
     service = open_bank(server, privacy="off", timeout=0.3)
-    server.script = [RUNNING] * 5
+    server.script = [RUNNING] * 50
     with pytest.raises(StoreError, match="did not finish"):
         await save_session(service)
     await service.close()
@@ -189,3 +191,55 @@ async def test_a_ttl_that_will_expire_nothing_is_pointed_out(service, caplog):
     assert "do not expire" not in caplog.text
     await service.add_events_to_memory(**USER, events=[make_event("I like tea.")], custom_metadata={"ttl": "60s"})
     assert "do not expire" in caplog.text
+
+
+async def test_a_user_with_more_than_a_page_of_memories_is_saved_to_and_erased(server):
+    service = open_bank(server)
+    server.facts = [(USER, f"Walk {n} was quiet.") for n in range(250)]
+    await save_session(service)
+    assert await service.forget_user(**USER) == 251
+    assert server.facts == []
+    await service.close()
+
+
+async def test_notes_go_five_to_a_write_and_as_they_are(service, server):
+    notes = [f"Walk {n} was quiet." for n in range(120)]
+    await service.add_memory(**USER, memories=[MemoryEntry(content=message(each)) for each in notes])
+    assert [request.body["disableConsolidation"] for request in server.requests] == [True] * 24
+    assert len(server.facts) == 120
+
+
+async def test_a_write_waits_for_quota_and_an_erasure_waits_for_that_write(service, server):
+    server.writes_left = 0
+    saving = asyncio.create_task(save_session(service))
+    await eventually(lambda: len(server.requests) > 2)
+    erasing = asyncio.create_task(service.forget_user(**USER))
+    await asyncio.sleep(0.05)
+    server.writes_left = 2
+    await saving
+    assert (await erasing, server.facts) == (1, [])
+
+
+async def test_a_quota_that_stays_used_up_is_named_as_the_cause(server):
+    service, server.writes_left = open_bank(server, privacy="off", timeout=1), 0
+    with pytest.raises(StoreError, match="quota"):
+        await save_session(service)
+    await service.close()
+
+
+async def test_an_outcome_is_asked_for_ever_more_seldom(service, server, monkeypatch):
+    pauses, sleep = [], asyncio.sleep
+    monkeypatch.setattr(client, "_PAUSE_SECONDS", 1)
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: pauses.append(seconds) or sleep(0))
+    server.script = [RUNNING] * 6
+    await save_session(service)
+    assert [each for each in pauses if each] == [0.5, 1.5, 4.5, 13.5, 16, 16]
+
+
+@pytest.mark.parametrize("write", [save_session, save_fact, consolidate])
+async def test_no_revision_outlives_an_erasure_unless_revisions_were_asked_for(service, server, write):
+    await write(service)
+    assert await service.forget_user(**USER) == 1
+    assert server.revisions == []
+    await save_fact(service, revision_ttl="60s")
+    assert len(server.revisions) == 1

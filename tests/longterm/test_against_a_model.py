@@ -247,7 +247,10 @@ class Replicas:
         return None
 
     def delete(self, service, rival):
-        if memory := self.pick(rival):
+        erasures = [each for each in [rival, *self.killed] if each and each.kind == "erase"]
+        memory = self.pick(rival)
+        # Deleting what is not there leaves no tombstone.
+        if memory and (None not in self.may_be[memory] or any(memory in each.effects for each in erasures)):
             which = {"app_name": "app", "user_id": memory[0], "memory_id": memory[2]}
             return Job("erase", {memory: None}, lambda: service.delete_memory(**which))
         return None

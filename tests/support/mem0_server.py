@@ -1,9 +1,13 @@
-"""mem0's hosted API on loopback, for its real client to call. The routes are those of the client's source."""
+"""mem0's hosted API on loopback, for its real client to call. The routes are those of the client's source.
+
+As its docs say, it drops a text that the user already has, and merges a text into a fuller one, which hides it.
+"""
 
 import json
 import re
 import uuid
 from datetime import UTC, datetime
+from itertools import product
 
 from tests.stores.loopback import JsonServer, Refusal, Request, require
 
@@ -40,7 +44,7 @@ class Mem0Server(JsonServer):
 
     @property
     def texts(self):
-        return sorted(row["memory"] for row in self.rows.values() if "adk_entry" in row["metadata"])
+        return sorted(row["memory"].rpartition(" #")[0] for row in self.rows.values() if "adk_entry" in row["metadata"])
 
     def answer(self, request):
         self.requests.append((request.command, request.path, request.body))
@@ -65,6 +69,7 @@ class Mem0Server(JsonServer):
         require(body.get("infer") is False, "This stand-in has no model to infer with.")
         require(body.get("user_id"), "One of user_id, agent_id, app_id and run_id is required.")
         require(len(json.dumps(body.get("metadata"))) <= 2000, "Metadata is limited to 2000 characters.")
+        own = [row for row in self.rows.values() if row["user_id"] == body["user_id"]]
         rows = [
             {
                 "id": str(uuid.uuid4()),
@@ -74,8 +79,10 @@ class Mem0Server(JsonServer):
                 "created_at": datetime.now(UTC).isoformat(),
             }
             for message in body["messages"]
-            if message["role"] == "user"
+            if message["role"] == "user" and message["content"] not in [each["memory"] for each in own]
         ]
+        for old, new in product(own, rows):
+            old["merged"] = old.get("merged") or set() < _words(old["memory"]) <= _words(new["memory"])
         answer = {"status": self.add_status, "event_id": str(uuid.uuid4())}
         if self.add_status == "PENDING":
             self._queue += [[], rows]
@@ -86,25 +93,30 @@ class Mem0Server(JsonServer):
 
     def _search(self, body):
         asked = _words(body["query"])
-        scored = [{**row, "score": len(asked & _words(row["memory"])) / 100} for row in self._passing(body["filters"])]
+        scored = [{**row, "score": len(asked & _words(row["memory"])) / 100} for row in self._passing(body)]
         ranked = sorted((row for row in scored if row["score"]), key=lambda row: -row["score"])
         return {"results": ranked[: body.get("top_k", 10)]}
 
     def _page(self, body, page, size):
         if self._queue:
             self.rows.update({row["id"]: row for row in self._queue.pop(0)})
-        rows = self._passing(body["filters"])
+        rows = self._passing(body)
         more = f"/v3/memories/?page={page + 1}" if page * size < len(rows) else None
         return {"count": len(rows), "next": more, "previous": None, "results": rows[(page - 1) * size : page * size]}
 
-    def _passing(self, filters):
-        return [row for row in self.rows.values() if self.ignores_filters or _passes(row, filters)]
+    def _passing(self, body):
+        shown = [row for row in self.rows.values() if body.get("include_merged") or not row.get("merged")]
+        return [row for row in shown if self.ignores_filters or _passes(row, body["filters"])]
 
 
 def _passes(row, condition):
     match condition:
         case {"AND": conditions}:
             return all(_passes(row, each) for each in conditions)
+        case {"OR": conditions}:
+            return any(_passes(row, each) for each in conditions)
+        case {"created_at": {"gte": date}}:
+            return "created_at" in row and datetime.fromisoformat(row["created_at"]) >= datetime.fromisoformat(date)
         case {"user_id": user}:
             return user in ("*", row["user_id"])
         case {"metadata": wanted}:
@@ -113,4 +125,4 @@ def _passes(row, condition):
 
 
 def _words(text):
-    return set(re.findall(r"\w{4,}", text.lower()))
+    return set(re.findall(r"(?<![#\w])\w{4,}", text.lower()))

@@ -1,4 +1,7 @@
-"""Memory Bank's REST API on loopback. It keeps each text as a fact, and retrieves a scope's oldest."""
+"""Memory Bank's REST API on loopback. It keeps each text as a fact, and retrieves a scope's oldest.
+
+As Google's docs say, it pages by 100, limits writes, and unless told otherwise keeps revisions that outlive a memory.
+"""
 
 import re
 import zlib
@@ -30,6 +33,9 @@ class VertexServer(LoopbackServer):
     def __init__(self):
         super().__init__()
         self.facts = []
+        self.revisions = []
+        self.writes_left = 100
+        """Of this minute's quota."""
 
     @property
     def client_options(self):
@@ -39,11 +45,23 @@ class VertexServer(LoopbackServer):
     def answer(self, request):
         body, done = request.body, Reply({"name": OPERATION, "done": True, "response": {}})
         if request.path.endswith("memories:retrieve"):
-            most = body["similaritySearchParams"].get("top_k", 3) if "similaritySearchParams" in body else None
-            return retrieved([fact for scope, fact in self.facts if scope == body["scope"]][:most])
+            own = [fact for scope, fact in self.facts if scope == body["scope"]]
+            if "similaritySearchParams" in body:
+                return retrieved(own[: body["similaritySearchParams"].get("top_k", 3)])
+            asked = {name.replace("_", "").lower(): value for name, value in body["simpleRetrievalParams"].items()}
+            start = int(asked.get("pagetoken", 0))
+            end = start + min(asked.get("pagesize", 3), 100)
+            return retrieved(own[start:end], **({"nextPageToken": str(end)} if end < len(own) else {}))
+        if request.method != "GET":
+            if self.writes_left <= 0:
+                return Reply({"error": {"code": 429, "status": "RESOURCE_EXHAUSTED"}}, 429)
+            self.writes_left -= 1
         if request.path.endswith("memories:generate"):
             events = body.get("directContentsSource", {}).get("events", [])
-            self.facts += [(body["scope"], part["text"]) for event in events for part in event["content"]["parts"]]
+            direct = [each["fact"] for each in next(iter(body.get("directMemoriesSource", {}).values()), [])]
+            if len(direct) > 5:
+                return Reply({"error": {"code": 400, "message": "At most 5 direct memories."}}, 400)
+            self._keep(body, [*direct, *(part["text"] for event in events for part in event["content"]["parts"])])
             return done
         if request.path.endswith("memories:purge") and body["force"]:
             wanted = dict(re.findall(r'scope\.(\w+)="(.*?)"', body["filter"]))
@@ -53,11 +71,15 @@ class VertexServer(LoopbackServer):
             self.facts = [(s, f) for s, f in self.facts if not request.path.endswith(f"/{zlib.crc32(f.encode())}")]
             return done
         if request.path.endswith("/memories"):
-            self.facts.append((body["scope"], body["fact"]))
+            self._keep(body, [body["fact"]])
             return Reply({"name": OPERATION, "done": True, "response": {"name": f"{ENGINE}/memories/1"}})
         if request.path.endswith("/memories/1"):
             return Reply({"name": f"{ENGINE}/memories/1"})
         return done if request.path.endswith(OPERATION) else Reply({"error": {"code": 404, "message": "no"}}, 404)
+
+    def _keep(self, body, facts):
+        self.facts += [(body["scope"], fact) for fact in facts]
+        self.revisions += [] if body.get("disableMemoryRevisions") else facts
 
 
 def open_bank(server, *, engine=ENGINE, privacy=None, audit=None, **options):

@@ -7,10 +7,12 @@ import os
 import shutil
 import tempfile
 import threading
+import uuid
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -26,6 +28,7 @@ T = TypeVar("T")
 _PAGE = 100
 _REQUEST_SECONDS = 30.0
 _QUEUE_SECONDS = 30.0
+_WRITE = "adk_write"
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Mem0Row:
     text: str = field(repr=False)
     tags: Mapping[str, str] = field(repr=False)
     score: float = 0.0
+    at: float = 0.0
+    """When mem0 stored it, by mem0's clock."""
+
+    def has(self, tags: Mapping[str, str]) -> bool:
+        return all(self.tags.get(name) == value for name, value in tags.items())
 
 
 class Mem0Client:
@@ -58,15 +66,19 @@ class Mem0Client:
         self._connecting = threading.Lock()
         self._closed = False
 
-    async def add(self, text: str, tags: Mapping[str, str], *, found_by: Mapping[str, str]) -> None:
-        """Returns once the text is stored. `found_by` are tags that no other row has."""
+    async def add(self, row: Mem0Row) -> None:
+        """Returns once the row is stored."""
+        found_by = {_WRITE: uuid.uuid4().hex}
 
         def send(client: Any) -> bool:
             # With infer, mem0's model would reword the text, and merge it with that of other ADK users.
-            answer = client.add(text, user_id=self._user_id, metadata=dict(tags), infer=False)
-            if isinstance(answer, dict) and answer.get("status") == "FAILED":
+            text, tags = row.text + _ending(found_by), {**row.tags, **found_by}
+            answer = client.add(text, user_id=self._user_id, metadata=tags, infer=False)
+            if not isinstance(answer, dict) or answer.get("status") == "PENDING":
+                return False
+            if answer.get("status") == "FAILED":
                 raise StoreError("mem0 reports that it failed to store a memory.")
-            return isinstance(answer, dict) and answer.get("status") != "PENDING" and bool(answer.get("results"))
+            return any(each.get("event", "ADD") == "ADD" for each in answer.get("results") or ())
 
         if await self._call(send):
             return
@@ -80,7 +92,8 @@ class Mem0Client:
             raise StoreError(f"mem0 accepted a memory, but does not show it after {_QUEUE_SECONDS:g} seconds.")
 
     async def search(self, query: str, tags: Mapping[str, str], limit: int) -> list[Mem0Row]:
-        return await self._call(lambda c: self._rows(c.search(query, filters=self._filters(tags), top_k=limit), tags))
+        request = {"filters": self._filters([tags]), "top_k": limit, "include_merged": True}
+        return await self._call(lambda client: self._rows(client.search(query, **request), [tags]))
 
     async def delete(self, rows: Sequence[Mem0Row]) -> None:
         from mem0.exceptions import MemoryNotFoundError
@@ -97,24 +110,26 @@ class Mem0Client:
         if self._client is not None:
             self._client.client.close()
 
-    def _filters(self, tags: Mapping[str, str]) -> dict[str, Any]:
-        return {"AND": [{"user_id": self._user_id}, *({"metadata": {name: value}} for name, value in tags.items())]}
+    def _filters(self, any_of: Sequence[Mapping[str, str]], since: float | None = None) -> dict[str, Any]:
+        """Several alternatives have one tag each."""
+        tags = [{"metadata": {name: value}} for each in any_of for name, value in each.items()]
+        dates = [] if since is None else [{"created_at": {"gte": datetime.fromtimestamp(since // 1, UTC).isoformat()}}]
+        return {"AND": [{"user_id": self._user_id}, *([{"OR": tags}] if len(any_of) > 1 else tags), *dates]}
 
-    def _rows(self, answer: Any, tags: Mapping[str, str]) -> list[Mem0Row]:
-        rows = [
-            Mem0Row(str(each["id"]), each["memory"], each.get("metadata") or {}, float(each.get("score") or 0))
-            for each in answer["results"]
-            if each.get("user_id", self._user_id) == self._user_id
-        ]
+    def _rows(self, answer: Any, any_of: Sequence[Mapping[str, str]]) -> list[Mem0Row]:
+        rows = [_row(each) for each in answer["results"] if each.get("user_id", self._user_id) == self._user_id]
         # Checked again here, so that a server that ignores a filter cannot show or erase another user's memories.
-        return [row for row in rows if all(row.tags.get(name) == value for name, value in tags.items())]
+        return [row for row in rows if any(map(row.has, any_of))]
 
-    async def find(self, tags: Mapping[str, str]) -> list[Mem0Row]:
+    async def find(self, *any_of: Mapping[str, str], since: float | None = None) -> list[Mem0Row]:
+        """Also the rows that mem0 has merged into another, which may be another ADK user's."""
+        request = {"filters": self._filters(any_of, since), "page_size": _PAGE, "include_merged": True}
+
         def read_pages(client: Any) -> list[Mem0Row]:
             rows, page, more = {}, 0, True
             while more:
-                answer = client.get_all(filters=self._filters(tags), page=(page := page + 1), page_size=_PAGE)
-                rows.update({row.id: row for row in self._rows(answer, tags)})
+                answer = client.get_all(**request, page=(page := page + 1))
+                rows.update({row.id: row for row in self._rows(answer, any_of)})
                 more = bool(answer.get("next") and answer["results"])
             return list(rows.values())
 
@@ -145,6 +160,19 @@ class Mem0Client:
                     http.close()
                     raise
         return self._client
+
+
+def _ending(tags: Mapping[str, str]) -> str:
+    """mem0 drops a text that its user already has, and its one user is all of ours. This makes each text new."""
+    return f" #{tags[_WRITE][:12]}" if _WRITE in tags else ""
+
+
+def _row(found: Mapping[str, Any]) -> Mem0Row:
+    tags, date = found.get("metadata") or {}, found.get("created_at")
+    at = datetime.fromisoformat(date).timestamp() if date else 0.0
+    return Mem0Row(
+        str(found["id"]), found["memory"].removesuffix(_ending(tags)), tags, float(found.get("score") or 0), at
+    )
 
 
 def _status_of(error: BaseException | None) -> int | None:

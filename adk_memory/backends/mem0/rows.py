@@ -6,20 +6,22 @@ mem0 takes 2,000 characters of metadata. Longer JSON is spread over further rows
 import base64
 import json
 import uuid
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
 from adk_memory.backends.base import StoredEntry
 from adk_memory.backends.keywords import digest
 from adk_memory.backends.mem0.client import Mem0Row
-from adk_memory.backends.notes import NoteKey, TurnPlace
+from adk_memory.backends.notes import Note, NoteKey, TurnPlace
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, MemorySearchFilter
 from adk_memory.errors import ConfigurationError, StoreError
 
 FORMAT_VERSION = 1
 # Tags hold digests, as mem0 gives some values, such as *, a meaning of their own.
-OWNER, SESSION, ENTRY, KIND, WRITE = "adk_owner", "adk_session", "adk_entry", "adk_kind", "adk_write"
+OWNER, SESSION, ENTRY, KIND = "adk_owner", "adk_session", "adk_entry", "adk_kind"
 SPREAD, PARTS_OF = "adk_spread", "adk_parts_of"
+NOTE_FOR, NOTE, _NOTE_AT, _NOTE_VALUE = "adk_erased_for", "adk_erased", "adk_erased_at", "adk_erased_checksum"
 _DETAILS, _PART = "adk_memory", "adk_part"
 _OPTIONAL = ("sealed", "built_on", "corrected_at")
 _ROOM = 1500  # What the tags leave.
@@ -48,9 +50,27 @@ def target_tag(target: NoteKey) -> str:
     return {"namespace": digest("owner", namespace), "entry": digest("entry", *id)}.get(str(kind), digest(*target))
 
 
+def note_row(namespace: str, key: NoteKey, note: Note) -> Mem0Row:
+    tags = {NOTE_FOR: digest("owner", namespace), NOTE: target_tag(key), _NOTE_AT: str(note.at)}
+    return Mem0Row("", "adk-memory tombstone", {**tags, _NOTE_VALUE: note.value or "-"})
+
+
+def notes_in(found: Iterable[Mem0Row]) -> dict[str, Note]:
+    """The latest of each, by its target's tag."""
+    notes = sorted((row.tags for row in found if NOTE in row.tags), key=lambda tags: float(tags[_NOTE_AT]))
+    return {tags[NOTE]: Note(float(tags[_NOTE_AT]), tags.get(_NOTE_VALUE)) for tags in notes}
+
+
 def distinct(found: Sequence[Mem0Row]) -> list[Mem0Row]:
-    """mem0 chooses its own ids, so two saves that race can each leave a row for one entry."""
-    return list({row.tags[ENTRY]: row for row in found}.values())
+    """mem0 chooses its own ids, so two saves that race can each leave a row for one entry. The later counts."""
+    return list({row.tags[ENTRY]: row for row in sorted(found, key=lambda row: row.at) if ENTRY in row.tags}.values())
+
+
+def with_parts(heads: Sequence[Mem0Row], among: Sequence[Mem0Row]) -> list[tuple[Mem0Row, list[Mem0Row]]]:
+    parts = defaultdict(list)
+    for each in among:
+        parts[each.tags.get(PARTS_OF)].append(each)
+    return [(row, parts[row.tags[SPREAD]] if SPREAD in row.tags else []) for row in heads]
 
 
 def to_rows(stored: StoredEntry) -> list[Mem0Row]:

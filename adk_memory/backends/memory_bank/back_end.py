@@ -43,6 +43,10 @@ class MemoryBankBackEnd(ServiceBackEnd):
     """`engine` is an Agent Engine's id or full resource name, and `client_options` then go to `MemoryBank`."""
 
     service: MemoryBank
+    leaves_behind = (
+        "Memory Bank keeps for 48 hours any revisions that adk-memory 0.2 or another program made, and does not say "
+        "when deleted memories leave its disks."
+    )
     in_a_turn = {"wait_for_completion": False}  # noqa: RUF012 - never changed
 
     def __init__(self, engine: str | MemoryBank, redactor: Redactor, **client_options: Any) -> None:
@@ -94,7 +98,7 @@ class MemoryBankBackEnd(ServiceBackEnd):
         # Nothing says which turns a fact came from. So none that was said before now may be sent again.
         for namespace in {each.entry.namespace for each in entries}:
             await self.notes.write(namespace, {("namespace", namespace): Note(time.time())})
-        for each in entries:
+        for each in (each for each in entries if "/memories/" in each.id):  # A turn's facts have other ids.
             await self.service.call(self.service.delete(each.id))
 
     async def clear(self, namespace: str, session_id: str | None, found: Sequence[StoredEntry]) -> None:

@@ -2,16 +2,20 @@
 
 import asyncio
 import re
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import closing
 from contextvars import ContextVar
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, Self, TypeVar
 
 from google.adk.memory.base_memory_service import SearchMemoryResponse
 from google.adk.memory.memory_entry import MemoryEntry
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
+from google.auth.exceptions import GoogleAuthError
 from google.genai import errors, types
+from tenacity import AsyncRetrying, retry_if_exception, stop_before_delay, wait_random_exponential
 
 from adk_memory._util.failures import report_failure, translated
 from adk_memory.errors import InvalidInputError, StoreError
@@ -24,7 +28,10 @@ top_k: ContextVar[int] = ContextVar("top_k", default=10)
 _names: ContextVar[list[str]] = ContextVar("names")
 
 _MOST_RESULTS = 100
-_POLL_SECONDS = 1.0
+_PAUSE_SECONDS = 1.0
+"""The unit of all waiting. By default a project may make 100 writes and 300 reads a minute."""
+_LONGEST_PAUSE = 16
+_SEARCH_PAUSES = 3  # A user is waiting.
 _PLAIN = re.compile(r"[\w@.+=-]+", re.ASCII)
 
 
@@ -33,7 +40,7 @@ class _RefusedError(StoreError, InvalidInputError):
 
 
 class MemoryBank(VertexAiMemoryBankService):
-    """Its methods go through `call`, which gives each up to `timeout` seconds."""
+    """Its methods go through `call`. A request may wait `timeout` seconds for quota, and as long for its outcome."""
 
     def __init__(self, *, http_options: types.HttpOptions | None = None, timeout: float = 120, **options: Any) -> None:
         super().__init__(**options)
@@ -44,6 +51,8 @@ class MemoryBank(VertexAiMemoryBankService):
         self._clients: dict[asyncio.AbstractEventLoop, Any] = {}
         self._generating: dict[str, Scope] = {}
         """The operations that were not waited for, by name."""
+        self._writing: Counter[str] = Counter()
+        """How many writes are yet to be accepted, by scope."""
         self._watchers: set[asyncio.Task[None]] = set()
 
     @classmethod
@@ -56,23 +65,34 @@ class MemoryBank(VertexAiMemoryBankService):
     async def call(self, call: Coroutine[Any, Any, T]) -> T:
         with translated(Exception, self._explain), closing(call):
             await self._connect()
-            async with asyncio.timeout(self._timeout):
-                return await call
+            return await call
 
     async def add_events_to_memory(self, *, custom_metadata: Mapping[str, object] | None = None, **delta: Any) -> None:
         # This key makes ADK use the call that it awaits, rather than the one that it fires and forgets.
-        metadata = {"wait_for_completion": True, **(custom_metadata or {})}
+        metadata = {"wait_for_completion": True, **_without_revisions(custom_metadata or {})}
         await super().add_events_to_memory(custom_metadata=metadata, **delta)
 
     async def add_memory(self, *, custom_metadata: Mapping[str, object] | None = None, **notes: Any) -> None:
-        await super().add_memory(custom_metadata={**(custom_metadata or {}), "wait_for_completion": True}, **notes)
+        metadata = {**_without_revisions(custom_metadata or {}), "wait_for_completion": True}
+        if len(notes["memories"]) > 1 and not any(map(metadata.get, ["enable_consolidation", "ttl", "expire_time"])):
+            # Together these store the facts as they are, five to a write.
+            metadata |= {"enable_consolidation": True, "disable_consolidation": True}
+        await super().add_memory(custom_metadata=metadata, **notes)
 
     async def all_of(self, scope: Scope) -> list[MemoryEntry]:
-        """Under their resource names. It first waits for what this process has had generated for that scope."""
+        """Under their resource names. It first waits for what this process is writing to that scope."""
+        while self._writing[repr(scope)]:  # noqa: ASYNC110 - the writer may be on another loop
+            await asyncio.sleep(_PAUSE_SECONDS / 20)
         for name in [name for name, owner in self._generating.items() if owner == scope]:
-            await self._outcome(name)
-        found = await self._sdk.retrieve(name=self._engine, scope=scope, simple_retrieval_params={"page_size": 100})
-        return [_entry(each.memory) async for each in found]
+            await self._outcome(name, self._sdk._get_generate_memories_operation)
+        found, place = list[MemoryEntry](), dict[str, Any]()
+        while not place or place["page_token"]:
+            # The SDK's pager puts the token in the wrong place.
+            asked = {"page_size": _MOST_RESULTS, **place}
+            pager = await self._send(self._sdk.retrieve, name=self._engine, scope=scope, simple_retrieval_params=asked)
+            found += [_entry(each.memory) for each in pager.page]
+            place = {"page_token": pager.config.get("page_token")}
+        return found
 
     async def search_memory(self, *, app_name: str, user_id: str, query: str) -> SearchMemoryResponse:
         """ADK's results have no ids, without which none could be erased."""
@@ -86,13 +106,12 @@ class MemoryBank(VertexAiMemoryBankService):
         return response
 
     async def delete(self, name: str) -> None:
-        await _checked(self._sdk.delete(name=name))
+        _checked(await self._send(self._sdk.delete, name=name))
 
     async def purge(self, scope: Scope, names: Sequence[str]) -> None:
         if all(map(_PLAIN.fullmatch, scope.values())):
             filter = " AND ".join(f'scope.{key}="{value}"' for key, value in scope.items())
-            config = {"wait_for_completion": True}
-            await _checked(self._sdk.purge(name=self._engine, filter=filter, force=True, config=config))
+            await self._write(self._sdk.purge, name=self._engine, filter=filter, force=True, config={})
             return
         for name in names:  # In a filter, an id such as * would match other users.
             await self.delete(name)
@@ -123,39 +142,67 @@ class MemoryBank(VertexAiMemoryBankService):
     def _explain(self, error: Exception) -> StoreError:
         if isinstance(error, TimeoutError):
             return StoreError(f"Memory Bank did not finish within {self._timeout:g} s. A write may still complete.")
+        if _is_over_quota(error):
+            return StoreError("Memory Bank's quota of requests a minute is used up (HTTP 429). Ask Google for more.")
         if isinstance(error, errors.APIError):
             kind = _RefusedError if error.code in (400, 413) else StoreError
             return kind(
-                f"Memory Bank answered HTTP {error.code}. Check the engine's id and region, permissions and quota."
+                f"Memory Bank answered HTTP {error.code}. Check the engine's id and region, and the permissions."
             )
-        advice = "Check the credentials, network and custom_metadata."
-        return StoreError(f"Memory Bank could not be called: {type(error).__name__}. {advice}")
+        advice = " Check the credentials." if isinstance(error, GoogleAuthError) else ""
+        return StoreError(f"Memory Bank could not be called: {type(error).__name__}.{advice}")
 
-    async def _generate(self, **request: Any) -> Any:
-        operation = await _checked(self._sdk.generate(**request))
-        if not (operation.done or request["config"]["wait_for_completion"]):
-            self._generating[operation.name] = request["scope"]
-            self._watchers.add(watcher := asyncio.create_task(self._watch(operation.name, request["scope"])))
-            watcher.add_done_callback(self._watchers.discard)
-        return operation
+    async def _send(self, method: Callable[..., Awaitable[T]], patience: float | None = None, /, **request: Any) -> T:
+        async def attempt() -> T:
+            async with asyncio.timeout(self._timeout):
+                return await method(**request)
+
+        return await AsyncRetrying(
+            retry=retry_if_exception(_is_over_quota),
+            wait=wait_random_exponential(_PAUSE_SECONDS, _PAUSE_SECONDS * _LONGEST_PAUSE),
+            stop=stop_before_delay(min(patience or self._timeout, self._timeout)),
+            reraise=True,
+        )(attempt)
+
+    async def _write(self, method: Callable[..., Awaitable[Any]], *, config: Mapping[str, Any], **request: Any) -> Any:
+        """Does its own waiting, as the SDK would ask for the outcome twice a second."""
+        is_generating, scope = method == self._sdk.generate, request.get("scope", {})
+        ask = self._sdk._get_generate_memories_operation if is_generating else self._sdk._get_memory_operation
+        self._writing[repr(scope)] += 1
+        try:
+            operation = await self._send(method, config={**config, "wait_for_completion": False}, **request)
+            if not operation.done and config.get("wait_for_completion", True):
+                operation = await self._outcome(operation.name, ask)
+            elif not operation.done:
+                self._generating[operation.name] = scope
+                self._watchers.add(watcher := asyncio.create_task(self._watch(operation.name, scope)))
+                watcher.add_done_callback(self._watchers.discard)
+        finally:
+            self._writing -= Counter([repr(scope)])
+        return _checked(operation)
 
     async def _watch(self, name: str, scope: Scope) -> None:
         try:
-            await self.call(_checked(self._outcome(name)))
+            _checked(await self.call(self._outcome(name, self._sdk._get_generate_memories_operation, pauses=8)))
         except StoreError as error:
             report_failure("Generating memories", error)
             self.on_late_failure(scope)
 
-    async def _outcome(self, name: str) -> Any:
-        while not (operation := await self._sdk._get_generate_memories_operation(operation_name=name)).done:  # noqa: ASYNC110
-            await asyncio.sleep(_POLL_SECONDS)
-        self._generating.pop(name, None)
-        return operation
+    async def _outcome(self, name: str, ask: Callable[..., Awaitable[Any]], pauses: float = 0.5) -> Any:
+        async with asyncio.timeout(self._timeout):
+            while True:
+                await asyncio.sleep(_PAUSE_SECONDS * min(pauses, _LONGEST_PAUSE))
+                if (operation := await self._send(ask, operation_name=name)).done:
+                    self._generating.pop(name, None)
+                    return operation
+                pauses *= 3
 
     async def _retrieve(self, *, similarity_search_params: Mapping[str, Any], **request: Any) -> AsyncIterator[Any]:
         """Reads all pages now. ADK would log a failure on a later page and return what it had."""
         asked = {**similarity_search_params, "top_k": min(top_k.get(), _MOST_RESULTS)}
-        found = [memory async for memory in await self._sdk.retrieve(similarity_search_params=asked, **request)]
+        patience = _PAUSE_SECONDS * _SEARCH_PAUSES
+        pager = await self._send(self._sdk.retrieve, patience, similarity_search_params=asked, **request)
+        found = [memory async for memory in pager]
         _names.get().extend(each.memory.name for each in found if each.memory and each.memory.fact)
 
         async def replay() -> AsyncIterator[Any]:
@@ -171,8 +218,8 @@ class MemoryBank(VertexAiMemoryBankService):
 
     def _get_api_client(self) -> Any:
         memories = SimpleNamespace(
-            create=lambda **request: _checked(self._sdk.create(**request)),
-            generate=self._generate,
+            create=partial(self._write, self._sdk.create),
+            generate=partial(self._write, self._sdk.generate),
             retrieve=self._retrieve,
         )
         return SimpleNamespace(memory_banks=SimpleNamespace(memories=memories))
@@ -183,12 +230,17 @@ def _entry(memory: Any) -> MemoryEntry:
     return MemoryEntry(id=memory.name, author="user", timestamp=at, content=types.UserContent(memory.fact))
 
 
-async def _checked(write: Awaitable[Any]) -> Any:
-    """The SDK raises RuntimeError for an operation that fails while polled, but returns one that failed at once."""
-    try:
-        operation = await write
-    except RuntimeError:
-        operation = None
-    if operation is None or operation.error:
+def _without_revisions(options: Mapping[str, object]) -> dict[str, object]:
+    """A revision outlives its memory, and no call deletes it. So none is made, unless the caller has set their life."""
+    are_wanted = any(key.startswith("revision_") for key in options)
+    return {**({} if are_wanted else {"disable_memory_revisions": True}), **options}
+
+
+def _is_over_quota(error: BaseException) -> bool:
+    return isinstance(error, errors.APIError) and error.code == 429
+
+
+def _checked(operation: Any) -> Any:
+    if operation.error:
         raise StoreError("Memory Bank accepted a write, but its operation failed. The project's logs give the reason.")
     return operation
