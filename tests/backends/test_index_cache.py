@@ -1,13 +1,16 @@
 """The index in process memory follows every change without being read again."""
 
+import asyncio
 import random
 import threading
+from contextvars import Context
 
 import pytest
 from google.adk import Agent
 
 from adk_memory import InMemoryVectorStore, MemoryConfig, MemoryPlugin, VectorMemory
 from adk_memory._util import workers as fairness
+from adk_memory.backends.look import one_look
 from adk_memory.backends.vector import journal
 from adk_memory.backends.vector.index import Index
 from adk_memory.errors import StoreError
@@ -95,6 +98,18 @@ def test_long_work_waits_for_urgent_work(monkeypatch):
         order.append("urgent")
     thread.join()
     assert order == ["urgent", "long"]
+
+
+async def test_a_record_that_was_read_earlier_in_a_look_does_not_pass_for_its_later_change():
+    reader, writer = on(shared := DistantStore()), on(shared)
+    await writer.add_many([Draft("apricot note", id="a")], namespace="n")
+    await found(reader, "apricot")
+    await writer.add("bassoon note", namespace="n")
+    with one_look("n"):
+        await reader.get("a")
+        await asyncio.create_task(writer.update("a", "walnut note", namespace="n"), context=Context())
+        await reader.index("n")
+    assert await found(reader, "walnut") == ["walnut note"]
 
 
 def die_after(store, name):

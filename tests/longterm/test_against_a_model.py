@@ -211,7 +211,7 @@ class Replicas:
 
     async def step(self):
         side = self.chance.choices(range(2), [1 if job else 3 for job in self.jobs])[0]
-        if self.is_rotated and not any(self.jobs) and self.may_be:
+        if self.is_rotated and not any(self.jobs) and len(self.may_be) > len(self.unsaved):
             self.keys, self.is_rotated = [f"key {next(self.numbers)} " * 8, self.keys[0]], False
             self.services = [self.open(), self.open()]
         elif self.jobs[side] is None:

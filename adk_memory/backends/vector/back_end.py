@@ -81,8 +81,7 @@ class VectorBackEnd(BackEnd):
         # Heads last: where a store has no transactions, an entry appears with its head.
         records = [record for each in entries for record in reversed(each.records)]
         added = _by_namespace([each for each in entries if not each.replaces])
-        entries_for_added = await journal.entries_for(self.catalog, added, exist=True)
-        write = partial(self.catalog.put, [*records, *entries_for_added])
+        write = partial(self.catalog.put, [*records, *await journal.entries_for(self.catalog, added, exist=True)])
         if not (replaced := [each for each in entries if each.replaces]):
             return await write()
         await self._change(_by_namespace(replaced), write, records)

@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from adk_memory.backends.keywords import digest
+from adk_memory.backends.look import one_look
 from adk_memory.backends.vector.catalog import Catalog
 from adk_memory.backends.vector.records import head_id
 from adk_memory.stores.base import Record, SupportsChanges
@@ -88,7 +89,8 @@ async def news(catalog: Catalog, namespace: str, since: Position | None) -> News
     if since is None or not is_unbroken or any("ids" not in entry.metadata for entry in new):
         return News(Position("" if unsettled else head, ids - unsettled), records=None)
     touched = list({id for entry in new for id in entry.metadata["ids"]})
-    found = await catalog.get(touched)
+    with one_look(namespace):  # A fresh one: these must be read after the entries.
+        found = await catalog.get(touched)
     unsettled |= {
         entry.id
         for entry in new
