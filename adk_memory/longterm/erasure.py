@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 ReadNotes = Callable[[str, Collection[NoteKey]], Awaitable[Mapping[NoteKey, Note]]]
 
+_ERASING_SECONDS = 60
 CLOCK_SKEW = 300.0
 """By how many seconds two machines' clocks may differ."""
 
@@ -107,18 +108,19 @@ def report_close_calls(tombstones: Mapping[NoteKey, Note], namespace: str, write
 
 async def last_removal(keeper: Keeper, namespace: str) -> float:
     """When something was last removed, by any process, or 0. What was read before then may be gone."""
-    at, is_under_way = await _removal(keeper, namespace)
-    return max(at, time.time()) if is_under_way else at
-
-
-async def is_going(keeper: Keeper, namespace: str, id: str) -> bool:
-    """Of an entry that has a tombstone, and may have been saved again since: whether it is gone, or may be about to."""
-    return (await _removal(keeper, namespace))[1] or not await keeper.back_end.get([id], namespace, to_erase=True)
-
-
-async def _removal(keeper: Keeper, namespace: str) -> tuple[float, bool]:
     at, state = next(iter((await keeper.notes.read(namespace, [("anything", namespace)])).values()), Note(0.0))
-    return at, state == BEGUN and time.time() < at + LONGEST_CHANGE_SECONDS
+    return max(at, time.time()) if state == BEGUN and time.time() < at + LONGEST_CHANGE_SECONDS else at
+
+
+async def as_correction(
+    keeper: Keeper, namespace: str, write: PendingWrite, tombstones: Mapping[NoteKey, Note]
+) -> PendingWrite:
+    """It yields to any erasure of its entry, but for those that the entry has clearly outlived."""
+    times = [each.at for each in write.overtaken_by(tombstones, namespace).values()]
+    is_over = max(times, default=0) < time.time() - _ERASING_SECONDS
+    if times and not (is_over and await keeper.back_end.get([write.id], namespace, to_erase=True)):
+        return write
+    return write.after(tombstones, namespace)
 
 
 def begun(namespace: str) -> dict[NoteKey, Note]:

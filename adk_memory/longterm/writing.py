@@ -18,7 +18,14 @@ from adk_memory.backends.vector.records import CHUNK_CHARACTERS
 from adk_memory.entries import ROLE_NAMES, MemoryEntry
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm.drafts import Draft, as_json, check_draft, check_key, storable
-from adk_memory.longterm.erasure import PendingWrite, checksum, is_going, report_close_calls, ruled_out, tombstones_for
+from adk_memory.longterm.erasure import (
+    PendingWrite,
+    as_correction,
+    checksum,
+    report_close_calls,
+    ruled_out,
+    tombstones_for,
+)
 from adk_memory.longterm.keeper import Keeper
 from adk_memory.observability import span
 from adk_memory.privacy.placeholders import restore
@@ -54,11 +61,13 @@ async def write(
         await keeper.open()
         earlier = await tombstones_for(keeper.notes.read, namespace, pending.values())
         for draft in drafts:
-            # History counts from when it was said, and so does a correction of what is being erased. The rest is new.
+            # History counts from when it was said. Anything else is new, and so later than any erasure so far.
             pending[draft.id] = now = pending[draft.id].after(earlier, namespace)
-            is_overtaken = draft.corrected_at and PendingWrite.of(draft).overtaken_by(earlier, namespace)
-            if draft.replayed or (is_overtaken and await is_going(keeper, namespace, draft.id)):
-                pending[draft.id] = replace(now, since=min(now.since, draft.created_at.timestamp()))
+            as_said = replace(now, since=min(now.since, draft.created_at.timestamp()))
+            if draft.replayed:
+                pending[draft.id] = as_said
+            elif draft.corrected_at:
+                pending[draft.id] = await as_correction(keeper, namespace, as_said, earlier)
         report_close_calls(earlier, namespace, pending.values())
         if not (drafts := [draft for draft in drafts if not pending[draft.id].overtaken_by(earlier, namespace)]):
             return []

@@ -309,8 +309,8 @@ class Replicas:
 
     def may_be_forgotten(self, job, memory):
         """A turn said while its user or session was being erased, or before an erasure that was killed."""
-        erasures = [each for each in [*job.rivals, *self.killed] if each.kind == "erase" and each.place]
-        return job.kind == "save" and any(memory[: len(each.place)] == each.place for each in erasures)
+        beside = [*job.rivals, *(self.killed if job.kind == "save" else [])]
+        return any(each.kind == "erase" and each.place and memory[: len(each.place)] == each.place for each in beside)
 
     async def check(self, services):
         for user in USERS[:2]:

@@ -103,6 +103,13 @@ async def test_a_correction_does_not_bring_back_what_was_erased_after_it_looked(
     assert await memory.get("a") is None
 
 
+async def test_what_was_saved_with_an_early_date_after_an_erasure_can_be_corrected(open_memory, monkeypatch):
+    monkeypatch.setattr(erasure, "_ERASING_SECONDS", 0)
+    await (memory := open_memory(privacy="off")).clear("n")
+    [entry] = await memory.add_many([aged("I carve scrimshaw.", 30)], namespace="n")
+    assert (await memory.update(entry.id, "I carve soap.", namespace="n")).content == "I carve soap."
+
+
 async def test_a_fact_cannot_be_written_from_an_erased_source(open_memory):
     memory = open_memory(privacy="off")
     source = await memory.add("I carve scrimshaw.", namespace="n")

@@ -211,12 +211,8 @@ class VectorBackEnd(BackEnd):
         self.catalog.embedder.clear_cache()
 
     async def _delete(self, namespace: str, ids: Sequence[str]) -> None:
-        try:
+        with self.cache.deleting(namespace, ids):
             await self._change({namespace: ids}, partial(self.catalog.delete, ids))
-        except BaseException:
-            self.cache.drop(namespace)  # Some may have gone.
-            raise
-        self.cache.forget(namespace, ids)
 
     async def _change(
         self, ids: Mapping[str, Sequence[str]], write: Callable[[], Awaitable[None]], records: Sequence[Record] = ()

@@ -1,7 +1,8 @@
 """The whole indexes of the namespaces that were read last. Each read asks the store what changed, in any process."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -55,15 +56,20 @@ class IndexCache:
             self._held.put(namespace, held)
         return held.index
 
-    def forget(self, namespace: str, ids: Collection[str]) -> None:
-        """For records that this process has deleted."""
-        self._drops += 1
-        if held := self._held.get(namespace):
-            self._held.put(namespace, replace(held, index=held.index.without(ids)))
+    @contextmanager
+    def deleting(self, namespace: str, ids: Collection[str]) -> Iterator[None]:
+        """Takes them out of the copy from before. A later one may hold what has been saved again under those ids."""
+        before = self._held.get(namespace)
+        try:
+            yield
+        finally:
+            self.drop(namespace)
+        if before:
+            self._held.put(namespace, replace(before, index=before.index.without(ids)))
 
     def drop(self, namespace: str | None = None) -> None:
         self._drops += 1
-        self._held.clear(only=lambda each: namespace in (None, each))
+        self._held.clear() if namespace is None else self._held.pop(namespace)
 
 
 async def _edited(store: SupportsEdits, namespace: str, held: _Held, empty: Index) -> _Held:
