@@ -1,0 +1,144 @@
+# Made-up general questions that state no personal facts; everyone here is made up.
+sessions:
+- turns:
+  - "What is the difference between osteoarthritis and inflammatory arthritis?"
+  - "Osteoarthritis comes from changes in cartilage and bone, and tends to hurt more with use and towards evening. Inflammatory arthritis comes from the immune system attacking the joint lining. It brings swelling and long morning stiffness, often on both sides of the body, and is treated with medicines that calm the immune response."
+  - "Does weather affect either?"
+  - "Many people report more pain on damp, windy days with low pressure, and large diary studies find a small effect. There is no sign that weather changes the damage to a joint. Being less active in bad weather probably explains part of it."
+- turns:
+  - "Why do some medicines have to be taken with food?"
+  - "Some irritate the stomach, and a meal cushions it. Others dissolve in fat and are absorbed better alongside it. A few work on the meal itself, such as some diabetes tablets. The reverse also occurs: calcium and iron can bind certain drugs, so those are taken on an empty stomach."
+  - "How much food counts?"
+  - "For stomach protection a slice of toast or a yoghurt is generally enough. Where absorption is the reason, the leaflet may call for a full meal. A pharmacist can say which applies to a given medicine."
+- turns:
+  - "What does a full blood count measure?"
+  - "It counts red cells, which carry oxygen, white cells, which fight infection, and platelets, which help clotting. It also reports haemoglobin and the average size of the red cells. Together these can point to anaemia, infection or a side effect of treatment."
+  - "Is a result just outside the range a worry?"
+  - "Often not. Ranges are set so that about one healthy person in twenty falls outside them. Clinicians look at how far out a value is, which way it is moving and whether there are symptoms, and often just repeat the test."
+- turns:
+  - "How does an EEG work?"
+  - "Small electrodes on the scalp pick up the combined electrical activity of large groups of brain cells. A routine recording lasts about half an hour and is painless. The person may be asked to breathe deeply or look at a lamp, since that can bring out patterns not seen at rest."
+  - "Does a normal one rule anything out?"
+  - "Not by itself. It is a short sample and mostly sees the surface of the brain. Longer recordings, or ones made during sleep, catch more, and a diagnosis still rests heavily on a good account of what happened."
+- turns:
+  - "What are the basics of good sleep habits?"
+  - "Get up at the same time every day, see daylight early, and keep the bedroom dark, quiet and cool. Caffeine lingers for many hours, so it is best kept to the morning. If sleep does not come, getting up for a dull quarter of an hour works better than lying there trying."
+  - "Are naps bad?"
+  - "A nap of twenty minutes in the early afternoon does little harm and can improve alertness. Long or late ones use up the pressure to sleep that builds through the day, which makes the night harder."
+- turns:
+  - "What is the recovery position for?"
+  - "It keeps the airway open in somebody who is unconscious but breathing normally. Lying on the side with the head tilted back lets the tongue fall forward and fluid drain. The upper knee is bent to stop the body rolling, and breathing should be watched until help arrives."
+  - "What belongs in a home first aid kit?"
+  - "Plasters, sterile dressings, a crepe bandage, tape, gloves, saline pods, tweezers, scissors and a thermometer cover most needs. Store it somewhere dry that adults can find quickly, and check the dates once a year."
+- turns:
+  - "Are generic medicines the same as branded ones?"
+  - "They have the same active ingredient at the same strength and must be shown to reach the blood at a closely similar rate. Colour, shape and fillers can differ. For a few medicines where small differences matter, prescribers ask for one manufacturer's product throughout."
+  - "What should be done with leftovers?"
+  - "Take them to a pharmacy, which will dispose of them safely. They should not be flushed away or handed on to others. Needles go in a sharps container, which the council or surgery can supply."
+- turns:
+  - "How can a patient get the most from a short appointment?"
+  - "Write down the two things that matter most and say them first. Bring a list of medicines, and be ready to say when a symptom began and what changes it. Before leaving, repeat the plan back and ask what should prompt an earlier return."
+  - "Is it all right to bring someone?"
+  - "Yes, almost always. A companion can take notes and remember questions. Clinics can also arrange an interpreter or a longer slot when asked in advance."
+- turns:
+  - "When is heat better than ice for aches?"
+  - "Cold suits a fresh injury or a swollen joint, because it dulls pain and limits swelling. Heat suits stiffness and tight muscles. Either should be wrapped in a cloth and used for about fifteen minutes, and neither should go on numb or broken skin."
+  - "And does stretching prevent injury?"
+  - "The evidence is modest. A gradual warm-up, regular strength work and increasing effort slowly do more. Stretching does improve range of movement when it is kept up for several weeks."
+- turns:
+  - "What is the difference between buildings and contents insurance?"
+  - "Buildings cover is for the structure and what is fixed to it, such as walls, fitted kitchens and bathrooms. Contents cover is for what would go in the removal van. Owners generally need both, while tenants need only contents, since the landlord insures the structure."
+  - "Should the sum insured be the market value?"
+  - "No, it should be the cost of rebuilding, including clearing the site and professional fees. That is often lower than the sale price, though it can be higher for old or unusual houses. A surveyor can give a figure."
+- turns:
+  - "How does a no-claims discount work?"
+  - "Each year without a claim earns a reduction on the premium, usually levelling off after five to nine years. A claim whose cost the insurer cannot recover typically removes two years. The discount can be carried to a new insurer with proof from the old one."
+  - "Is protecting it worthwhile?"
+  - "Protection keeps the percentage, but the underlying premium can still rise after an accident. It tends to be worth more when the discount is large and the premium high. Compare its cost over several years with what one claim would lose."
+- turns:
+  - "Why do insurance premiums rise when nothing has changed?"
+  - "Premiums reflect the whole pool of customers. When parts, labour and building materials cost more, or storms are more frequent, every policy bears some of it. Insurers also revise their view of districts and vehicle models as claims come in."
+  - "Is paying monthly dearer?"
+  - "Usually, because it is a loan of the annual premium and carries interest. The documents must show the total payable both ways, which makes the comparison simple."
+- turns:
+  - "What does an ombudsman do?"
+  - "An ombudsman settles disputes between customers and firms without a court, at no cost to the customer. The firm must first have had a chance to respond. The decision rests on what is fair in the circumstances, and generally binds the firm if the customer accepts it."
+  - "What evidence helps?"
+  - "A short timeline, copies of letters, the terms that applied, and receipts for any loss. It also helps to say plainly what would put things right."
+- turns:
+  - "How does compound interest work?"
+  - "Interest is added to the balance and then earns interest itself. At five per cent, a thousand becomes 1,050 after one year and about 1,629 after ten. Dividing 72 by the rate gives a rough number of years for a sum to double."
+  - "How does inflation fit in?"
+  - "Subtract it from the interest rate for an approximate real return. Savings that earn three per cent while prices rise by four buy a little less each year, even though the balance grows."
+- turns:
+  - "What is a window function in SQL?"
+  - "It computes a value over related rows without collapsing them as GROUP BY does. The OVER clause says how to partition and order the rows. Common uses are running totals, rankings within a group, and comparing a row with the one before it."
+  - "How do RANK and ROW_NUMBER differ?"
+  - "ROW_NUMBER gives every row a distinct number, breaking ties arbitrarily unless the ordering settles them. RANK gives tied rows the same number and leaves a gap afterwards. DENSE_RANK does the same without the gap."
+  - "Can they go in a WHERE clause?"
+  - "Not directly, since they are evaluated after filtering. Compute the value in a subquery and filter in the outer query."
+- turns:
+  - "When does a database index help?"
+  - "It helps when a query picks out a small share of the rows, or needs them in the order the index holds. It does little when most of the table is read anyway. Every index takes space and slows writes, so it should serve a query that really runs."
+  - "How can one tell whether it is used?"
+  - "Ask the database for the query plan, usually with EXPLAIN. Look for an index scan on the table, and compare estimated with actual row counts. A large difference suggests that the planner's statistics are stale."
+- turns:
+  - "Why choose Parquet over CSV?"
+  - "Parquet stores data by column, with types and compression, so files are smaller and a reader can skip what it does not need. CSV is plain text that anything can open, but types, separators and encodings have to be guessed. Parquet suits analysis and CSV suits simple exchange."
+  - "Any drawbacks?"
+  - "It cannot be read in a text editor, and appending means writing another file. Thousands of tiny files are slow to scan, so they are usually compacted from time to time."
+- turns:
+  - "What is the difference between merge and rebase in git?"
+  - "A merge joins two lines of history with a new commit and leaves both as they were. A rebase replays commits on top of another branch, giving a straight history with new commit identities. Rebasing is best kept for work that nobody else has built on."
+  - "How is a bad rebase undone?"
+  - "While it is in progress, abort it. Afterwards, the reflog shows where the branch pointed before, and resetting to that entry restores it. Save uncommitted work first."
+- turns:
+  - "How should one choose between a bar chart and a line chart?"
+  - "Bars compare separate categories and should start at zero, since length carries the value. Lines show change along something continuous, usually time. With many series, several small panels on a common scale are easier to read than one crowded plot."
+  - "What makes a good title?"
+  - "One that states the finding, such as which group grew fastest. Units belong on the axes, and labels placed directly beside the lines spare the reader a trip to the legend."
+- turns:
+  - "How much time should be allowed for a connecting flight?"
+  - "An hour can do for a domestic change within one terminal, while two to three is safer for an international one. On a single ticket the airline must rebook a missed connection. On separate tickets the traveller bears the risk and may need to collect and recheck bags."
+  - "What is a codeshare?"
+  - "It is a flight sold under one airline's number and flown by another. Check-in and the service on board belong to the operating carrier, while changes usually go through whichever sold the ticket."
+- turns:
+  - "What are the rules on power banks when flying?"
+  - "They go in the cabin and never in the hold, because a battery fire has to be reachable. Up to 100 watt-hours is generally allowed without approval. Some airlines forbid using them in flight, so check the carrier's own page."
+  - "Is a plug adapter the same as a converter?"
+  - "No. An adapter changes only the shape of the pins, and a converter changes the voltage. Most phone and laptop chargers accept any mains voltage, but hair dryers and kettles often do not."
+- turns:
+  - "Is it better to pay in local currency abroad?"
+  - "Nearly always. When a terminal offers the home currency, the merchant's provider sets the exchange rate and commonly adds several per cent. Choosing local currency leaves the conversion to the card network, whose rate is close to the market's."
+  - "Why do hotels put a hold on a card?"
+  - "It reserves money for extras or damage without taking it. The hold is released at check-out, though banks can take a week to show that. A credit card avoids tying up money in a current account."
+- turns:
+  - "What causes turbulence?"
+  - "Air moving at different speeds or in different directions: rising currents near storms, waves downwind of mountains, and shear at the edge of jet streams. Aircraft are built for far greater loads than it produces. Injuries mostly happen to people who are not strapped in."
+  - "Why do ears hurt on descent?"
+  - "Cabin pressure rises faster than air can get into the middle ear, so the drum is pushed inward. Swallowing, yawning or blowing gently against a pinched nose opens the tube that evens it out."
+- turns:
+  - "What is a sensible way to pack light?"
+  - "Pack for five days whatever the length of the trip, and plan to wash clothes. Choose layers that go together and wear the bulkiest shoes. Documents, chargers and one change of clothes belong in the bag that stays with the traveller."
+  - "Roll or fold?"
+  - "Roll knitted things, which resist creasing and fill gaps, and fold structured ones flat on top. Packing cubes save little space but make it much easier to find things."
+- turns:
+  - "Why does solid wood move with the seasons?"
+  - "It takes up and gives off moisture as the air changes, swelling across the grain and hardly at all along it. A wide board can change by several millimetres. Floating panels and slotted fixings let that happen without splitting."
+  - "When is plywood the better choice?"
+  - "For wide, flat parts such as cabinet sides and backs, where its crossed layers keep it stable. It holds screws better than fibreboard and weighs less, though the edges need lipping if they will show."
+- turns:
+  - "What is the difference between a quote and an estimate?"
+  - "A quote is a fixed price for described work and binds the trader once accepted. An estimate is an informed guess that can change. Either should say what is included, what is left out, and how extra work will be agreed."
+  - "And between markup and margin?"
+  - "Markup is profit as a share of cost, and margin is profit as a share of the selling price. Something bought for 80 and sold for 100 has a markup of 25 per cent and a margin of 20. Confusing them leads to underpricing."
+- turns:
+  - "How can a small business smooth its cash flow?"
+  - "Invoice as soon as work is done, take deposits for materials, and bill long jobs in stages. Move a share of each payment into a separate account for tax. A simple forecast of the next three months shows a shortfall while there is still time to act."
+  - "Which records are worth keeping?"
+  - "Sales invoices, purchase receipts, bank statements and a mileage log. Clear scans are generally accepted. Entering them weekly takes far less time than rebuilding a year from memory."
+- turns:
+  - "What angle should a chisel be sharpened to?"
+  - "A ground bevel of 25 degrees with a honed edge of 30 suits most work. Lower angles pare softwood cleanly but chip sooner, and higher ones stand up to chopping. The back must be flat near the edge, or no amount of honing will help."
+  - "Oil stones or diamond plates?"
+  - "Diamond plates cut quickly, stay flat and travel well. Oil stones are cheaper and last for decades but are slow on hard modern steels. A leather strop improves the edge from either."
