@@ -55,7 +55,7 @@ class MemoryConfig:
     shield: bool = False
     """Show the model pseudonyms, and give the user and the tools the real values."""
     shield_media: Literal["refuse", "pass"] = "refuse"
-    """What the shield does with audio, images and files, which it cannot cover."""
+    """What the shield does with a file that it cannot read as text: tell the model of it, or send it as it is."""
     tool_types: Mapping[str, Set[str]] = field(default_factory=dict, hash=False)
     """With the shield: by a tool's name, the only types that it is given. "*" is every tool that is not named."""
     max_memories: PositiveInt = MAX_MEMORIES

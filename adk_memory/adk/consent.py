@@ -18,6 +18,7 @@ from google.adk.plugins.base_plugin import BasePlugin
 from adk_memory._util.caching import Recent
 from adk_memory._util.failures import report_failure
 from adk_memory.adk.internals import has_called_a_model, outermost
+from adk_memory.documents.attachments import has_files
 from adk_memory.turns import BLOCKED, blocked_ids, content_text, event_text
 
 Choice = bool | Callable[[ReadonlyContext], bool | Awaitable[bool]]
@@ -73,7 +74,11 @@ async def note_if_blocked(invocation: InvocationContext, *, was_cut_short: bool 
     session = invocation.session
     own = [event for event in session.events if event.invocation_id == invocation.invocation_id]
     asked = max((place for place, event in enumerate(own) if event.author == "user" and event.content), default=None)
-    if asked is None or not event_text(own[asked]) or own[asked].id in blocked_ids(own):
+    if (
+        asked is None
+        or not (event_text(own[asked]) or has_files(own[asked].content))
+        or own[asked].id in blocked_ids(own)
+    ):
         return
     # These have no words of their own, so with no model called, a callback spoke for them.
     mute = {n.name for n in _nodes(invocation) if isinstance(n, LlmAgent | LoopAgent | ParallelAgent | SequentialAgent)}
@@ -124,9 +129,9 @@ def _has_guards(invocation: InvocationContext) -> bool:
 
 
 def _is_the_developers(callbacks: object) -> bool:
-    """The shield adds one of its own."""
+    """The plugin adds one of its own."""
     each = callbacks if isinstance(callbacks, list) else [callbacks]
-    return any(callback and getattr(callback, "__name__", "") != "adk_memory_shield" for callback in each)
+    return any(callback and getattr(callback, "__name__", "") != "adk_memory_last" for callback in each)
 
 
 def _nodes(invocation: InvocationContext) -> Iterator[object]:

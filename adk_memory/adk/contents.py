@@ -1,6 +1,5 @@
-"""A request's contents: where recalled context goes, what they already show, and which thinking may stay."""
+"""A request's contents: where recalled context goes, and what they already show."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +9,6 @@ from google.adk.events import Event
 from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
-from adk_memory._util.caching import Recent
 from adk_memory.adk.internals import is_for_this_call, static_prefix_length
 from adk_memory.context.text import one_line
 from adk_memory.entries import MemorySearchResult
@@ -18,8 +16,6 @@ from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.turns import active_events, content_text
 
 _QUOTED = re.compile(r"<<<BEGIN_QUOTED_AGENT_CONTENT>>>(.*)<<<END_QUOTED_AGENT_CONTENT>>>", re.DOTALL)
-_sent: Recent[bytes, bool] = Recent(100_000)
-"""A digest of the contents of each request that this process made."""
 
 
 def user_messages(request: LlmRequest, events: Sequence[Event]) -> dict[str, int]:
@@ -108,21 +104,3 @@ def _result_texts(value: object) -> Iterator[str]:
     elif isinstance(value, list):
         for item in value:
             yield from _result_texts(item)
-
-
-def drop_unbound_thinking(request: LlmRequest) -> None:
-    """Keeps the thinking that follows the very contents it answered. Claude goes on without the rest."""
-    if not any(name in (request.model or "").lower() for name in ("claude", "anthropic")):
-        return
-    so_far, is_bound = hashlib.sha256(), False
-    contents: list[types.Content] = []
-    for content in request.contents:
-        if content.role == "model" and not is_bound:
-            content = content.model_copy(update={"parts": [part for part in content.parts or [] if not part.thought]})
-        if content.parts:
-            contents.append(content)
-            so_far.update(ascii(content.model_dump(exclude_none=True)).encode())
-        if content.role != "model":
-            is_bound = bool(_sent.get(so_far.digest()))
-    request.contents = contents
-    _sent.put(so_far.digest(), True)

@@ -1,12 +1,11 @@
 """All that this package needs of ADK that ADK keeps private. tests/adk/test_internals.py fails if it changes.
 
 ADK tells a plugin nothing of its Runner, and has no hook before a session or a file is stored. So importing this wraps
-four methods of `Runner`. They do nothing for a Runner that has no `RunnerPlugin`.
+four methods of `Runner`, and the one that runs a workflow's node. They do nothing where there is no `RunnerPlugin`.
 """
 
 import copy
 import sys
-from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager, suppress
 from contextvars import ContextVar
@@ -14,10 +13,13 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from google.adk.agents import LlmAgent
+from google.adk.agents.callback_context import CallbackContext
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.artifacts import BaseArtifactService, FileArtifactService, InMemoryArtifactService
 from google.adk.cli.utils.local_storage import PerAgentDatabaseSessionService, PerAgentFileArtifactService
+from google.adk.flows.llm_flows import contents
 from google.adk.models.llm_request import LlmRequest, _is_transient_user_content
 from google.adk.plugins.base_plugin import BasePlugin
 from google.adk.runners import Runner
@@ -25,6 +27,7 @@ from google.adk.sessions import BaseSessionService, BufferedSessionService, InMe
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.adk.telemetry.context import ContentCapturingMode, TelemetryConfig
 from google.adk.tools._forwarding_artifact_service import ForwardingArtifactService
+from google.adk.workflow import BaseNode
 from google.genai import types
 
 Service = TypeVar("Service")
@@ -38,6 +41,22 @@ _is_settled: ContextVar[bool] = ContextVar("is_settled", default=False)
 def is_for_this_call(request: LlmRequest, content: types.Content) -> bool:
     """Whether the content is an instruction or retrieved context, and so no part of the conversation."""
     return _is_transient_user_content(request, content)
+
+
+def in_place_of(request: LlmRequest, old: types.Content, new: types.Content) -> types.Content:
+    """The new content, which is for this call alone if the old one was."""
+    if new is not old and is_for_this_call(request, old):
+        request._transient_user_contents.append(new)
+    return new
+
+
+async def add_chained_turns(invocation: InvocationContext, request: LlmRequest) -> None:
+    """Puts back the turns that ADK has left out because the provider holds them."""
+    whole, latest = LlmRequest(), LlmRequest(previous_interaction_id=request.previous_interaction_id)
+    for each in (whole, latest):
+        await anext(contents.request_processor.run_async(invocation, each), None)
+    start = static_prefix_length(request)
+    request.contents[start:start] = whole.contents[: len(whole.contents) - len(latest.contents)]
 
 
 def static_prefix_length(request: LlmRequest) -> int:
@@ -168,19 +187,24 @@ class _Diverted:
 class RunnerPlugin(BasePlugin):
     """A plugin that meets its Runner before anything is stored, and closes in its own time."""
 
-    @abstractmethod
     def _join(self, runner: Runner) -> None:
         """As the Runner is built, and before each run, since its services and plugins can be replaced."""
 
-    @abstractmethod
     async def _check(self, runner: Runner) -> None:
         """Before a run reads or creates its session."""
 
-    @abstractmethod
     async def _rewound(self, invocation: InvocationContext) -> None:
         """After a rewind, with a context that holds the session and is never run."""
 
-    @abstractmethod
+    def _follow(self, runner: Runner, caller: InvocationContext) -> None:
+        """As an `AgentTool` builds a Runner that leaves the plugins out."""
+
+    def _admit(self, node: BaseNode) -> None:
+        """Before a node of a workflow runs."""
+
+    async def _last(self, context: CallbackContext, request: LlmRequest) -> None:
+        """After every other `before_model_callback`, once `go_last` has asked for it."""
+
     async def _settle(self) -> None:
         """Ahead of the few seconds that ADK gives a plugin to close."""
 
@@ -190,8 +214,21 @@ class RunnerPlugin(BasePlugin):
             await self._settle()
 
 
-def _ours(runner: Runner) -> list[RunnerPlugin]:
+def _ours(runner: Runner | InvocationContext) -> list[RunnerPlugin]:
     return [plugin for plugin in runner.plugin_manager.plugins if isinstance(plugin, RunnerPlugin)]
+
+
+async def go_last(context: CallbackContext, request: LlmRequest) -> None:
+    """The agent's own callbacks follow every plugin, and may add to the request."""
+    if not isinstance(agent := context.get_invocation_context().agent, LlmAgent):
+        await adk_memory_last(context, request)
+    elif (own := agent.canonical_before_model_callbacks)[-1:] != [adk_memory_last]:
+        agent.before_model_callback = [*(each for each in own if each is not adk_memory_last), adk_memory_last]
+
+
+async def adk_memory_last(callback_context: CallbackContext, llm_request: LlmRequest) -> None:
+    for plugin in _ours(callback_context.get_invocation_context()):
+        await plugin._last(callback_context, llm_request)
 
 
 def _wrap_runner() -> None:
@@ -206,6 +243,9 @@ def _wrap_runner() -> None:
             if runner.memory_service is services.get("in_memory_memory_service"):
                 runner.memory_service = services.get("memory_service")
             plugin._join(runner)
+        if isinstance(files := runner.artifact_service, ForwardingArtifactService) and not _ours(runner):
+            for plugin in _ours(caller := files.tool_context.get_invocation_context()):
+                plugin._follow(runner, caller)
 
     @wraps(load)
     async def loaded(runner: Runner, **options: Any) -> Any:
@@ -237,6 +277,18 @@ def _wrap_runner() -> None:
         setattr(Runner, wrapper.__name__, wrapper)
 
 
+def _wrap_nodes() -> None:
+    run = BaseNode.run
+
+    @wraps(run)
+    def admitted(node: BaseNode, *, ctx: CallbackContext, **options: Any) -> Any:
+        for plugin in _ours(ctx.get_invocation_context()):
+            plugin._admit(node)
+        return run(node, ctx=ctx, **options)
+
+    setattr(BaseNode, run.__name__, admitted)
+
+
 def load_apps_early() -> None:
     """ADK's server builds a Runner for the first message, but reads and writes sessions and files before that."""
 
@@ -254,3 +306,4 @@ def load_apps_early() -> None:
 
 
 _wrap_runner()
+_wrap_nodes()

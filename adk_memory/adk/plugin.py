@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -17,20 +17,31 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.runners import Runner
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
+from google.adk.workflow import BaseNode
+from google.genai import types
 
 from adk_memory._util.caching import Recent
 from adk_memory._util.failures import report_failure
+from adk_memory.adk import history
 from adk_memory.adk.artifacts import load_linked_files
 from adk_memory.adk.compaction import DEFAULT_HISTORY_TOKENS, compact
 from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.consent import PLUGIN_NAME, mark_off_the_record, note_if_refusal
-from adk_memory.adk.contents import drop_unbound_thinking
 from adk_memory.adk.cover import cover, session_cover
 from adk_memory.adk.injection import Recall
-from adk_memory.adk.internals import RunnerPlugin, is_inside_agent_tool, keep_text_out_of_telemetry, load_apps_early
+from adk_memory.adk.internals import (
+    RunnerPlugin,
+    add_chained_turns,
+    go_last,
+    is_inside_agent_tool,
+    keep_text_out_of_telemetry,
+    load_apps_early,
+)
 from adk_memory.adk.live import LiveRecall
 from adk_memory.adk.pending import PendingSaves
-from adk_memory.adk.shield.hooks import Shield, Veils
+from adk_memory.adk.shield.bypasses import refuse
+from adk_memory.adk.shield.hooks import Shield, Veils, call_of
+from adk_memory.adk.shield.requests import TOO_LONG, is_too_long
 from adk_memory.adk.source import MemorySource, source_for
 from adk_memory.adk.tool_guard import ToolGuard
 from adk_memory.errors import ConfigurationError
@@ -50,6 +61,10 @@ class _Run:
     began_after: float | None = None
     """The time of an erasure that was over before the user spoke."""
     stop_watching: Callable[[], object] = lambda: None
+    contents: dict[object, list[types.Content]] = field(default_factory=dict)
+    """Of each model call, as this plugin left them."""
+    sent: dict[object, str] = field(default_factory=dict)
+    """The digest of each, for its reply."""
 
 
 class MemoryPlugin(RunnerPlugin):
@@ -94,32 +109,59 @@ class MemoryPlugin(RunnerPlugin):
     async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
         if live := self._run(callback_context.get_invocation_context()).live:
             live.connect(agent)
+        if shield := await self._shield(callback_context.get_invocation_context()):
+            await shield.before_agent_callback(agent=agent, callback_context=callback_context)
 
-    async def before_model_callback(self, *, callback_context: CallbackContext, llm_request: LlmRequest) -> None:
+    async def before_model_callback(
+        self, *, callback_context: CallbackContext, llm_request: LlmRequest
+    ) -> LlmResponse | None:
         run = self._run(callback_context.get_invocation_context())
         if run.live:
             with self._guard.watching(callback_context, llm_request):
                 await run.live.add_to_typed(callback_context, llm_request.contents[-1])
-            return
+            return None
+        invocation = callback_context.get_invocation_context()
+        if (shield := await self._shield(invocation)) and is_too_long(callback_context.user_content):
+            return LlmResponse(
+                error_code="SHIELD_MESSAGE_TOO_LONG", error_message=f"The message was refused. {TOO_LONG}"
+            )
+        if llm_request.previous_interaction_id:
+            await add_chained_turns(invocation, llm_request)
+        await load_linked_files(callback_context, llm_request)
+        if shield:
+            await shield.read_files(callback_context, llm_request)
         if self.config.compact:
             compact(callback_context, llm_request, self.config.max_history_tokens)
-        if shield := await self._shield(callback_context.get_invocation_context()):
-            shield.go_last(callback_context, adk_memory_shield)
         with self._guard.watching(callback_context, llm_request):
             await run.recall.add_to(llm_request, callback_context, shield)
-        await load_linked_files(callback_context, llm_request)
-        if shield is None:
-            drop_unbound_thinking(llm_request)
+        if shield or history.is_held(callback_context, llm_request):
+            run.contents[call_of(callback_context)] = list(llm_request.contents)
+            await go_last(callback_context, llm_request)
+        return None
+
+    async def _last(self, context: CallbackContext, request: LlmRequest) -> None:
+        run = self._run(context.get_invocation_context())
+        whole = run.contents.pop(call_of(context), [])
+        if request.previous_interaction_id:  # The callback that chained it may have cut it down too.
+            request.contents[:0] = whole[: max(0, len(whole) - len(request.contents))]
+        if shield := await self._shield(context.get_invocation_context()):
+            await shield._last(context, request)
+        if whole and (digest := history.settle(context, request, run.recall.last_removal)):
+            run.sent[call_of(context)] = digest
 
     async def after_model_callback(self, *, callback_context: CallbackContext, llm_response: LlmResponse) -> None:
-        if self.config.shield and (shield := self._run(callback_context.get_invocation_context()).shield):
-            shield.after_model(callback_context, llm_response)
+        run = self._run(callback_context.get_invocation_context())
+        if run.shield:
+            await run.shield.after_model_callback(callback_context=callback_context, llm_response=llm_response)
+        if not llm_response.partial and (digest := run.sent.get(call_of(callback_context))):
+            llm_response.custom_metadata = {**(llm_response.custom_metadata or {}), history.SENT: digest}
 
     async def before_tool_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext
     ) -> dict[str, str] | None:
-        run = self._runs.get(tool_context.invocation_id)
-        return self._guard.refusal(tool, tool_args, tool_context, run.shield.veil if run and run.shield else None)
+        if shield := (run := self._runs.get(tool_context.invocation_id)) and run.shield:
+            refuse(tool)
+        return self._guard.refusal(tool, tool_args, tool_context, shield.veil if shield else None)
 
     async def after_tool_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: dict[str, Any]
@@ -146,6 +188,14 @@ class MemoryPlugin(RunnerPlugin):
     def _join(self, runner: Runner) -> None:
         if self.config.cover_storage:
             cover(runner, self._memory_source.chosen_core(runner))
+
+    def _follow(self, runner: Runner, caller: InvocationContext) -> None:
+        if shield := self._run(caller).shield:
+            shield._follow(runner, caller)
+
+    def _admit(self, node: BaseNode) -> None:
+        if self.config.shield:
+            refuse(node)
 
     async def _check(self, runner: Runner) -> None:
         if sessions := await session_cover(runner.session_service, runner.app_name):
@@ -223,14 +273,6 @@ class MemoryPlugin(RunnerPlugin):
         await self._pending.save(invocation.invocation_id, save)
 
 
-async def adk_memory_shield(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
-    """The last of an agent's callbacks. It does nothing in an app that has no shield."""
-    invocation = callback_context.get_invocation_context()
-    plugin = invocation.plugin_manager.get_plugin(PLUGIN_NAME)
-    shield = await plugin._shield(invocation) if isinstance(plugin, MemoryPlugin) else None
-    return await shield.before_model(callback_context, llm_request) if shield else None
-
-
 async def save_session_to_memory(callback_context: CallbackContext) -> None:
     """An `after_agent_callback` that saves the conversation. A failure is logged, and the next save catches up."""
     invocation = callback_context.get_invocation_context()
@@ -243,4 +285,4 @@ def compact_request(
 ) -> None:
     """A `before_model_callback` that fits the conversation into a budget. Set another with `functools.partial`."""
     compact(callback_context, llm_request, max_tokens)
-    drop_unbound_thinking(llm_request)
+    history.drop_unbound_thinking(callback_context, llm_request)

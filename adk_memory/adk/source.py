@@ -20,6 +20,7 @@ from adk_memory.adk.internals import is_inside_agent_tool, outermost
 from adk_memory.adk.saving import CoreSaver, MemorySaver, Rewinds, Saver, ServiceSaver
 from adk_memory.backends.memory_bank.back_end import MemoryBankBackEnd
 from adk_memory.backends.memory_bank.client import MemoryBank
+from adk_memory.documents.attachments import with_attachments
 from adk_memory.entries import MemorySearchFilter, require_id, user_namespace
 from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.knowledge.base import KnowledgeBase
@@ -127,7 +128,7 @@ class MemorySource:
 
         `after` is the time of an erasure that was over when this invocation began.
         """
-        events = _dated_after(invocation, after or 0)
+        events = await with_attachments(_dated_after(invocation, after or 0))
         return await self._attempt("Saving the conversation", invocation, lambda saver: saver.add(events))
 
     async def withdraw(self, invocation: InvocationContext) -> bool:

@@ -9,7 +9,7 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.adk.models.registry import LLMRegistry
 from google.genai import types
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from adk_memory._util.failures import translated
 from adk_memory.config import deterministic_json
@@ -44,10 +44,11 @@ _FENCE = re.compile(r"\A[^`]*`{3,}[ \t]*(?:json)?(.*\})\s*`{3}", re.DOTALL | re.
 class _Fact(BaseModel):
     model_config = ConfigDict(strict=True, title="Fact")
 
-    id: str | None = None
+    # A plain default would stand in the schema, which Azure's strict mode does not take.
+    id: str | None = Field(default_factory=lambda: None)
     text: str
     sources: list[str]
-    supersedes: list[str] = []
+    supersedes: list[str] = Field(default_factory=list)
 
 
 class _Answer(BaseModel):

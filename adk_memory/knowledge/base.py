@@ -179,7 +179,7 @@ class KnowledgeBase(Reopenable):
         outcome.append(document)
 
     def _drafts(self, document: str, path: Path) -> dict[str, Draft]:
-        from adk_memory.knowledge.readers import read_sections
+        from adk_memory.documents.readers import read_sections
 
         drafts = []
         for section in read_sections(path):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from adk_memory.documents.readers import READERS
 from adk_memory.errors import InvalidInputError
-from adk_memory.knowledge.readers import READERS
 from adk_memory.longterm.drafts import storable
 
 

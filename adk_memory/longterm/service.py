@@ -11,6 +11,7 @@ from google.adk.sessions import Session
 
 from adk_memory._util.reopening import Reopenable
 from adk_memory.backends.adk_service import from_adk, to_content
+from adk_memory.documents.attachments import with_attachments
 from adk_memory.entries import (
     MemoryEntry,
     MemoryKind,
@@ -39,7 +40,7 @@ class MemoryService(Reopenable, BaseMemoryService):
 
     async def add_session_to_memory(self, session: Session) -> None:
         """Makes memory hold this conversation as it now is. Turns that it no longer has are removed."""
-        await self.conversation(session).replace(to_turns(session.events))
+        await self.conversation(session).replace(to_turns(await with_attachments(session.events)))
 
     async def add_events_to_memory(
         self,
@@ -53,7 +54,8 @@ class MemoryService(Reopenable, BaseMemoryService):
         """Adds turns to the end of a conversation, and applies any rewind among them."""
         namespace = self._namespace(app_name, user_id)
         session_id = self.stored_session_id(app_name, user_id, session_id) if session_id else None
-        await Conversation(self.memory, namespace, session_id, custom_metadata or {}).add(to_turns(events))
+        turns = to_turns(await with_attachments(events))
+        await Conversation(self.memory, namespace, session_id, custom_metadata or {}).add(turns)
 
     async def add_memory(
         self,

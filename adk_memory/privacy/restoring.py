@@ -13,7 +13,7 @@ from adk_memory.privacy.placeholders import PLACEHOLDER
 from adk_memory.privacy.policy import BUILT_IN_ENTITIES
 
 _OPEN, _CLOSE = r"\\?\[\*{0,2}", r"\*{0,2}\\?\]"
-_CONTEXT = 100  # More than any pseudonym takes.
+_CONTEXT = 500  # More than any pseudonym takes, with its note.
 
 
 def spellings(types: Collection[str] = BUILT_IN_ENTITIES) -> re.Pattern[str]:
@@ -34,18 +34,26 @@ class Restorer:
 
     def restore(self, text: str, types: Collection[str] | None = None, counts: Counter[str] | None = None) -> str:
         """With `types`, pseudonyms of other types stay. JSON stays valid. What is restored is added to `counts`."""
-        findings, values = [], []
+        findings, values, end = [], [], 0
         for match in self._pattern.finditer(text):
-            entity_type, value = self._values.get(suffix := match["suffix"].lower(), ("", None))
-            if value is not None and (types is None or entity_type in types):
-                note = self._notes.get(suffix, "")
-                end = match.end() + (len(note) if text.startswith(note, match.end()) else 0)
+            entity_type, value = self._values.get(match["suffix"].lower(), ("", None))
+            if value is not None and (types is None or entity_type in types) and match.start() >= end:
+                end = self._end_of(match)
                 findings.append(Finding(entity_type, match.start(), end, 1))
                 values.append(value)
         if counts is not None:
             counts.update(finding.entity_type for finding in findings)
         by_finding = dict(fitted(text, findings, values)) if findings else {}
         return replaced(text, by_finding, by_finding.__getitem__)
+
+    def leading(self, text: str) -> tuple[str, str]:
+        """The suffix of the pseudonym that the text begins with, if any, and what follows."""
+        match = self._pattern.match(text)
+        return (match["suffix"].lower(), text[self._end_of(match) :]) if match else ("", text)
+
+    def _end_of(self, match: re.Match[str]) -> int:
+        note = self._notes.get(match["suffix"].lower(), "")
+        return match.end() + (len(note) if match.string.startswith(note, match.end()) else 0)
 
     def unfinished(self, text: str) -> str:
         """The end of the text, if more could make a known pseudonym or its note of it."""

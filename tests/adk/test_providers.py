@@ -9,8 +9,13 @@ from google.adk import Agent
 from google.adk.models.anthropic_llm import AnthropicLlm
 from google.adk.models.lite_llm import LiteLlm
 from google.adk.sessions import InMemorySessionService
+from google.adk.sessions.sqlite_session_service import SqliteSessionService
+from google.adk.tools import LongRunningFunctionTool
+from google.genai import types
 
 from adk_memory import MemoryConfig, MemoryPlugin
+from adk_memory.adk import history
+from adk_memory.testing import ScriptedModel, tool_call
 from tests.support.adk import make_runner, make_session, reply, say
 from tests.support.loopback import LoopbackServer, Reply
 from tests.support.openai_server import OpenAIServer, failure
@@ -34,13 +39,21 @@ class Alternating(OpenAIServer):
 
 
 class Claude(LoopbackServer):
-    """Signs each thinking block with the messages before it, and refuses one that comes back after others."""
+    """Binds each thinking block to the prompt before it. With a fixed budget, an open tool loop must have its own."""
 
     def answer(self, request):
-        messages = request.body["messages"]
-        for place, each in enumerate(messages):
-            if any(block["signature"] != signature(messages[:place]) for block in thinking([each])):
-                return Reply({"type": "error", "error": {"type": "invalid_request_error", "message": "Unbound."}}, 400)
+        messages, mode = request.body["messages"], request.body.get("thinking", {}).get("type")
+
+        def signature(before):
+            prompt = [request.body.get("system"), request.body.get("tools"), before]
+            return hashlib.sha256(json.dumps(prompt).encode()).hexdigest()
+
+        is_unbound = any(
+            b["signature"] != signature(messages[:n]) for n, m in enumerate(messages) for b in thinking([m])
+        )
+        is_open = messages[-1]["content"][0]["type"] == "tool_result"
+        if is_unbound or (is_open and mode == "enabled" and not thinking(messages[-2:])):
+            return Reply({"type": "error", "error": {"type": "invalid_request_error", "message": "Thinking."}}, 400)
         calls = "Check" in messages[-1]["content"][0].get("text", "")
         call = {"type": "tool_use", "id": f"toolu_{len(self.requests)}", "name": "chart", "input": {}}
         thought = {"type": "thinking", "thinking": "Hm.", "signature": signature(messages)}
@@ -48,10 +61,6 @@ class Claude(LoopbackServer):
         content = [thought, call if calls else {"type": "text", "text": "ok"}]
         usage = {"input_tokens": 1, "output_tokens": 1}
         return Reply({**about, "content": content, "stop_reason": "tool_use" if calls else "end_turn", "usage": usage})
-
-
-def signature(messages):
-    return hashlib.sha256(json.dumps(messages).encode()).hexdigest()
 
 
 def thinking(messages):
@@ -101,3 +110,37 @@ async def test_requests_are_taken_through_compaction_and_a_restart(start, provid
         for question in QUESTIONS * 2:
             assert reply(await say(runner, question + " The knee is better." * 6)).endswith("ok")
     assert "earlier_turns" in json.dumps(provider[0].requests[-1].body)
+
+
+@pytest.mark.parametrize("provider", ["claude"], indirect=True)
+@pytest.mark.parametrize("shield", [False, True])
+@pytest.mark.parametrize("ward", ["east", "west"], ids=["same instruction", "changed instruction"])
+async def test_an_open_tool_loop_goes_on_after_a_restart(open_replica, provider, tmp_path, shield, ward):
+    def restart():
+        history._sent.clear()
+        config = types.GenerateContentConfig(thinking_config=types.ThinkingConfig(thinking_budget=1024))
+        options = {"instruction": "Ward: {ward}.", "generate_content_config": config}
+        agent = Agent(name="nurse", model=provider[1], tools=[LongRunningFunctionTool(chart)], **options)
+        sessions, plugin = SqliteSessionService(str(tmp_path / "s.db")), MemoryPlugin(MemoryConfig(shield=shield))
+        return make_runner(agent, memory=open_replica(), sessions=sessions, plugins=[plugin])
+
+    def chart():
+        """Answers later."""
+
+    [call] = (await say(restart(), "Check Marla Okonkwo's chart.", state_delta={"ward": "east"}))[
+        0
+    ].get_function_calls()
+    result = types.Part(function_response=types.FunctionResponse(id=call.id, name=call.name, response={"inr": 2.4}))
+    assert reply(await say(restart(), result, state_delta={"ward": ward})).endswith("ok")
+    assert len(thinking(provider[0].requests[-1].body["messages"])) == (ward == "east")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_kept"), [("anthropic/claude-sonnet-4-5", True), ("anthropic/claude-opus-5", False)]
+)
+async def test_through_litellm_an_early_claude_keeps_its_open_loop_whatever_has_changed(name, is_kept):
+    thought = types.Part(text="Hm.", thought=True, thought_signature=b"1")
+    model = ScriptedModel(model=name, script=[[thought, tool_call("chart")]])
+    agent = Agent(name="nurse", model=model, tools=[chart], instruction=lambda _: f"Call {len(model.requests)}.")
+    await say(make_runner(agent, plugins=[MemoryPlugin()]), "Check.")
+    assert (thought in model.requests[1].contents[1].parts) == is_kept

@@ -5,14 +5,15 @@ from datetime import date, timedelta
 
 import pytest
 from google.adk import Agent
-from google.adk.agents.live_request_queue import LiveRequestQueue
 from google.adk.apps.app import EventsCompactionConfig
+from google.adk.plugins.global_instruction_plugin import GlobalInstructionPlugin
 from google.adk.sessions import InMemorySessionService
 from google.adk.tools.agent_tool import AgentTool
 from google.genai import types
 from pydantic import BaseModel
 
 from adk_memory import MemoryConfig, MemoryPlugin, PrivacyPolicy, RedactingSessionService, load_memory
+from adk_memory.adk.shield.instructions import ADVICE
 from adk_memory.errors import RedactionError
 from adk_memory.privacy import redaction
 from adk_memory.privacy.detect.detector import Detector
@@ -21,7 +22,6 @@ from tests.support.adk import make_event, make_runner, recall, reply, say, store
 from tests.support.vectors import INTAKE, PLANTED
 
 PHONE = "937-555-0142"
-PICTURE = types.Part.from_bytes(data=b"not a real picture", mime_type="image/png")
 
 
 def tag(kind, request):
@@ -118,17 +118,55 @@ async def test_a_tool_gets_only_its_types(send_text):
     assert send_text.sent == [PHONE]
 
 
-async def test_a_date_comes_with_its_distance_unless_the_policy_shows_it(open_replica):
-    day = f"{date.today() + timedelta(3):%B %d}"
-    model = ScriptedModel(script=[lambda r: f"See you on {tag('DATE', r)} (in 3 days)."])
+async def test_a_date_comes_with_a_hint_unless_the_policy_shows_it(open_replica):
+    hint = f"({(soon := date.today() + timedelta(3)):%A}, in 3 days)"
+    day, model = f"{soon:%B %d}", ScriptedModel(script=[lambda r: f"See you on {tag('DATE', r)} {hint}."])
     assert reply(await say(shielded(model), f"Book me in on {day}.")) == f"See you on {day}."
-    assert "(in 3 days)" in model.last_prompt
+    assert hint in model.last_prompt
     assert day not in model.last_prompt
 
     memory = open_replica(policy=PrivacyPolicy(visible={"DATE"}))
     await say(shielded(model, memory), f"Book me in on {day}.")
     assert day in model.last_prompt
     assert day not in str(await recall(memory, "book"))
+
+
+@pytest.mark.parametrize("pair", [("Inés Peña", "Ines Pena"), ("jo.ann@example.org", "jo-ann@example.org")])
+async def test_two_values_that_look_alike_stay_two(send_text, pair):
+    def calls(request):
+        return [tool_call("send_text", to=each) for each in re.findall(r"\[\w+\]", text_of(request.contents[0]))]
+
+    await say(shielded(ScriptedModel(script=[calls]), tools=[send_text]), "Write to {} and also to {}.".format(*pair))
+    assert send_text.sent == list(pair)
+
+
+OWN = "You are Wilma at Alder Surgery in Tacoma. For emergencies give 253-555-0188."
+
+
+@pytest.mark.parametrize("given", ["instruction", "global_instruction", "static_instruction", "description", "plugin"])
+async def test_the_developers_words_go_through_and_what_is_filled_in_does_not(given):
+    model, plugins = ScriptedModel(), [GlobalInstructionPlugin(OWN)] * (given == "plugin")
+    options = {"instruction": "{who} of Tacoma has chart {mrn}. Call 253-555-0199."}
+    options |= {} if plugins else {given: f"{OWN} {options.get(given, '')}"}
+    agent = Agent(name="Wilma", model=model, sub_agents=[Agent(name="Ingrid", description="Ask Dr. Roth.")], **options)
+    runner = make_runner(agent, plugins=[MemoryPlugin(MemoryConfig(shield=True)), *plugins])
+    await say(runner, "I'm Ingrid Aas, from Tacoma.", state_delta={"who": "Wilma Okonkwo", "mrn": "48213"})
+    for words in [OWN, '"Wilma"', "`Ingrid`", "Ask Dr. Roth.", "] of Tacoma has chart [MRN_", "Call 253-555-0199."]:
+        assert words in model.last_prompt
+    assert not re.search("Wilma Ok|Okonkwo|48213|I'm Ingrid|from Tacoma", model.last_prompt)
+
+
+async def test_an_instruction_from_a_function_is_covered_but_for_todays_date():
+    await say(shielded(model := ScriptedModel(), instruction=lambda _: f"Today is {date.today()}. {INTAKE}"), "Hello.")
+    assert seen(model) == []
+    assert f"Today is {date.today()}." in model.last_prompt
+
+
+@pytest.mark.parametrize("has_cache", [False, True])
+async def test_the_advice_on_tags_is_among_the_contents_if_a_cache_holds_the_instruction(has_cache):
+    config = types.GenerateContentConfig(cached_content="cachedContents/made-up" if has_cache else None)
+    await say(shielded(model := ScriptedModel(), generate_content_config=config), "Hello.")
+    assert (ADVICE in text_of(model.requests[0].contents[0])) == has_cache
 
 
 async def test_a_structured_answer_stays_valid():
@@ -144,7 +182,7 @@ async def test_a_structured_answer_stays_valid():
 @pytest.mark.parametrize("way", ["transfer", "tool", "tool without plugins"])
 async def test_other_agents_are_shielded_too(way):
     inner = ScriptedModel(script=[lambda r: f"Found {tag('PERSON', r)}."])
-    clerk = Agent(name="clerk", model=inner)
+    clerk = Agent(name="clerk", model=inner, instruction="Her number is {phone}.")
     if way == "transfer":
         outer, agent = (
             ScriptedModel(script=[tool_call("transfer_to_agent", agent_name="clerk")]),
@@ -156,7 +194,7 @@ async def test_other_agents_are_shielded_too(way):
             lambda r: f"Found {tag('PERSON', r)}.",
         ]
         outer, agent = ScriptedModel(script=ask), {"tools": [AgentTool(clerk, include_plugins=way == "tool")]}
-    assert reply(await say(shielded(outer, **agent), INTAKE)) == "Found Marla Okonkwo."
+    assert reply(await say(shielded(outer, **agent), INTAKE, state_delta={"phone": PHONE})) == "Found Marla Okonkwo."
     assert inner.requests
     assert seen(outer, inner) == []
 
@@ -213,23 +251,19 @@ async def test_nothing_is_sent_if_redaction_fails(monkeypatch):
     assert "Marla" not in str(raised.value)
 
 
-async def test_media_is_refused_unless_it_is_to_pass():
-    runner = shielded(model := ScriptedModel())
-    [refusal] = await say(runner, "Look.", PICTURE)
-    assert refusal.error_code == "SHIELD_REFUSED_MEDIA"
-    assert model.requests == []
-    await say(runner, "Never mind.")
-    assert not any(part.inline_data for content in model.requests[0].contents for part in content.parts)
+async def test_a_message_past_the_limit_is_refused_unread_and_the_conversation_goes_on(monkeypatch):
+    def export() -> dict:
+        return {"rows": ["row " * 1000] * 300}
 
-    await say(shielded(model, config={"shield_media": "pass"}), "Look.", PICTURE)
-    assert model.requests[-1].contents[0].parts[1] == PICTURE
-
-
-async def test_a_live_run_is_refused():
-    with pytest.raises(RuntimeError, match="live run"):
-        await anext(
-            shielded(ScriptedModel()).run_live(user_id="u", session_id="s", live_request_queue=LiveRequestQueue())
-        )
+    scanned, detect = [], redaction.detect_many
+    monkeypatch.setattr(redaction, "detect_many", lambda texts, **kw: scanned.extend(texts) or detect(texts, **kw))
+    runner = shielded(model := ScriptedModel(script=[tool_call("export")]), tools=[export])
+    [refusal] = await say(runner, "Long. " * 100_000, "Longer. " * 60_000)
+    assert (refusal.error_code, model.requests) == ("SHIELD_MESSAGE_TOO_LONG", [])
+    assert "1,000,000" in refusal.error_message
+    assert reply(await say(runner, "Export it.")) == "ok"
+    assert model.last_prompt.count("was not sent") == 2
+    assert max(map(len, scanned)) < 1000
 
 
 async def test_what_is_not_chosen_is_never_sealed(open_replica):

@@ -24,6 +24,8 @@ class ChatServer(OpenAIServer):
     def answer(self, request):
         if self.status != 200:
             return failure(self.status, f"Cannot process {request.body}")
+        if '"default"' in json.dumps(request.body.get("response_format")):
+            return failure(400, "Invalid schema for response_format: 'default' is not permitted.")  # As Azure's.
         self.answers = [self.reply]
         completion = super().answer(request)
         completion.body["choices"][0]["finish_reason"] = self.finish_reason

@@ -1,15 +1,17 @@
-from datetime import date, timedelta
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from adk_memory.privacy.restoring import Restorer, Stream
-from adk_memory.privacy.veil import note_on
 
 RESTORER = Restorer(
-    {"[PERSON_k3f7a2]": 'Jo "J" Ng', "[IP_ADDRESS_abcdef]": "10.1.2.3", "[DATE_zz22zz]": "May 4"},
-    {"zz22zz": " (in 3 days)"},
+    {
+        "[PERSON_k3f7a2]": 'Jo "J" Ng',
+        "[IP_ADDRESS_abcdef]": "10.1.2.3",
+        "[DATE_zz22zz]": "May 4",
+        "[DATE_yy33yy]": "4/5",
+    },
+    {"zz22zz": " (in 3 days)", "yy33yy": " (day first is [DATE_zz22zz]: in 3 days)"},
 )
 SPELLINGS = {
     "[PERSON_k3f7a2]": 'Jo "J" Ng',
@@ -19,6 +21,7 @@ SPELLINGS = {
     r"\[IP\_ADDRESS\_abcdef\]": "10.1.2.3",
     "[DATE_zz22zz] (in 3 days)": "May 4",
     "[DATE_zz22zz] (in town)": "May 4 (in town)",
+    "[DATE_yy33yy] (day first is [DATE_zz22zz]: in 3 days)": "4/5",
     "[PERSON_other2]": "[PERSON_other2]",
     "phone_number [1]": "phone_number [1]",
 }
@@ -48,23 +51,3 @@ def test_only_the_start_of_a_known_pseudonym_is_held_back():
         'Jo "J" Ng',
         " [PERSON_x",
     ]
-
-
-TODAY = date.today()
-
-
-@pytest.mark.parametrize(
-    ("value", "note"),
-    [
-        (f"{TODAY + timedelta(3):%B %d}", " (in 3 days)"),
-        (f"the {TODAY - timedelta(1):%d} of {TODAY - timedelta(1):%b}", " (yesterday)"),
-        (f"{TODAY - timedelta(21)}", " (about 3 weeks ago)"),
-        (f"{TODAY - timedelta(41 * 365 + 200):%d %B %Y}", " (41 years ago)"),
-        ("2 May 1920", " (over 89 years ago)"),
-        ("3/9", ""),
-        ("March", ""),
-        ("oh three eleven", ""),
-    ],
-)
-def test_a_date_is_told_by_its_distance(value, note):
-    assert note_on("DATE", value, TODAY) == note

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from adk_memory.adk.history import SENT
 from adk_memory.privacy.structured import DROP, KEEP, REDACT, Fields, Shape, by_id, keep
 
 FILE_NOTE = "(A file was here. It was not stored.)"
@@ -73,6 +74,7 @@ _ACTIONS: Fields = {
 _METADATA: Fields = {
     **keep("a2a:task_id", "a2a:context_id", "adk:tool_display_names"),
     **keep("__adk_internal_fc_hmac", "__adk_internal_restored_event"),
+    SENT: DROP,  # A digest of the raw text, against which a removed value could be guessed.
     # These two repeat whole exchanges, files included. What ADK needs to continue a remote task is kept.
     "a2a:request": keep("messageId"),
     "a2a:response": {**keep("id", "messageId", "contextId"), "status": keep("state")},

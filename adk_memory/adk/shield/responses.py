@@ -1,13 +1,16 @@
 """A model's answer as the user and the tools get it."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Collection
-from functools import partial
+from contextlib import suppress
 from typing import Any
 
+from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
+from adk_memory.adk.shield.forms import dated
 from adk_memory.adk.shield.requests import AS_WRITTEN, digest_of, is_signed
 from adk_memory.privacy.restoring import Stream
 from adk_memory.privacy.structured import rewrite_value
@@ -17,8 +20,12 @@ from adk_memory.privacy.veil import Veil
 class Restoring:
     """For one model call. `types_for(tool)` are the types that a tool may be given, or None for all."""
 
-    def __init__(self, veil: Veil, types_for: Callable[[str], Collection[str] | None]) -> None:
+    def __init__(self, veil: Veil, request: LlmRequest, types_for: Callable[[str], Collection[str] | None]) -> None:
         self._veil, self._restorer, self._types_for = veil, veil.restorer, types_for
+        # Read now, as ADK takes the tools out of a request that has them in a cache.
+        declared = (getattr(tool, "function_declarations", None) or [] for tool in request.config.tools or [])
+        self._declarations: dict[str | None, types.FunctionDeclaration] = {d.name: d for each in declared for d in each}
+        self._answer_schema = request.config.response_json_schema or request.config.response_schema
         self._stream = Stream(self._restorer)
 
     def response(self, response: LlmResponse) -> Counter[str]:
@@ -42,21 +49,39 @@ class Restoring:
 
     def _chunk(self, part: types.Part) -> types.Part:
         if part.text is None or part.thought:
-            return self._part(part, None)
+            return self._part(part, Counter())
         return part.model_copy(update={"text": self._stream.feed(part.text)})
 
-    def _part(self, part: types.Part, counts: Counter[str] | None) -> types.Part:
+    def _part(self, part: types.Part, counts: Counter[str]) -> types.Part:
         """Thoughts keep their pseudonyms. Providers want them back as they were."""
         update: dict[str, Any] = {}
         if part.text and not part.thought:
-            update["text"] = self._restorer.restore(part.text, counts=counts)
+            update["text"] = self._text(part.text, counts)
             if update["text"] != part.text:
                 self._veil.show_as(update["text"], part.text)
         if (call := part.function_call) and call.args:
-            restore = partial(self._restorer.restore, types=self._types_for(call.name or ""), counts=counts)
-            args = rewrite_value(call.args, lambda texts, _: list(map(restore, texts)))
+            declared = self._declarations.get(call.name) or types.FunctionDeclaration()
+            schema, allowed = declared.parameters_json_schema or declared.parameters, self._types_for(call.name or "")
+            args = self._data(call.args, schema, declared.description or "", allowed, counts)
             update["function_call"] = call.model_copy(update={"args": args})
         return part.model_copy(update=update)
+
+    def _text(self, text: str, counts: Counter[str]) -> str:
+        with suppress(ValueError):
+            if self._answer_schema and "DATE_" in text:
+                return json.dumps(
+                    self._data(json.loads(text), self._answer_schema, "", None, counts), ensure_ascii=False
+                )
+        return self._restorer.restore(text, counts=counts)
+
+    def _data(
+        self, data: Any, schema: Any, description: str, allowed: Collection[str] | None, counts: Counter[str]
+    ) -> Any:
+        def restored(text: str, label: str | None) -> str:
+            plain = self._restorer.restore(text, allowed, counts)
+            return (plain != text and dated(self._veil, text, label, schema, description)) or plain
+
+        return rewrite_value(data, lambda texts, labels: list(map(restored, texts, labels)))
 
 
 def _said(written: types.Part, restored: types.Part) -> Any:

@@ -1,13 +1,13 @@
 """ADK's own compaction calls a model past every plugin."""
 
 import secrets
+from datetime import date
 
 from google.adk.agents import LlmAgent
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.apps.base_events_summarizer import BaseEventsSummarizer
 from google.adk.apps.llm_event_summarizer import LlmEventSummarizer
 from google.adk.events import Event
-from google.genai import types
 
 from adk_memory.adk.shield.requests import Shielding
 from adk_memory.privacy.keys import Key
@@ -32,21 +32,11 @@ class _Shielded(BaseEventsSummarizer):
 
     async def maybe_summarize_events(self, *, events: list[Event]) -> Event | None:
         # It is not told whose events these are. The summary is restored at once, so any key will do.
-        veil = Veil(Redactor(key=Key(secrets.token_hex(32)), policy=self._policy), "")
-        summary = await self._inner.maybe_summarize_events(events=await redacting(lambda: _shielded(events, veil)))
+        veil = Veil(Redactor(key=Key(secrets.token_hex(32)), policy=self._policy), "", date.today())
+        shielding, leads = Shielding(veil, events), leads_in(events)
+        shown = await redacting(lambda: [shielding.event(each, leads) for each in events])
+        summary = await self._inner.maybe_summarize_events(events=shown)
         compaction = summary and summary.actions.compaction
         for part in (compaction and compaction.compacted_content.parts) or []:
             part.text = part.text and veil.restorer.restore(part.text)
         return summary
-
-
-def _shielded(events: list[Event], veil: Veil) -> list[Event]:
-    shielding, leads = Shielding(veil, events, passes_media=False), leads_in(events)
-
-    def content(event: Event) -> types.Content | None:
-        return next(iter(shielding.contents([event.content], leads)), None) if event.content else None
-
-    return [
-        Event(id=e.id, invocation_id=e.invocation_id, author=e.author, timestamp=e.timestamp, content=content(e))
-        for e in events
-    ]

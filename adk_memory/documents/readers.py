@@ -4,6 +4,7 @@ import io
 import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,36 +34,49 @@ class Section:
     page: int | None = None
 
 
+@dataclass(frozen=True)
+class File:
+    data: bytes
+    label: str
+    """What messages call it."""
+    charset: str | None = None
+
+
+def reading(suffix: str) -> AbstractContextManager[None]:
+    def explain(error: Exception) -> InvalidInputError:
+        if isinstance(error, OSError):
+            return InvalidInputError(f"It could not be opened: {error.strerror}.")
+        return InvalidInputError(f"It is damaged, or not a {suffix} file ({type(error).__name__}).")
+
+    return translated(Exception, explain)
+
+
 def read_sections(path: Path) -> list[Section]:
     """The file's sections that hold text. A file that cannot be read raises `InvalidInputError` with the cause."""
     if path.suffix.lower() not in READERS:
         raise InvalidInputError(f"Only these types are read: {', '.join(READERS)}.")
-
-    def explain(error: Exception) -> InvalidInputError:
-        if isinstance(error, OSError):
-            return InvalidInputError(f"It could not be opened: {error.strerror}.")
-        return InvalidInputError(f"It is damaged, or not a {path.suffix} file ({type(error).__name__}).")
-
-    with translated(Exception, explain):
+    with reading(path.suffix):
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InvalidInputError(f"It is larger than {MAX_FILE_BYTES // 1_000_000} MB. Split it up.")
-        sections = [section for section in READERS[path.suffix.lower()](path) if section.text.strip()]
+        file = File(path.read_bytes(), repr(path.name))
+        sections = [section for section in READERS[path.suffix.lower()](file) if section.text.strip()]
     if not sections:  # More often a failed export than meant.
         raise InvalidInputError("It holds no text. Delete it to remove its passages.")
     return sections
 
 
-def _read_text(path: Path) -> Iterator[Section]:
-    yield Section((), decode(path.read_bytes(), repr(path.name)))
+def _read_text(file: File) -> Iterator[Section]:
+    yield Section((), decode(file.data, file.label, file.charset))
 
 
-def _read_markdown(path: Path) -> Iterator[Section]:
-    return _split_markdown(_FRONT_MATTER.sub("", decode(path.read_bytes(), repr(path.name))))
+def _read_markdown(file: File) -> Iterator[Section]:
+    return _split_markdown(_FRONT_MATTER.sub("", decode(file.data, file.label)))
 
 
-def _read_html(path: Path) -> Iterator[Section]:
-    data = path.read_bytes()
-    text = decode(data, repr(path.name), EncodingDetector.find_declared_encoding(data, is_html=True))
+def _read_html(file: File) -> Iterator[Section]:
+    text = decode(
+        file.data, file.label, file.charset or EncodingDetector.find_declared_encoding(file.data, is_html=True)
+    )
     page = BeautifulSoup(text, "lxml")  # Python's own parser nests unclosed cells.
     for element in page.select("title, script, style, template, nav, svg, [hidden], a.headerlink"):
         element.extract()
@@ -96,20 +110,15 @@ def _split_markdown(text: str) -> Iterator[Section]:
     yield Section(tuple(filter(None, trail.values())), body if body.strip() or not trail else trail[max(trail)])
 
 
-def _read_pdf(path: Path) -> Iterator[Section]:
+def _read_pdf(file: File) -> Iterator[Section]:
     """A PDF's headings are its bookmarks."""
-    reader = PdfReader(io.BytesIO(path.read_bytes()))
+    reader = PdfReader(io.BytesIO(file.data))
     if reader.is_encrypted and not reader.decrypt(""):
         raise InvalidInputError("It needs a password. Save a copy without one.")
-    pages = [page.extract_text() for page in reader.pages]
-    if not any(text.strip() for text in pages):
-        raise InvalidInputError("It holds no text. If it is a scan, run OCR on it first.")
-    if scans := [index + 1 for index, text in enumerate(pages) if not text.strip() and len(reader.pages[index].images)]:
-        logger.warning("%r has pictures but no text on pages %s, so those are left out.", path.name, scans)
-
-    bookmarks = list(_bookmarks(reader, reader.outline, ()))
+    bookmarks, empty = list(_bookmarks(reader, reader.outline, ())), []
     headings: tuple[str, ...] = ()
-    for index, text in enumerate(pages):
+    for index, text in enumerate(page.extract_text() for page in reader.pages):
+        empty += [] if text.strip() else [index]
         for following in [trail for page, trail in bookmarks if page == index]:
             title = r"\s+".join(map(re.escape, following[-1].split()))
             if found := re.search(rf"^[\d. ]*{title} *$", text, re.MULTILINE | re.IGNORECASE):
@@ -117,6 +126,10 @@ def _read_pdf(path: Path) -> Iterator[Section]:
                 text = text[found.end() :]
             headings = following
         yield Section(headings, text, index + 1)
+    if len(empty) == len(reader.pages):
+        raise InvalidInputError("It holds no text. If it is a scan, run OCR on it first.")
+    if scans := [index + 1 for index in empty if len(reader.pages[index].images)]:
+        logger.warning("%s has pictures but no text on pages %s, so those are left out.", file.label, scans)
 
 
 def _bookmarks(
@@ -131,7 +144,7 @@ def _bookmarks(
             yield reader.get_destination_page_number(item), trail
 
 
-READERS: dict[str, Callable[[Path], Iterator[Section]]] = {
+READERS: dict[str, Callable[[File], Iterator[Section]]] = {
     ".md": _read_markdown,
     ".markdown": _read_markdown,
     ".txt": _read_text,

@@ -1,8 +1,8 @@
 import pytest
 
+from adk_memory.documents import readers
+from adk_memory.documents.readers import read_sections
 from adk_memory.errors import InvalidInputError
-from adk_memory.knowledge import readers
-from adk_memory.knowledge.readers import read_sections
 from tests.support.documents import write_pdf
 
 
