@@ -282,7 +282,9 @@ class Replicas:
 
     async def advance(self, side, steps):
         job = self.jobs[side]
-        await job.advance(steps)
+        is_long = job.kind == "correct" and len(*job.effects.values()) > 800
+        # Without transactions it is no single step, as docs/stores.md says.
+        await job.advance(1000 if is_long and not hasattr(self.store, "swap") else steps)
         self.story.append((side, job.kind, job.place or list(job.effects), steps, job.outcome))
         if job.outcome == "running":
             return
