@@ -1,7 +1,8 @@
 """Brings in existing history, redacting it on the way. The format of each source is told from its contents:
 
 an ADK session database (a SQLite file or a postgresql:// URL), ADK's SQLite memory database, a session saved as JSON,
-chat logs as JSON Lines, or a file from `export`. Sources are only read. Running it again adds no duplicates.
+an export from ChatGPT or Claude (its ZIP or conversations.json), chat logs as JSON Lines, or a file from `export`.
+Sources are only read. Running it again adds no duplicates.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from adk_memory.errors import ConfigurationError, InvalidInputError
 from adk_memory.longterm.drafts import check_key
 from adk_memory.longterm.memory import VectorMemory
 from adk_memory.privacy.keys import Key
+from adk_memory.privacy.placeholders import fold
 from adk_memory.settings import KEY_VARIABLE
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.exports import Export
@@ -34,6 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", type=options.name, metavar="SOURCE", help="or - for standard input")
     for id in ("app", "user", "session"):
         parser.add_argument(f"--{id}", type=options.name, help=f"the {id}, for chat logs that name none")
+    parser.add_argument(
+        "--speaker",
+        action="append",
+        type=_speaker,
+        metavar="NAME=ROLE",
+        help="who a chat log's sender is: user, agent or other; * names all who are unknown; may be repeated",
+    )
     parser.add_argument("--namespace", type=options.name, help="the one namespace of an app that fixes it")
     parser.add_argument("--dates", choices=["dmy", "mdy", "ymd"], help="the order of day, month and year in 01/02/30")
     parser.add_argument("--timezone", type=_zone, metavar="ZONE", help="for times that name none (default: local time)")
@@ -43,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Every source is read through before the store is opened, so a mistake in one changes nothing."""
     key, dates = find_key(args.key_env), DateReader(args.dates, args.timezone)
-    defaults = Defaults(args.app, args.user, args.session)
+    defaults = Defaults(args.app, args.user, args.session, dict(args.speaker or ()))
     options.policy_of(args)
     with progress("Reading"):
         sources = [read_source(name, defaults, dates, key) for name in args.sources]
@@ -91,6 +100,13 @@ def _check_export(args: argparse.Namespace, export: Export, key: Key | None) -> 
             f"{key_mismatch(export.label, export.key, key)} Set {KEY_VARIABLE} to that key. Or pass --lost-key: "
             "then search by name and originals come over only if the file was written with --reveal."
         )
+
+
+def _speaker(text: str) -> tuple[str, str]:
+    name, _, role = map(str.strip, fold(text).rpartition("="))
+    if not name or role not in ("user", "agent", "other"):
+        raise argparse.ArgumentTypeError("write NAME=user, NAME=agent or NAME=other")
+    return name, "assistant" if role == "agent" else role
 
 
 def _zone(name: str) -> tzinfo:

@@ -110,9 +110,30 @@ def test_ids_that_may_be_one_users_are_pointed_out(cli):
     assert sorted(entry["user_id"] for entry in cli("list", "--json").json) == ["Ana", "ana", "ana"]
 
 
-def test_a_speakers_name_is_redacted(cli):
-    cli("import", write_log("log.jsonl", {"role": "Marla", "text": DOSE}))
-    assert cli("list", "--json").json[0]["author"].startswith("[PERSON_")
+def test_an_unknown_sender_is_another_speaker_whose_name_is_redacted(cli):
+    senders = ["Marla", "nurse", "ANA", "chatbot"]
+    log = write_log("log.jsonl", *({"role": sender, "text": f"{DOSE} {n}"} for n, sender in enumerate(senders)))
+    assert "kept 2 messages from unknown senders" in cli("import", log, "--privacy", "redact").err
+    authors = [entry["author"] for entry in sorted(cli("list", "--json").json, key=lambda each: each["created_at"])]
+    assert authors[0] == "[PERSON]"
+    assert authors[1] not in ("user", "assistant")
+    assert authors[2:] == ["user", "assistant"]
+
+
+@pytest.mark.parametrize(
+    ("told", "authors"),
+    [
+        (["renee=user", "Desk=agent"], ["user", "assistant"]),
+        (["*=user", "desk=other"], ["user", "Desk"]),
+        (["*=other"], ["Renée", "Desk"]),
+    ],
+)
+def test_a_log_in_which_nobody_is_the_user_has_to_be_told(cli, told, authors):
+    log = write_log("log.jsonl", {"role": "Renée", "text": DOSE}, {"role": "Desk", "text": "Noted."})
+    error = cli("import", log, *QUICK, code=2).err
+    assert ("line 1" in error, "--speaker NAME=user" in error, "Renée" in error) == (True, True, False)
+    cli("import", log, *QUICK, *(f"--speaker={each}" for each in told))
+    assert [each["author"] for each in sorted(cli("list", "--json").json, key=lambda e: e["created_at"])] == authors
 
 
 def test_an_interrupted_import_goes_on_where_it_stopped(cli, texts):

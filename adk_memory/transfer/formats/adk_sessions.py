@@ -4,25 +4,15 @@ Only the fields that matter are read, so that those of a newer or older ADK do n
 """
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import AfterValidator, Field
 
 from adk_memory.transfer.formats.dates import DateReader
-from adk_memory.transfer.formats.fields import Fields, FileModel, Id, OptionalId
+from adk_memory.transfer.formats.fields import Fields, FileModel, Id, OptionalId, Seconds
 from adk_memory.transfer.formats.histories import HistorySource
 from adk_memory.transfer.history import History
 from adk_memory.turns import active_turns, to_turns
-
-_LAST_SECOND = datetime(2286, 1, 1, tzinfo=UTC).timestamp()
-
-
-def _seconds(value: object, info: ValidationInfo) -> float | None:
-    if isinstance(value, int | float) and 0 <= value < _LAST_SECOND:
-        return value
-    date = (info.context or DateReader()).parse(value)
-    return date.timestamp() if date else None
 
 
 class _Part(FileModel):
@@ -47,7 +37,7 @@ class _Event(FileModel):
     id: Id
     invocation_id: Annotated[OptionalId, AfterValidator(lambda id: id or "")] = ""
     author: str
-    timestamp: Annotated[float, BeforeValidator(_seconds)]
+    timestamp: Seconds
     partial: bool = False
     content: _Content | None = None
     input_transcription: _Part | None = None

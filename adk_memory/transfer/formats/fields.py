@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
 
 from adk_memory._util.failures import translated
 from adk_memory._util.validation import first_problem
@@ -19,6 +19,7 @@ T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
 
 _GAP = re.compile(r"[\s\ufeff\x1a\x1e]*")  # Files that were joined may each have brought a BOM.
+_LAST_SECOND = 10**10
 _TYPE_NAMES: dict[type, str] = {str: "a string", list: "a list"}
 
 
@@ -111,6 +112,14 @@ def _id(value: object) -> str | None:
     raise ValueError("must be a whole number, or a string of at most 1,024 characters")
 
 
+def _seconds(value: object, info: ValidationInfo) -> float | None:
+    if isinstance(value, int | float) and 0 <= value < _LAST_SECOND:
+        return value
+    date = (info.context or DateReader()).parse(value)
+    return date.timestamp() if date else None
+
+
+Seconds = Annotated[float, BeforeValidator(_seconds)]
 Id = Annotated[str, BeforeValidator(_id)]
 OptionalId = Annotated[str | None, BeforeValidator(_id)]
 

@@ -1,6 +1,6 @@
 """What every source of conversations comes down to."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from adk_memory.transfer.history import History
@@ -13,6 +13,8 @@ class Defaults:
     app_name: str | None = None
     user_id: str | None = None
     session_id: str | None = None
+    speakers: Mapping[str, str] = field(default_factory=dict)
+    """The role, or "other", by a log's folded name for the sender, or "*" for all who are unknown."""
 
 
 @dataclass(frozen=True)

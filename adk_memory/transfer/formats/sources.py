@@ -7,6 +7,7 @@ from itertools import chain
 from adk_memory.errors import InvalidInputError, UnsupportedError
 from adk_memory.privacy.keys import Key
 from adk_memory.stores.address import Address, scheme_of, without_credentials
+from adk_memory.transfer.formats import chat_apps
 from adk_memory.transfer.formats.adk_databases import read_database
 from adk_memory.transfer.formats.adk_sessions import read_sessions
 from adk_memory.transfer.formats.chat_logs import ChatLog
@@ -18,6 +19,7 @@ from adk_memory.transfer.formats.histories import Defaults, HistorySource
 from adk_memory.transfer.formats.text import TextFile
 
 _SQLITE = b"SQLite format 3\0"
+_ZIP = (b"PK\3\4", b"PK\5\6")
 
 
 def read_source(name: str, defaults: Defaults, dates: DateReader, key: Key | None) -> HistorySource | Export:
@@ -38,9 +40,15 @@ def read_source(name: str, defaults: Defaults, dates: DateReader, key: Key | Non
         _refuse_defaults(file.label, defaults)
         return read_database(file.label, partial(sqlite_database, file.path, file.label), is_sqlite=True)
 
-    objects = read_objects(file)
+    is_zip = file.start.startswith(_ZIP)
+    objects = chain.from_iterable(map(read_objects, file.unpacked() if is_zip else [file]))
     if (first := next(objects, None)) is None:
-        raise InvalidInputError(f"{file.label} is empty.")
+        cause = "has no conversations.json with any in it. Unpack it, and name its files" if is_zip else "is empty"
+        raise InvalidInputError(f"{file.label} {cause}.")
+    if first.has(*chat_apps.KEYS):
+        if defaults.session_id or defaults.speakers:
+            raise InvalidInputError(f"{file.label} names its sessions and speakers. Leave out --session and --speaker.")
+        return chat_apps.read_chats(file.label, chain([first], objects), defaults, dates, file.modified)
     if first.has(HEADER):
         return Export(file, first, dates, key)
     if first.has("namespace") and first.has("kind", "type"):
@@ -55,5 +63,5 @@ def _refuse_defaults(label: str, defaults: Defaults) -> None:
     """They could be taken for a filter, and the import would then bring in more than was meant."""
     if defaults != Defaults():
         raise InvalidInputError(
-            f"{label} names its own apps, users and sessions. Leave out --app, --user and --session."
+            f"{label} names its own apps, users and sessions. Leave out --app, --user, --session and --speaker."
         )
