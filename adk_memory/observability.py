@@ -5,25 +5,30 @@ import inspect
 import json
 import logging
 import os
+import threading
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 
 from opentelemetry import trace
 
 from adk_memory._util.failures import failing_as
-from adk_memory.errors import ConfigurationError
+from adk_memory.errors import ConfigurationError, StoreError
 from adk_memory.settings import AUDIT_VARIABLE, setting
 
 logger = logging.getLogger(__name__)
 
 
 Action = Literal["write", "erase", "search", "inject", "read", "reveal", "restore", "export", "delegate", "rotate"]
+
+_CHANGES = ("write", "erase", "rotate")
+_OPERATORS = ("cli:", "console:")
+_PATIENCE_SECONDS = 30
 
 _actor: ContextVar[str | None] = ContextVar("actor", default=None)
 
@@ -67,7 +72,8 @@ class JsonLinesAudit:
     def _append(self, line: bytes) -> None:
         # Opened each time, so that the log can be rotated. One unbuffered write keeps the lines of processes apart.
         with open(self.path, "ab", buffering=0, opener=partial(os.open, mode=0o600)) as file:
-            file.write(line)
+            if file.write(line) < len(line):
+                raise OSError("The disk is full.")
 
 
 def audit_hook(given: AuditHook | None) -> AuditHook | None:
@@ -85,14 +91,34 @@ def acting_as(actor: str) -> Iterator[None]:
 
 
 def report(hook: AuditHook | None, event: AuditEvent) -> None:
-    """Tells the hook of something that has already happened, so its failure is logged and not raised."""
+    """An operator is shown only what is on record. Any other failure is logged, as a turn or a change must go on."""
     if hook is None:
         return
+    is_operators = (event.actor or "").startswith(_OPERATORS)
     try:
-        if inspect.isawaitable(outcome := hook(event)):
+        if is_operators:
+            record(hook, event)
+        elif inspect.isawaitable(outcome := hook(event)):
             _finish(outcome, event)
     except Exception as error:
+        if is_operators and event.action not in _CHANGES:
+            raise
         _log_failure(error, event)
+
+
+def record(hook: AuditHook, event: AuditEvent) -> None:
+    """Blocks until the hook has the event, even an `async` one."""
+    with failing_as(StoreError, "The audit log cannot be written ({}), and nothing is shown that is not on record."):
+        if inspect.isawaitable(outcome := hook(event)):
+            asyncio.run_coroutine_threadsafe(asyncio.wait_for(outcome, _PATIENCE_SECONDS), _loop_apart()).result()
+
+
+@cache
+def _loop_apart() -> asyncio.AbstractEventLoop:
+    """One for all events, as a hook may keep a connection."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="adk-memory-audit", daemon=True).start()
+    return loop
 
 
 def _finish(outcome: Awaitable[object], event: AuditEvent) -> None:

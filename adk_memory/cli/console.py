@@ -28,11 +28,13 @@ from adk_memory.console.app import serving
 from adk_memory.console.demo import fill_with_made_up_people
 from adk_memory.console.links import Links
 from adk_memory.console.state import Console, Memories
+from adk_memory.console.trail import Trail
 from adk_memory.embedders.spec import embedder_from_spec
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm.memory import RedactingMemory
 from adk_memory.longterm.service import MemoryService
 from adk_memory.memory import create_memory_service
+from adk_memory.observability import audit_hook
 from adk_memory.privacy.keys import Key, explicit_key
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.privacy.redaction import KEYED_MODES
@@ -84,7 +86,7 @@ async def open_console(args: argparse.Namespace) -> AsyncIterator[Console]:
         elif scheme_of(uri := back_end_of(args.uri).uri) in ("mem0", "agentengine"):
             source = _Service(uri, args, policy, closing)
         else:
-            place = await closing.enter_async_context(opened(args.uri, audit=args.audit))
+            place = await closing.enter_async_context(opened(args.uri))
             source = _Store(place, find_key(args.key_env), args.embedder, policy)
         if lacks := (await source.open()).lacks:
             note(lacks)
@@ -96,6 +98,7 @@ async def open_console(args: argparse.Namespace) -> AsyncIterator[Console]:
             policy=policy,
             links=Links(source.key),
             request=partial(_request, args, source.key),
+            trail=Trail(audit_hook(options.audit_of(args.audit))),
             is_read_only=args.read_only,
             is_demo=args.demo,
         )
@@ -139,10 +142,10 @@ class _Service:
         if args.embedder:
             raise InvalidInputError(f"{scheme_of(uri)}:// takes no --embedder.")
         self.label, self.key = label_of(uri), find_key(args.key_env) if args.key_env else explicit_key()
-        audit, key = options.audit_of(args.audit), self.key.secrets if self.key else None
+        key = self.key.secrets if self.key else None
 
         def in_mode(privacy: str | None) -> RedactingMemory:
-            service = create_memory_service(uri, privacy=privacy, key=key, policy=policy, audit=audit)
+            service = create_memory_service(uri, privacy=privacy, key=key, policy=policy)
             closing.push_async_callback(service.close)
             return service.memory
 
@@ -166,7 +169,7 @@ async def _demo(args: argparse.Namespace, policy: PrivacyPolicy, closing: AsyncE
         raise InvalidInputError(f"--demo makes a store of its own, so leave out --{given[0].replace('_', '-')}.")
     note("Making up a few people. The first run also fetches the models.", style="dim")
     folder = Path(closing.enter_context(TemporaryDirectory(prefix="adk-memory-console-")))
-    place = await closing.enter_async_context(opened(str(folder / "memory.db"), create=True, audit=args.audit))
+    place = await closing.enter_async_context(opened(str(folder / "memory.db"), create=True))
     key = Key(secrets.token_hex(32))
     filling = place.memory("reversible", embedder=embedder_from_spec(DEFAULT_EMBEDDER), key=key, policy=policy)
     filling.audit = None

@@ -3,7 +3,8 @@
 import logging
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, nullcontext
+from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 
@@ -13,14 +14,17 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from adk_memory._util.listening import LOOPBACK, listen, running
+from adk_memory.console.forms import Refusal, ThisForm, current_form, posted
 from adk_memory.console.guard import HEADERS, Guard
 from adk_memory.console.pages import activity, browsing, correcting, export, forgetting, people, recall, redaction
-from adk_memory.console.rendering import Refusal, render
+from adk_memory.console.rendering import render, see
 from adk_memory.console.state import Console, ThisConsole
 from adk_memory.errors import AdkMemoryError, ConfigurationError, InvalidInputError, UnsupportedError
 from adk_memory.observability import acting_as
 
 logger = logging.getLogger(__name__)
+
+Answer = Callable[[Request], Awaitable[Response]]
 
 _NO_SUCH_PAGE = Refusal(HTTPStatus.NOT_FOUND, "There is no such page", "Check the address.")
 
@@ -42,22 +46,25 @@ def _create_app(console: Console, guard: Guard) -> FastAPI:
     for module in (correcting, forgetting):
         app.include_router(module.router, dependencies=[Depends(_allow_changes)])
 
+    @app.post("/{_page:path}")
+    async def to_its_page(form: ThisForm) -> Response:
+        if form.reveals:  # Of the page as it stands.
+            return see(console.forms.keep(replace(form, fields=form.fields or console.forms.take(form.url).fields)))
+        return see(console.forms.keep(replace(form, url=form.link(page=None))))
+
     @app.exception_handler(HTTPException)
     @app.exception_handler(RequestValidationError)
     async def no_such_page(_request: Request, _error: Exception) -> Response:
         return _page_for(_NO_SUCH_PAGE, console)
 
     @app.middleware("http")
-    async def guarded(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    async def guarded(request: Request, answer: Answer) -> Response:
         has_link = guard.takes_link(request)
         if refusal := _refusal(guard, request, has_link):
             response = _page_for(refusal, None)
         else:
-            try:
-                with acting_as(console.actor):
-                    response = await answer(request)
-            except Exception as error:
-                response = _page_for(_explained(error), console)
+            with acting_as(console.actor):
+                response = await _with_its_form(request, answer, console)
             if has_link:
                 response.headers["Set-Cookie"] = guard.cookie
         response.headers.update(HEADERS)
@@ -66,13 +73,31 @@ def _create_app(console: Console, guard: Guard) -> FastAPI:
     return app
 
 
-async def _allow_changes(console: ThisConsole) -> None:
+async def _with_its_form(request: Request, answer: Answer, console: Console) -> Response:
+    """A failure leads back to the page on which it was typed, if that can be shown."""
+    is_post, form = request.method == "POST", None
+    try:
+        current_form.set(form := await posted(request) if is_post else console.forms.take(str(request.url)))
+        return await answer(request)
+    except Exception as error:
+        problem, page = _explained(error), request.headers.get("referer")
+    if form and is_post and page:
+        return see(console.forms.keep(replace(form, url=page, problem=problem, reveals=False)))
+    if form and not is_post and (form.is_sent or form.reveals):
+        return see(console.forms.keep(replace(form, problem=problem, reveals=False, has_failed=True)))
+    return _page_for(problem, console)
+
+
+async def _allow_changes(console: ThisConsole, request: Request) -> AsyncIterator[None]:
+    """One at a time, so that each is checked against what the last has left."""
     if console.is_read_only:
         raise Refusal(
             HTTPStatus.FORBIDDEN, "The console is read-only", "To change anything, start it without --read-only."
         )
     if (await console.memories()).is_new:
         raise Refusal(HTTPStatus.CONFLICT, "There is nothing to change", "Nothing was ever saved to this store.")
+    async with console.changing if request.method == "POST" else nullcontext():
+        yield
 
 
 def _refusal(guard: Guard, request: Request, has_link: bool) -> Refusal | None:

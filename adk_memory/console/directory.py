@@ -11,6 +11,7 @@ from typing import Any
 from adk_memory.console.links import Links
 from adk_memory.entries import namespace_owner
 from adk_memory.longterm.memory import RedactingMemory, VectorMemory
+from adk_memory.privacy.placeholders import fold
 
 _PATIENCE_SECONDS = 0.5
 _QUICK_SECONDS = 0.1  # A store that is counted this quickly is counted for every page.
@@ -32,11 +33,15 @@ class Owner:
     def of(cls, namespace: str) -> "Owner":
         return cls(namespace, *(namespace_owner(namespace) or ("", namespace)))
 
+    @property
+    def folded(self) -> str:
+        return fold(self.name)
+
 
 ORDERS: dict[str, Callable[[Owner], Any]] = {
     "newest": lambda owner: -owner.newest,
     "largest": lambda owner: -owner.memories,
-    "name": lambda owner: (owner.name.casefold(), owner.app),
+    "name": lambda owner: (owner.folded, owner.app),
 }
 
 
@@ -84,10 +89,10 @@ class Directory:
     async def census(self, memory: RedactingMemory, *, afresh: bool = False) -> Census:
         """The last full count, or as far as the first has come. Of a hosted service, those who were looked up."""
         if isinstance(memory, VectorMemory):
+            await self._wait(0)
             if self._counting is None and (afresh or time.monotonic() >= self._due):
                 self._start(memory)
                 await self._wait(_PATIENCE_SECONDS)
-            await self._wait(0)
         return self._census or Census(dict(self._so_far), time.time()).with_those(self._fresher)
 
     async def namespace(self, memory: RedactingMemory, handle: str) -> str | None:

@@ -63,8 +63,8 @@ class Guard:
 
     @property
     def cookie(self) -> str:
-        """It keeps the token out of links, so that they can be bookmarked."""
-        return f"{self._cookie_name}={self.token}; Path=/; HttpOnly; SameSite=Strict"
+        """It keeps the token out of links, so that they can be bookmarked. Lax lets another site link here."""
+        return f"{self._cookie_name}={self.token}; Path=/; HttpOnly; SameSite=Lax"
 
     @property
     def _cookie_name(self) -> str:

@@ -1,18 +1,16 @@
 """The person whom a page is about. Their memories reach a page through here, so each showing is audited."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from http import HTTPStatus
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Depends
 
 from adk_memory.backends.base import StoredEntry
 from adk_memory.console.directory import Owner
+from adk_memory.console.forms import Refusal, current_form
 from adk_memory.console.holdings import Holdings, holdings_of
-from adk_memory.console.receipts import ChangeReceipt
-from adk_memory.console.rendering import Refusal
 from adk_memory.console.state import Console, Memories, ThisConsole
 from adk_memory.entries import MemoryEntry, MemoryKind, role_of
 from adk_memory.errors import ConfigurationError
@@ -68,8 +66,8 @@ class Person:
     def url(self) -> str:
         return self.console.links.person(self.namespace)
 
-    def handle(self, id: str) -> str:
-        return self.console.links.handle(self.namespace, id)
+    def handle(self, *ids: str) -> str:
+        return self.console.links.handle(self.namespace, *ids)
 
     def memory_url(self, id: str) -> str:
         return f"{self.url}/memories/{self.handle(id)}"
@@ -92,46 +90,25 @@ class Person:
             raise ConfigurationError(self.memories.lacks)
         return self.memories.reading
 
-    def revealing(self) -> RedactingMemory:
+    @property
+    def reader(self) -> RedactingMemory:
+        """The one that shows originals, if this showing asked for them."""
+        if not current_form.get().reveals:
+            return self.memories.reading
         if self.memories.revealing is None:
             raise ConfigurationError(self.memories.lacks or "This store keeps no originals.")
         return self.memories.revealing
 
-    def show(self, heads: Sequence[Record], *, reveals: bool = False) -> list[Listed]:
+    def show(self, heads: Sequence[Record]) -> list[Listed]:
         stored = list(map(self.held.whole, heads))
         shown = list(map(self._shown, stored))
         self.keeper.report("read", stored)
-        if not reveals:
+        if self.reader is self.keeper:
             return shown
-        read = self.revealing().reveal(stored)
         return [
             replace(each, entry=entry, is_revealed=originals is not None)
-            for each, (entry, originals) in zip(shown, read, strict=True)
+            for each, (entry, originals) in zip(shown, self.reader.reveal(stored), strict=True)
         ]
-
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        try:
-            yield
-        finally:
-            self.console.receipts.drop_exports(self.namespace)
-
-    async def gone(self, ids: Sequence[str]) -> list[str]:
-        """Of these, the ones that are no longer held, by a new look at the store."""
-        now = await Person.of(self.console, self.memories, self.namespace)
-        held = {head.id for head in now.held.among(ids)}
-        return [id for id in ids if id not in held]
-
-    def remains(self) -> list[str]:
-        return [self.keeper.leaves_behind] if self.keeper.leaves_behind else []
-
-    def receipt(self, title: str, lines: Mapping[str, str], **more: Any) -> ChangeReceipt:
-        console = self.console
-        receipt = ChangeReceipt(
-            title=title, namespace=self.namespace, actor=console.actor, store=console.store, lines=lines, **more
-        )
-        console.receipts.by_number[receipt.number] = receipt
-        return receipt
 
     def _shown(self, stored: StoredEntry) -> Listed:
         session_id = stored.entry.metadata.session_id

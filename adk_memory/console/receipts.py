@@ -5,10 +5,12 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from adk_memory._util.caching import Recent
 from adk_memory.entries import namespace_owner
+
+Outcome = Literal["Done", "Incomplete", "Nothing found"]
 
 _KEPT_EXPORT_BYTES = 256 * 2**20
 
@@ -23,7 +25,8 @@ class ChangeReceipt:
     ids: Sequence[str] = ()
     """Of the memories concerned."""
     notes: Sequence[str] = ()
-    is_complete: bool = True
+    outcome: Outcome = "Done"
+    is_export: bool = False
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
     number: str = field(default_factory=lambda: secrets.token_hex(6))
 
@@ -43,6 +46,8 @@ class Receipts:
         self.by_number: dict[str, ChangeReceipt] = {}
         self.exports: Recent[str, bytes] = Recent(_KEPT_EXPORT_BYTES, len)
 
-    def drop_exports(self, namespace: str) -> None:
-        """They hold what has just been corrected or erased."""
+    def drop_exports(self, namespace: str) -> bool:
+        """They hold what has just been corrected or erased. Says whether there were any."""
+        before = len(self.exports)
         self.exports.clear(only=lambda number: self.by_number[number].namespace == namespace)
+        return len(self.exports) < before

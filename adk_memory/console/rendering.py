@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from adk_memory.console.forms import Form, current_form
 from adk_memory.context.text import counted, shorten
 from adk_memory.privacy.placeholders import PLACEHOLDER
 
@@ -39,15 +40,10 @@ class Page(Generic[T]):
         self.items = items[self.start : self.start + PAGE_SIZE]
 
 
-class Refusal(Exception):
-    """Ends a request with a page that says why. Like every error here, it holds no user's text."""
-
-    def __init__(self, status: HTTPStatus, title: str, detail: str) -> None:
-        self.status, self.title, self.detail = status, title, detail
-
-
 def render(template: str, console: object, *, status: int = HTTPStatus.OK, **values: Any) -> HTMLResponse:
+    form = values["form"] = current_form.get(Form())
     html = _templates.get_template(template).render(console=console, **values)
+    status = form.problem.status if form.problem and status == HTTPStatus.OK else status
     return HTMLResponse(html.encode(errors="replace"), status)
 
 

@@ -4,6 +4,7 @@ import io
 from contextlib import AbstractAsyncContextManager
 
 from adk_memory.console.person import Person
+from adk_memory.console.receipts import Outcome
 from adk_memory.errors import UnsupportedError
 from adk_memory.requests import erasing, exporting
 from adk_memory.requests.receipt import Receipt
@@ -26,6 +27,14 @@ async def export(person: Person, *, reveals: bool) -> tuple[bytes, Receipt]:
 
 def lines_of(receipt: Receipt) -> dict[str, str]:
     return {_PLACES[line.place]: line.summary[:1].upper() + line.summary[1:] for line in receipt.lines}
+
+
+def has_found(receipt: Receipt) -> bool:
+    return any(any(line.counts.values()) for line in receipt.lines)
+
+
+def outcome_of(receipt: Receipt) -> Outcome:
+    return "Incomplete" if not receipt.is_complete else "Done" if has_found(receipt) else "Nothing found"
 
 
 def _request(person: Person, *, reveals: bool) -> AbstractAsyncContextManager[PersonsRequest]:

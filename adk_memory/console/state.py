@@ -1,6 +1,6 @@
 """What a console works on, and what it keeps while it runs. It writes none of that to disk."""
 
-from collections import deque
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
@@ -9,37 +9,13 @@ from typing import Annotated, Protocol
 from fastapi import Depends, Request
 
 from adk_memory.console.directory import Directory
+from adk_memory.console.forms import Forms
 from adk_memory.console.links import Links
 from adk_memory.console.receipts import Receipts
+from adk_memory.console.trail import Trail
 from adk_memory.longterm.memory import RedactingMemory
-from adk_memory.observability import AuditEvent, AuditHook
 from adk_memory.privacy.policy import PrivacyPolicy
 from adk_memory.requests.request import PersonsRequest
-
-KEPT_EVENTS = 1000
-
-
-class Trail:
-    def __init__(self) -> None:
-        self.events: deque[AuditEvent] = deque(maxlen=KEPT_EVENTS)
-        """The latest first."""
-        self.is_logged = False
-        """They also go to a hook or a file, which outlasts the console."""
-
-    def follow(self, memory: RedactingMemory) -> None:
-        if not isinstance(memory.audit, _Both):
-            self.is_logged = memory.audit is not None
-            memory.audit = _Both(self, memory.audit)
-
-
-@dataclass(frozen=True)
-class _Both:
-    trail: Trail
-    hook: AuditHook | None
-
-    def __call__(self, event: AuditEvent) -> object:
-        self.trail.events.appendleft(event)
-        return self.hook(event) if self.hook else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,18 +52,20 @@ class Console:
     policy: PrivacyPolicy
     links: Links
     request: OpenRequest
+    trail: Trail
     is_read_only: bool = False
     is_demo: bool = False
 
     def __post_init__(self) -> None:
         self.directory = Directory(self.links)
-        self.trail = Trail()
+        self.forms = Forms()
+        self.changing = asyncio.Lock()
         self.receipts = Receipts()
 
     async def memories(self) -> Memories:
         memories = await self.open()
         for memory in filter(None, [memories.reading, memories.writing, memories.revealing]):
-            self.trail.follow(memory)
+            memory.audit = self.trail
         return memories
 
 

@@ -63,14 +63,14 @@ async def _export_memory(request: PersonsRequest) -> dict[str, Any]:
         is_dated = memory.can("rewrite")  # Memory Bank keeps facts of its own making, and not when they were said.
         found = await memory.held_in_full(request.namespace)
         found.sort(key=lambda each: (each.entry.created_at, each.turn.position if each.turn else 0))
+        memory.report("export", found, request.namespace)
         entries = {each.id: each.entry for each in found}  # These serve if the key turns out to be wrong.
         request.memory.counts["memories"] = len(found)
-        memory.report("export", found, request.namespace)
         read = memory.reveal([each for each in found if each.sealed])
         entries.update({entry.id: entry for entry, _ in read})
         if found and memory.can("profile"):
             profile = await memory.profile(request.namespace)
-        _settle(request.memory, left_sealed=sum(originals is None for _, originals in read))
+        _settle(request, request.memory, left_sealed=sum(originals is None for _, originals in read))
     return memory_data(list(entries.values()), profile, is_dated=is_dated)
 
 
@@ -81,10 +81,10 @@ async def _export_sessions(request: PersonsRequest, archive: Archive) -> dict[st
     if held is None:
         return {}
     request.sessions.counts["sessions"], request.user_state.counts["keys"] = len(held.sessions), len(held.state)
-    _settle(request.sessions, left_sealed=held.sealed_in_sessions)
+    _settle(request, request.sessions, left_sealed=held.sealed_in_sessions)
     if held.unclaimed:
         request.sessions.settle(Outcome.UNSUPPORTED, held.unclaimed)
-    _settle(request.user_state, left_sealed=held.sealed_in_state)
+    _settle(request, request.user_state, left_sealed=held.sealed_in_state)
     return await asyncio.to_thread(
         lambda: {
             "sessions": [session_data(session, archive) for session in held.sessions],
@@ -93,15 +93,13 @@ async def _export_sessions(request: PersonsRequest, archive: Archive) -> dict[st
     )
 
 
-def _settle(tally: OpenLine, *, left_sealed: int) -> None:
-    if not left_sealed:
-        tally.settle(Outcome.EXPORTED)
-        return
-    tally.settle(
-        Outcome.UNREACHABLE,
-        f"The original words of {counted(left_sealed, 'record')} are sealed, and show as placeholders. "
-        "Opening them takes the key that sealed them, and privacy='reversible' where you name a mode.",
-    )
+def _settle(request: PersonsRequest, tally: OpenLine, *, left_sealed: int) -> None:
+    sealed = f"The original words of {counted(left_sealed, 'record')} are sealed, and show as placeholders."
+    if left_sealed and request.reveals:
+        way = "Opening them takes the key that sealed them, and privacy='reversible' where you name a mode."
+        tally.settle(Outcome.UNREACHABLE, f"{sealed} {way}")
+    else:
+        tally.settle(Outcome.EXPORTED, sealed if left_sealed else None)
 
 
 async def _export_files(

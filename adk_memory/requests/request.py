@@ -52,7 +52,7 @@ class PersonsRequest:
         self._session_service = session_service
         self.artifact_service = artifact_service
         self._audit = audit_hook(audit or _hook_of(memory_service) or _hook_of(session_service))
-        self._key, self._reveals, gaps = key, reveals, gaps or {}
+        self._key, self.reveals, gaps = key, reveals, gaps or {}
         self.memory = OpenLine("memory", memory_service is not None)
         self.sessions = OpenLine("sessions", session_service is not None, gaps.get("sessions"))
         self.user_state = OpenLine("user_state", session_service is not None, gaps.get("sessions"))
@@ -98,7 +98,7 @@ class PersonsRequest:
         service = await unwrapped(self._session_service, self.app_name, self.user_id)
         if isinstance(service, RedactingSessionService):
             return service
-        key = await self.opening_key() if to_read and self._reveals else None
+        key = await self.opening_key() if to_read and self.reveals else None
         privacy, secrets = ("reversible", key.secrets) if key else ("redact", None)
         return RedactingSessionService(service, privacy=privacy, key=secrets, policy="clinical", audit=self._audit)
 

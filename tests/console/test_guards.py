@@ -73,8 +73,13 @@ async def test_on_every_page_text_is_text_and_stays_out_of_urls_and_titles(open_
     assert len(pages) > 25
     assert {said, "abc\\u202efed\\x1b"} <= set(texts(pages[visitor.base_url.join(f"{person}/memories")]))
 
-    form = dict.fromkeys(["find", "words", "message", "expected", "topic", "text", "allow"], MARKUP)
-    posted = ["/", "/redaction", *(f"{person}/{each}" for each in ("memories", "recall", "forget-topic", "export"))]
+    form = dict.fromkeys(["find", "words", "message", "expected", "topic", "text", "allow", "who"], MARKUP)
+    posted = [
+        "/",
+        "/redaction",
+        "/activity",
+        *(f"{person}/{each}" for each in ("memories", "recall", "forget-topic", "export")),
+    ]
     for url in [*posted, f"{await visitor.memory(person, 'sesame')}/correct"]:
         pages[visitor.base_url.join(url), "posted"] = await visitor.read(url, **form)
     for page in pages.values():
@@ -110,8 +115,9 @@ async def test_nothing_that_is_typed_or_shown_is_logged(visitor, caplog, capfd):
     person, typed = await visitor.person(), "Imogen Castellanos likes quinces."
     memory = await visitor.memory(person, "MRN")
     assert "Okonkwo" in (await visitor.read(memory, reveal="")).text
-    for url in ("/redaction", f"{person}/recall", f"{person}/forget-topic", f"{memory}/corrected"):
-        await visitor.read(url, text=typed, message=typed, topic=typed)
+    for url in ("/redaction", f"{person}/recall", f"{person}/forget-topic", f"{memory}/correct"):
+        page = await visitor.read(url, text=typed, message=typed, topic=typed)
+    await visitor.confirm(page)
     written = caplog.text + "".join(capfd.readouterr())
     assert not [
         word for word in ("Castellanos", "quince", "Okonkwo", "patient-1042", visitor.guard.token) if word in written

@@ -8,25 +8,8 @@ from playwright.async_api import expect
 
 from adk_memory import detect_phi
 from adk_memory.privacy.presets import policy_for
+from tests.console.browsing import downloaded, follow, is_done, press
 from tests.console.visitor import MARLA, NAMESPACE, held
-
-expect.set_options(timeout=30_000)
-
-
-async def follow(page, *names):
-    for name in names:
-        await page.get_by_role("link", name=name).first.click()
-        await page.wait_for_load_state()
-
-
-async def press(page, name):
-    await page.get_by_role("button", name=name).click()
-
-
-async def downloaded(page, name):
-    async with page.expect_download() as download:
-        await page.get_by_text(name).click()
-    return await (await download.value).path()
 
 
 async def tab_to(page, name):
@@ -55,7 +38,7 @@ async def test_what_is_held_on_a_person(service, start, page, tmp_path):
 
     await press(page, "Reveal originals")
     await expect(page.locator(".large")).to_contain_text("Dr. Feldman lowered")
-    [event] = [event for event in map(json.loads, log.read_text().splitlines()) if event["action"] == "reveal"]
+    [event, *_] = [event for event in map(json.loads, log.read_text().splitlines()) if event["action"] == "reveal"]
     assert (event["namespace"], event["records"], event["actor"].partition(":")[0]) == (NAMESPACE, 1, "console")
     await follow(page, "audit trail")
     await expect(page.locator("tbody")).to_contain_text("Reveal")
@@ -90,6 +73,7 @@ async def test_why_the_agent_did_not_remember_by_keyboard_in_a_narrow_dark_windo
     await press(page, "Show what is sent")
     await expect(page.get_by_role("alert")).to_contain_text('Start each earlier turn with "User:"')
     await expect(page.get_by_label("Earlier turns")).to_have_value("I need a refill.")
+    await expect(page.locator("#sent")).to_have_count(0)
 
 
 async def test_what_would_be_removed(visitor, page, tmp_path):
@@ -101,10 +85,11 @@ async def test_what_would_be_removed(visitor, page, tmp_path):
     await expect(page.locator("mark").first).to_have_text("Imogen Castellanos PERSON")
     await expect(page.locator("#redacted")).to_contain_text("before [DATE]")
 
-    await page.get_by_label("Assistant").check()
+    await press(page, "Assistant")
     await expect(page.locator("#redacted")).to_contain_text("before June 3, 2031")
     await page.get_by_label("Always remove").fill("Bluebird")
     await page.get_by_label("EMAIL").uncheck()
+    await press(page, "Apply the policy")
     await expect(page.locator("#redacted")).to_contain_text("desk@example.com about [CUSTOM]")
 
     file = (await downloaded(page, "Download the policy")).replace(tmp_path / "policy.yaml")
@@ -114,9 +99,6 @@ async def test_what_would_be_removed(visitor, page, tmp_path):
 
 
 async def test_acting_on_requests(service, visitor, page):
-    async def is_done(title):
-        await expect(page.locator("h1")).to_have_text(f"{title} Done")
-
     async def open_memory(words):
         await page.goto(str(visitor.base_url.join(await visitor.memory(await visitor.person(), words))))
 
@@ -129,23 +111,26 @@ async def test_acting_on_requests(service, visitor, page):
     preview = await page.locator("#preview dd").last.inner_text()
     assert preview not in await held(service)
     await press(page, "Save the correction")
-    await is_done("Memory corrected")
+    await is_done(page, "Correction")
     assert preview in await held(service)
     assert "spinach" not in str(await held(service))
 
     await open_memory("sore throat")
     await follow(page, "Pin to the profile")
     await press(page, "Pin it")
-    await is_done("Memory pinned")
+    await is_done(page, "Change to the profile")
     assert "sore throat" in (await service.profile(**MARLA))[0].content
 
     await follow(page, "Back to the person", "Requests", "Name the topic")
     await page.get_by_label("The topic").fill("my knee")
     await press(page, "Preview")
     await page.get_by_label("put ice on it").uncheck()
+    async with page.expect_event("dialog") as asked:
+        await page.evaluate("setTimeout(() => document.getElementById('reveal').click())")
+    await (await asked.value).dismiss()  # It would have ticked them all again.
     ticked, before = await page.locator("label:has(:checked) .text").all_inner_texts(), await held(service)
     await press(page, "Erase the ticked memories")
-    await is_done("Memories erased")
+    await is_done(page, "Erasure of memories")
     assert await held(service) == [text for text in before if text not in ticked]
     assert [text[:13] for text in await held(service) if "knee" in text] == ["Rest the knee"]
 
@@ -158,7 +143,7 @@ async def test_acting_on_requests(service, visitor, page):
     await follow(page, "Back to the person", "Requests", "Preview the erasure")
     await expect(page.locator(".fields")).to_contain_text(f"Found: {left} memories")
     await page.get_by_role("button", name="Erase everything").dblclick()
-    await is_done("Person erased")
+    await is_done(page, "Erasure of a person")
     receipt = json.loads((await downloaded(page, "Download the receipt")).read_text())
     assert (receipt["user_id"], len(receipt["ids"]), await held(service)) == (MARLA["user_id"], left, [])
     await follow(page, "People")

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from datetime import datetime
 
 import httpx
 import pytest
@@ -17,7 +18,7 @@ from adk_memory.console import directory
 from adk_memory.longterm.drafts import Draft
 from tests.console.visitor import held, texts
 from tests.stores.conftest import need_server, new_uri  # noqa: F401
-from tests.support.adk import tell
+from tests.support.adk import make_session, tell
 from tests.support.cli import NEW_KEY, WORDS
 from tests.support.mem0_server import Mem0Server
 from tests.support.vertex_server import ENGINE, VertexServer
@@ -31,7 +32,8 @@ async def does_the_jobs(visitor):
     [stored] = texts(await visitor.read(f"{person}/memories"))
     assert re.fullmatch(r"I'm allergic to sesame, says Dr\. \[PERSON_\w+\]\.", stored)
     assert stored in (await visitor.read(f"{person}/recall", message="Can I eat sesame?")).select_one("#sent").text
-    await visitor.read(f"{await visitor.memory(person, 'sesame')}/corrected", text="I'm allergic to latex.")
+    url = f"{await visitor.memory(person, 'sesame')}/correct"
+    await visitor.confirm(await visitor.read(url, text="I'm allergic to latex."))
     assert texts(await visitor.read(f"{person}/forget-topic", topic="latex")) == ["I'm allergic to latex."]
     assert "Done" in (await visitor.read(f"{person}/export", plain="")).h1.text
     assert "Done" in (await visitor.read(f"{person}/forget", sure="")).h1.text
@@ -69,9 +71,10 @@ async def test_without_the_stores_key_it_browses_and_erases(service, start, monk
     assert "penicillin" in (await visitor.read(person)).select_one("#profile").text
     memory = await visitor.memory(person, "MRN")
     assert "does not have their key" in (await visitor.read(memory)).text
-    for url in (memory, f"{memory}/corrected", f"{person}/recall", f"{person}/forget-topic"):
-        assert "fingerprint" in (await visitor.read(url, 409, reveal="", text="a", message="a", topic="a")).text
-    assert "incomplete" in (await visitor.read(f"{person}/export", plain="")).h1.text
+    assert "fingerprint" in (await visitor.read(memory, 409, reveal="")).text
+    for url in (f"{memory}/corrected", f"{person}/recall", f"{person}/forget-topic"):
+        assert "fingerprint" in (await visitor.read(url, 409, text="a", message="a", topic="a")).text
+    assert "show as placeholders" in (await visitor.read(f"{person}/export", plain="")).text
     for url in (f"{memory}/profile/in", f"{person}/forget"):
         assert "Done" in (await visitor.read(url, sure="")).h1.text
     assert await held(service) == []
@@ -120,6 +123,29 @@ async def test_it_pages_fills_in_while_it_counts_and_keeps_bookmarks(open_servic
     pages = [texts(await later.read(f"{bookmark}/memories?page={number}")) for number in (1, 2, 3)]
     assert list(map(len, pages)) == [50, 50, 21]
     assert len({text for page in pages for text in page}) == 121
+
+
+async def test_someone_new_is_found_in_a_store_that_is_seldom_counted_whatever_the_accents(service, start, monkeypatch):
+    monkeypatch.setattr(directory, "_QUICK_SECONDS", 0)
+    monkeypatch.setattr(directory, "_REST", 10**9)
+    monkeypatch.setattr(directory, "_PATIENCE_SECONDS", 60)
+    visitor = await start()
+    await service.memory.add("A note.", namespace="adk/clinic/José")
+    assert "José" not in texts(await visitor.read("/"), "tbody th")
+    for typed in ("JOSE", "jose\u0301", "osé"):
+        assert texts(await visitor.read("/", find=typed), "tbody th") == ["José"]
+
+
+async def test_conversations_are_listed_and_dated_by_their_last_turn(open_service, start):
+    service = open_service(embedder=WORDS, privacy="off")
+    for id, days in {"resumed": (1, 20), "short": (10, 11)}.items():
+        session = make_session(f"Hello {id}.", "Again.", id=id)
+        for event, day in zip(session.events, days, strict=True):
+            event.timestamp = datetime(2025, 3, day, 12).timestamp()
+        await service.add_session_to_memory(session)
+    visitor = await start()
+    dates = texts(await visitor.read(f"{await visitor.person('app', 'u')}/conversations"), "a.open")
+    assert dates == ["20 Mar 2025, 12:00", "11 Mar 2025, 12:00"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Reads the console's pages and sends its forms, as a browser without scripts would."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import httpx
 from bs4 import BeautifulSoup
@@ -14,10 +14,10 @@ NAMESPACE = user_namespace(*MARLA.values())
 
 class Visitor(httpx.AsyncClient):
     OWN_URL = re.compile(
-        r"http://127\.0\.0\.1:\d+(/\?token=[\w-]+|/static/[a-z.]+|(/([0-9a-f]{12,20}|people|memories|conversations|facts"
+        r"http://(127\.0\.0\.1|localhost):\d+(/\?token=[\w-]+|/static/[a-z.]+|(/([0-9a-f]{12,20}|people|memories|conversations|facts"
         r"|recall|requests|export|export\.zip|correct|corrected|profile|in|out|forget|forget-topic|forget-memories"
         r"|receipts|receipt\.json|activity|redaction|policy\.yaml|count)?)+"
-        r"(\?(app=[0-9a-f]{20}|order=(name|newest|largest)|page=\d+|&)+)?(#main|#m-[0-9a-f]{20})?)"
+        r"(\?((app|form)=[0-9a-f]{20}|order=(name|newest|largest)|page=\d+|&)+)?(#main|#m-[0-9a-f]{20})?)"
     )
     """Fixed words, handles and numbers, and nothing else."""
 
@@ -28,9 +28,15 @@ class Visitor(httpx.AsyncClient):
 
     async def read(self, url, status=200, /, **form):
         response = await (self.post(url, data=form) if form else self.get(url))
-        page = BeautifulSoup(response.text, "lxml")
-        assert response.status_code == status, page.main.text
-        return page
+        return _page(response, status)
+
+    async def confirm(self, preview, status=200, /, **changes):
+        form = preview.select_one("form[data-once]")
+        fields = defaultdict(list)
+        for each in form.select("input[type=hidden], input[checked]"):
+            fields[each["name"]].append(each["value"])
+        url, headers = form.get("action") or preview.address, {"Referer": preview.address}
+        return _page(await self.post(url, data={**fields, **changes}, headers=headers), status)
 
     async def person(self, app="clinic", user="patient-1042"):
         return (await self.post("/people", data={"app": app, "user": user})).url.path
@@ -48,6 +54,13 @@ class Visitor(httpx.AsyncClient):
                 pages[url] = page = await self.read(url)
                 waiting += [url.join(link["href"]).copy_with(fragment=None) for link in page.select("a[href]")]
         return pages
+
+
+def _page(response, status):
+    page = BeautifulSoup(response.text, "lxml")
+    assert response.status_code == status, page.main.text
+    page.address = str(response.url)
+    return page
 
 
 def texts(page, selector=".text"):

@@ -68,7 +68,7 @@ def test_the_agent_remembers_across_a_restart_until_the_console_erases_the_perso
         with console(tmp_path) as browser:
             person = re.search(r'href="(/people/[^"]+)"', browser.get("/").text)[1]
             assert "allergic to penicillin" in browser.get(person).text
-            assert "Person erased" in browser.post(f"{person}/forget").raise_for_status().text
+            assert ">Done<" in browser.post(f"{person}/forget").raise_for_status().text
         assert on_disk(tmp_path, ["sister"]) == []
         assert reply(agent, "third", ASKED) == "Noted."
 

@@ -1,10 +1,10 @@
-"""What do we hold on this person? A POST to a page shows it with the originals."""
+"""What do we hold on this person?"""
 
 import sys
 
 from fastapi import APIRouter, Response
 
-from adk_memory.console.forms import Posted
+from adk_memory.console.forms import ThisForm
 from adk_memory.console.person import Listed, Person, ThisPerson
 from adk_memory.console.rendering import PAGE_SIZE, Page, render
 from adk_memory.longterm.pins import read_pins
@@ -21,7 +21,7 @@ async def overview(person: ThisPerson) -> Response:
     profile = None
     if person.keeper.can("profile"):
         request = Request(namespace=person.namespace, profile_characters=sys.maxsize)
-        profile = (await person.memories.reading.recall(request)).profile if person.held.heads else []
+        profile = (await person.reader.recall(request)).profile if person.held.heads else []
     latest = _openings(person, Page(list(person.held.conversations.values())[:_LATEST], 1))
     return render("overview.html", person.console, person=person, profile=profile, conversations=latest)
 
@@ -33,34 +33,32 @@ async def conversations(person: ThisPerson, page: int = 1) -> Response:
     return render("conversations.html", person.console, person=person, page=listed, conversations=openings)
 
 
-@router.api_route("/conversations/{handle}", methods=["GET", "POST"])
-async def conversation(person: ThisPerson, handle: str, form: Posted, page: int = 1) -> Response:
+@router.get("/conversations/{handle}")
+async def conversation(person: ThisPerson, handle: str, page: int = 1) -> Response:
     id = person.conversation(handle)
     turns = Page(person.held.conversations[id], page)
-    shown = person.show(turns.items, reveals="reveal" in form)
+    shown = person.show(turns.items)
     return render("conversation.html", person.console, person=person, id=id, page=turns, shown=shown)
 
 
-@router.api_route("/facts", methods=["GET", "POST"])
-async def facts(person: ThisPerson, form: Posted, page: int = 1) -> Response:
+@router.get("/facts")
+async def facts(person: ThisPerson, page: int = 1) -> Response:
     listed = Page(person.held.facts, page)
-    shown = person.show(listed.items, reveals="reveal" in form)
+    shown = person.show(listed.items)
     return render("facts.html", person.console, person=person, page=listed, shown=shown)
 
 
-@router.api_route("/memories", methods=["GET", "POST"])
-async def memories(person: ThisPerson, form: Posted, page: int = 1) -> Response:
+@router.get("/memories")
+async def memories(person: ThisPerson, form: ThisForm, page: int = 1) -> Response:
     words = form.text("words")
-    listed = Page(person.held.containing(words) if words.strip() else person.held.heads, form.page if form else page)
-    return render(
-        "memories.html", person.console, person=person, words=words, page=listed, shown=person.show(listed.items)
-    )
+    listed = Page(person.held.containing(words) if words.strip() else person.held.heads, page)
+    return render("memories.html", person.console, person=person, page=listed, shown=person.show(listed.items))
 
 
-@router.api_route("/memories/{handle}", methods=["GET", "POST"])
-async def memory(person: ThisPerson, handle: str, form: Posted) -> Response:
+@router.get("/memories/{handle}")
+async def memory(person: ThisPerson, handle: str) -> Response:
     head, held = person.memory(handle), person.held
-    [shown] = person.show([head], reveals="reveal" in form)
+    [shown] = person.show([head])
     related = {
         "Sources": held.among(shown.entry.metadata.sources),
         "Facts drawn from it": held.drawn_from({head.id}),

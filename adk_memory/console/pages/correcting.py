@@ -1,13 +1,14 @@
 """Correcting a memory, and putting it in the profile or out of it."""
 
+from http import HTTPStatus
 from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from adk_memory.console.forms import Posted
+from adk_memory.console import changes
+from adk_memory.console.forms import Refusal, ThisForm
 from adk_memory.console.person import Person, ThisPerson
-from adk_memory.console.rendering import PAGE_SIZE, render, see
-from adk_memory.context.text import counted
+from adk_memory.console.rendering import render, see
 from adk_memory.longterm.erasure import with_dependents
 from adk_memory.privacy.known_values import KnownValues
 from adk_memory.privacy.redaction import redacting
@@ -18,53 +19,63 @@ router = APIRouter(prefix="/people/{who}/memories/{handle}")
 _NO_TEXT = "Type the corrected text. To remove the memory, forget it instead."
 
 
-@router.api_route("/correct", methods=["GET", "POST"])
-async def preview_correction(person: ThisPerson, handle: str, form: Posted) -> Response:
+@router.get("/correct")
+async def preview_correction(person: ThisPerson, handle: str, form: ThisForm) -> Response:
     person.searching()
     head = person.memory(handle)
-    text = form.required("text", _NO_TEXT) if form else None
-    going = await _dependents(person, head) if text else []
+    text = form.required("text", _NO_TEXT) if form.is_sent else None
+    as_stored = await _as_stored(person, head, text) if text else None
+    going = await _dependents(person, head, as_stored) if as_stored else []
     return render(
         "correct.html",
         person.console,
         person=person,
         memory=person.show([head])[0],
-        text=text,
-        as_stored=text and await _as_stored(person, head, text),
-        going=len(going),
-        shown=person.show(going[:PAGE_SIZE]),
+        version=_version(person, head),
+        previewed=_version(person, head, *going),
+        as_stored=as_stored,
+        shown=person.show(going),
     )
 
 
 @router.post("/corrected")
-async def correct(person: ThisPerson, handle: str, form: Posted) -> Response:
+async def correct(person: ThisPerson, handle: str, form: ThisForm) -> Response:
     person.searching()
     head, text = person.memory(handle), form.required("text", _NO_TEXT)
-    going = await _dependents(person, head)
-    with person.changing():
-        entry = await person.memories.writing.update(head.id, text, namespace=person.namespace)
-    gone = await person.gone([each.id for each in going])
-    lines = {"Corrected": "1 memory", "Erased with the old words": counted(len(gone), "memory")}
-    return see(person.receipt("Memory corrected", lines, ids=[entry.id, *gone], notes=person.remains()).url)
+    going = await _dependents(person, head, await _as_stored(person, head, text))
+    changes.require_as_previewed(_version(person, head, *going))
+    work, lines = person.memories.writing.update(head.id, text, namespace=person.namespace), {"Corrected": "1 memory"}
+    return await changes.erasing(person, work, "Correction", [each.id for each in going], lines, [head.id])
 
 
 @router.get("/profile/{side}")
 async def preview_pin(person: ThisPerson, handle: str, side: Literal["in", "out"]) -> Response:
-    person.keeper.require("profile")
-    return render("pin.html", person.console, person=person, memory=person.show([person.memory(handle)])[0], side=side)
+    head = _to_pin(person, handle, side)
+    return render("pin.html", person.console, person=person, memory=person.show([head])[0], side=side)
 
 
 @router.post("/profile/{side}")
 async def pin(person: ThisPerson, handle: str, side: Literal["in", "out"]) -> Response:
-    id, memory = person.memory(handle).id, person.memories.reading
+    id, memory = _to_pin(person, handle, side).id, person.keeper
     await (memory.pin if side == "in" else memory.unpin)(id, namespace=person.namespace)
-    title, line = (
-        ("Memory pinned", "Put in the profile") if side == "in" else ("Memory unpinned", "Kept out of the profile")
-    )
-    return see(person.receipt(title, {line: "1 memory"}, ids=[id]).url)
+    lines = {"Put in the profile" if side == "in" else "Kept out of the profile": "1 memory"}
+    return see(changes.receipt(person, "Change to the profile", lines, ids=[id]).url)
 
 
-async def _dependents(person: Person, head: Record) -> list[Record]:
+def _to_pin(person: Person, handle: str, side: str) -> Record:
+    person.keeper.require("profile")
+    head = person.memory(handle)
+    if side == "in" and (head.metadata.get("superseded_by") or person.keeper.retention.has_expired(head)):
+        why = "It is superseded or has expired, and would stay out of the profile all the same."
+        raise Refusal(HTTPStatus.CONFLICT, "This memory cannot be pinned", why)
+    return head
+
+
+def _version(person: Person, *heads: Record) -> str:
+    return person.handle(*(f"{head.id} {head.metadata.get('corrected_at')}" for head in heads))
+
+
+async def _dependents(person: Person, head: Record, text: str) -> list[Record]:
     going = await with_dependents(person.keeper, person.namespace, [person.held.whole(head)])
     return person.held.among(each.id for each in going if each.id != head.id)
 

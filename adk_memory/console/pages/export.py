@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from adk_memory.console import requests
-from adk_memory.console.forms import Posted
+from adk_memory.console import changes, requests
+from adk_memory.console.forms import ThisForm
 from adk_memory.console.person import ThisPerson
 from adk_memory.console.rendering import render, see
 
@@ -23,11 +23,9 @@ async def preview_export(person: ThisPerson) -> Response:
 
 
 @router.post("/export")
-async def export(person: ThisPerson, form: Posted) -> Response:
-    content, done = await requests.export(person, reveals="reveal" in form)
-    title = "Export ready" if done.is_complete else "The export is incomplete"
-    could_reveal = "reveal" not in form and person.memories.revealing and person.held.sealed
-    notes = ["To include the sealed words, export again and choose the originals."] if could_reveal else []
-    receipt = person.receipt(title, requests.lines_of(done), notes=notes, is_complete=done.is_complete)
+async def export(person: ThisPerson, form: ThisForm) -> Response:
+    content, done = await requests.export(person, reveals=form.reveals)
+    title = "Export with the originals" if form.reveals else "Export as stored"
+    receipt = changes.receipt(person, title, requests.lines_of(done), outcome=requests.outcome_of(done), is_export=True)
     person.console.receipts.exports.put(receipt.number, content)
     return see(receipt.url)

@@ -4,7 +4,7 @@ from itertools import islice
 
 from fastapi import APIRouter, Response
 
-from adk_memory.console.forms import Posted
+from adk_memory.console.forms import ThisForm
 from adk_memory.console.person import Person, ThisPerson
 from adk_memory.console.rendering import render
 from adk_memory.console.sending import Sending, sending, talk_of
@@ -17,21 +17,17 @@ _OTHERS = 10
 
 
 @router.get("")
-async def ask(person: ThisPerson, form: Posted) -> Response:
-    return render("recall.html", person.console, person=person, form=form, sent=None)
-
-
-@router.post("")
-async def answer(person: ThisPerson, form: Posted) -> Response:
+async def recall(person: ThisPerson, form: ThisForm) -> Response:
+    if not form.is_sent:
+        return render("recall.html", person.console, person=person, sent=None)
+    person.searching()
     talk = talk_of(form.text("earlier"), form.required("message", "Type the message that the user sends."))
-    memory = person.revealing() if "reveal" in form else person.searching()
-    sent = await sending(memory, person.namespace, talk)
+    sent = await sending(person.reader, person.namespace, talk)
     expected = person.held.containing(words) if (words := form.text("expected").strip()) else None
     return render(
         "recall.html",
         person.console,
         person=person,
-        form=form,
         sent=sent,
         tokens=estimate_tokens(sent.text),
         expected=expected,

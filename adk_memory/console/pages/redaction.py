@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from fastapi import APIRouter, Response
 
-from adk_memory.console.forms import Form, Posted
+from adk_memory.console.forms import Form, ThisForm
 from adk_memory.console.policy_text import policy_text
-from adk_memory.console.rendering import download, render
+from adk_memory.console.rendering import download, render, see
 from adk_memory.console.state import Console, ThisConsole
 from adk_memory.errors import UnsupportedError
 from adk_memory.privacy.detect.detection import detect_phi
@@ -34,10 +34,13 @@ class Checked:
     counts: Counter[str]
 
 
-@router.api_route("", methods=["GET", "POST"])
-async def redaction(console: ThisConsole, form: Posted) -> Response:
-    start, policy = _chosen(console, form)
-    text = EXAMPLE if "example" in form else form.text("text")
+@router.get("")
+async def redaction(console: ThisConsole, form: ThisForm) -> Response:
+    if "example" in form.fields:  # It is added to what was typed.
+        text = "\n\n".join(filter(None, [form.typed("text"), EXAMPLE]))
+        fields = {name: values for name, values in form.fields.items() if name != "example"} | {"text": [text]}
+        return see(console.forms.keep(replace(form, fields=fields)))
+    text, (start, policy) = form.text("text"), _chosen(console, form)
     try:
         as_yaml, no_yaml = await asyncio.to_thread(policy_text, policy), None
     except UnsupportedError as error:
@@ -45,8 +48,6 @@ async def redaction(console: ThisConsole, form: Posted) -> Response:
     return render(
         "redaction.html",
         console,
-        form=form,
-        text=text,
         starts=list(_starts(console)),
         start=start,
         types={name: name in policy.removed_entities for name in sorted(policy.known_entities - {DENIED})},
@@ -57,7 +58,7 @@ async def redaction(console: ThisConsole, form: Posted) -> Response:
 
 
 @router.post("/policy.yaml")
-async def policy_file(console: ThisConsole, form: Posted) -> Response:
+async def policy_file(console: ThisConsole, form: ThisForm) -> Response:
     text = await asyncio.to_thread(policy_text, _chosen(console, form)[1])
     return download(text.encode(), "policy.yaml", "application/yaml")
 
@@ -69,11 +70,12 @@ def _starts(console: Console) -> dict[str, PrivacyPolicy]:
 def _chosen(console: Console, form: Form) -> tuple[str, PrivacyPolicy]:
     """What it starts from, and the policy with the form's changes."""
     starts = _starts(console)
-    if (name := form.text("start")) not in starts:
-        name = next(name for name, each in starts.items() if each == console.policy)
+    own = next(name for name, each in starts.items() if each == console.policy)
+    name = next(each for each in (form.typed("start"), form.typed("types_of"), own) if each in starts)
     policy = starts[name]
-    if form.text("types_of") == name:  # If not, the ticks are those of the preset that was just left.
-        removed = policy.known_entities.intersection(form.all("type"))
+    if before := starts.get(form.typed("types_of")):  # Ticks that were changed by hand outlast a change of preset.
+        ticked, preset = set(form.all("type")), before.removed_entities
+        removed = policy.known_entities & ((policy.removed_entities - (preset - ticked)) | (ticked - preset))
         kept = ({*policy.keep} | policy.removed_entities) - removed - {DENIED}
         policy = replace(policy, entities={*policy.entities} | (removed & BUILT_IN_ENTITIES), keep=kept)
     return name, replace(

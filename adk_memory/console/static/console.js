@@ -1,101 +1,38 @@
-// Every page works without this. It sends a form without leaving the page, so that what was typed stays out of the
-// browser's history and survives an error, and it shows that the console is busy.
+// Every page works without this. It marks a result that no longer fits what is typed, guards what has not been sent,
+// and shows that the console is busy.
 "use strict";
 
-const pending = new Map();
-const byId = (id) => document.getElementById(id);
+const all = (selector) => [...document.querySelectorAll(selector)];
+const stateOf = (form) => String(new URLSearchParams(new FormData(form)));
+const asShown = new Map(all("form").map((form) => [form, stateOf(form)]));
+const edited = () => [...asShown.keys()].filter((form) => form.isConnected && stateOf(form) !== asShown.get(form));
 const setBusy = (isBusy) => document.documentElement.classList.toggle("busy", isBusy);
-const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
-
-// Puts each part that the answer marks with data-swap in the place of its namesake, and keeps the focus.
-function swap(page) {
-  const focused = document.activeElement;
-  let home;
-  for (const part of page.querySelectorAll("[data-swap]")) {
-    const old = byId(part.id);
-    if (old?.contains(focused)) home = part;
-    old?.replaceWith(part);
-    if (part.dataset.says) byId("status").textContent = part.dataset.says;
-  }
-  if (home) {
-    home.tabIndex = -1;
-    (byId(focused.id) ?? home).focus({ preventScroll: true });
-  }
-}
-
-// A new page of a list is read from its top.
-function turnTo(list) {
-  list.tabIndex = -1;
-  list.focus({ preventScroll: true });
-  scrollTo(0, 0);
-}
-
-function complain(form, title, detail) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert" });
-  notice.append(Object.assign(document.createElement("strong"), { textContent: `${title}. ` }), detail);
-  const actions = form.querySelector(".actions");
-  if (actions) actions.before(notice);
-  else form.after(notice);
-  notice.scrollIntoView({ block: "nearest" });
-}
-
-async function send(form, button) {
-  const request = new AbortController();
-  pending.get(form)?.abort();
-  pending.set(form, request);
-  document.querySelector(".notice.bad")?.remove();
-  form.ariaBusy = "true";
-  setBusy(true);
-  try {
-    const body = new URLSearchParams(new FormData(form, button));
-    const response = await fetch(form.action, { method: "POST", body, signal: request.signal });
-    if (response.redirected) {
-      form.inert = true; // Until the next page is there.
-      return location.assign(response.url);
-    }
-    const page = await parse(response);
-    if (response.ok) {
-      swap(page);
-      if (button?.name === "page") turnTo(document.querySelector("[data-swap]"));
-      return;
-    }
-    complain(form, ...["problem-title", "problem-detail"].map((id) => page.getElementById(id).textContent));
-  } catch {
-    if (!request.signal.aborted) complain(form, "The console did not answer", "Check that it still runs in its terminal.");
-  } finally {
-    if (pending.get(form) === request) pending.delete(form);
-    form.ariaBusy = String(pending.has(form));
-    setBusy(pending.size > 0);
-  }
-}
-
-// While a large store is being counted, the list fills in. It holds still for whoever is moving through it.
-async function poll() {
-  const isWanted = () => document.querySelector("[data-poll]:not(:focus-within)") && !pending.size;
-  if (isWanted()) {
-    const response = await fetch(location.href).catch(() => null);
-    if (!response?.ok) return location.reload();
-    const page = await parse(response);
-    if (isWanted()) swap(page);
-  }
-  if (document.querySelector("[data-poll]")) setTimeout(poll, 1000);
-}
+let sent = null;
 
 document.addEventListener("submit", (event) => {
-  const { target: form, submitter } = event;
-  if (submitter?.hasAttribute("data-download")) return;
-  if (!form.hasAttribute("data-live")) return setBusy(true);
-  event.preventDefault();
-  // A second click must not make a change twice. A form that follows its settings takes the latest.
-  if (!pending.has(form) || form.hasAttribute("data-on-change")) send(form, submitter);
+  // A change is made once. Of two questions, the browser keeps the later.
+  if (sent?.hasAttribute("data-once")) return event.preventDefault();
+  sent = event.target;
+  setBusy(!event.submitter?.hasAttribute("data-download"));
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.form?.hasAttribute("data-on-change") && target.name !== "text") target.form.requestSubmit();
+document.addEventListener("input", ({ target }) => {
+  if (target.form.hasAttribute("data-once")) return;
+  if (sent === target.form) {
+    if (document.documentElement.matches(".busy")) stop(); // Its answer would wipe out what is typed now.
+    sent = null;
+    setBusy(false);
+  }
+  for (const result of all("[data-result]")) result.inert = edited().includes(target.form);
 });
 
-// A preview is of what was typed then, and must not be confirmed for what is typed now.
-document.addEventListener("input", ({ target }) => byId(target.form?.dataset.outdates)?.replaceChildren());
+addEventListener("beforeunload", (event) => {
+  if (edited().some((form) => form !== sent && form.querySelector("textarea, [type=checkbox]"))) {
+    event.preventDefault();
+    sent = null;
+    setBusy(false);
+  }
+});
 
 document.addEventListener("keydown", (event) => {
   const isShortcut = event.key === "Enter" && (event.ctrlKey || event.metaKey);
@@ -103,13 +40,32 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href]:not([download], [href^='#'])");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  setBusy(true);
+  // The second half of a double click may land on the next page's button.
+  if (event.detail > 1 && event.target.closest("button, #reveal")) return event.preventDefault();
+  const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+  if (isPlain && event.target.closest("a[href]:not([download], [href^='#'])")) setBusy(true);
 });
 
 // Going back must not bring revealed or erased text back from the browser's memory.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  asShown.clear();
+  location.reload();
+});
+
+// While a large store is being counted, the list fills in. It holds still for whoever is moving through it.
+async function poll() {
+  const list = document.querySelector("[data-poll]");
+  if (!list) return;
+  const isWanted = () => !list.matches(":focus-within, [inert]") && !sent;
+  if (isWanted()) {
+    const response = await fetch(location.href).catch(() => null);
+    if (!response?.ok) return location.reload();
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (isWanted()) list.replaceWith(page.getElementById(list.id));
+  }
+  setTimeout(poll, 1000);
+}
 
 const address = new URL(location.href);
 if (address.searchParams.has("token")) {
