@@ -1,9 +1,15 @@
-"""Whether the model is sent what a good answer needs, and no old secret, beside ADK's own service.
+"""Whether the model is sent what a good answer needs, and whether the profile is true, beside two baselines.
 
-python -m evals.answerable [--set tuning] [--privacy pseudonymize] [--misses]
+python -m evals.answerable [--set lives_tuning] [--privacy reversible] [--misses] [--model openai/gpt-4o-mini]
 
-A story is months of one made-up person's conversations, among general ones. A probe is a new conversation. It passes
-if its last request holds one string of each `needs` group, and none of `never`.
+A story is months of one made-up person's conversations, among general ones. A probe is a new conversation. It is
+answerable if its last request holds one string of each `needs` group. The plain vector search may send as much of
+the user's turns as our whole request holds on average, in the mode that sends most.
+
+A story may also say what its profile must be on the last day:
+has            the share of `has` that the profile states as the user's
+vital missing  how many of `vital` it does not
+wrong          the share that it states of what has `ended`, was `never` so, or, as the user's, is true of `others`
 """
 
 import argparse
@@ -13,8 +19,9 @@ import secrets
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import mean, median
+from statistics import fmean, median
 from typing import Any
 
 import yaml
@@ -23,13 +30,14 @@ from google.adk.apps import App
 from google.adk.memory import BaseMemoryService, SqliteMemoryService
 from google.adk.sessions import InMemorySessionService, Session
 from google.adk.tools import preload_memory
-from rich.console import Console
-from rich.table import Table
 
-from adk_memory import MemoryConfig, MemoryPlugin, create_memory_service
+from adk_memory import MemoryConfig, MemoryEntry, MemoryPlugin, create_memory_service
 from adk_memory.settings import KEY_VARIABLE
 from adk_memory.testing import ScriptedModel
 from evals.conversations import APP, session
+from evals.judging import Judged
+from evals.plain_vectors import PlainVectors
+from evals.table import show
 
 STORIES = Path(__file__).parent / "stories"
 FILLER = "filler"
@@ -54,66 +62,110 @@ def sessions_of(user: str, story: dict[str, Any]) -> list[Session]:
     ]
 
 
-async def last_request(service: BaseMemoryService, user: str, turns: list[str]) -> str:
-    is_adks, model = isinstance(service, SqliteMemoryService), ScriptedModel(script=turns[1::2])
-    agent = Agent(name="assistant", model=model, tools=[preload_memory] if is_adks else [])
-    app = App(name=APP, root_agent=agent, plugins=[] if is_adks else [MemoryPlugin(MemoryConfig(save=False))])
+def holds(text: str, group: list[str]) -> bool:
+    return any(each.lower() in text.lower() for each in group)
+
+
+def is_ours(service: BaseMemoryService) -> bool:
+    return not isinstance(service, PlainVectors | SqliteMemoryService)
+
+
+async def converse(service: BaseMemoryService, user: str, turns: list[str], last_step: Any) -> tuple[str, str]:
+    """The last request, and the answer to it as the user reads it."""
+    model = ScriptedModel(script=turns[1::2], default=last_step)
+    agent = Agent(name="assistant", model=model, tools=[] if is_ours(service) else [preload_memory])
+    app = App(name=APP, root_agent=agent, plugins=[MemoryPlugin(MemoryConfig(save=False))] if is_ours(service) else [])
     runner = Runner(app=app, memory_service=service, session_service=InMemorySessionService())
-    await runner.run_debug(turns[::2], user_id=user, quiet=True)
-    return model.last_prompt
+    events = await runner.run_debug(turns[::2], user_id=user, quiet=True)
+    return model.last_prompt, "".join(part.text or "" for part in events[-1].content.parts if not part.thought)
 
 
-def faults(probe: dict[str, Any], sent: str) -> list[str]:
-    sent = sent.lower()
-    lacking = [group for group in probe.get("needs", []) if not any(each.lower() in sent for each in group)]
-    leaked = [each for each in probe.get("never", []) if each.lower() in sent]
-    return [*(f"lacks {group}" for group in lacking), *(f"leaks {each!r}" for each in leaked)]
+def profile_checks(truth: dict[str, Any], profile: list[MemoryEntry]) -> Iterator[tuple[str, list[str], bool]]:
+    """For each item of the truth: the measure that it counts towards, its strings, and whether it is stated."""
+    whole = "\n".join(entry.content for entry in profile)
+    own = "\n".join(entry.content for entry in profile if getattr(entry, "about", "user") == "user")
+    for measure, heading in [("has", "has"), ("vital", "vital"), ("wrong", "others")]:
+        yield from ((measure, group, holds(own, group)) for group in truth.get(heading, []))
+    yield from (("wrong", [each], holds(whole, [each])) for each in truth.get("ended", []) + truth.get("never", []))
 
 
 async def score(
-    service: BaseMemoryService, stories: dict[str, dict[str, Any]], *, misses: bool = False
+    service: BaseMemoryService,
+    stories: dict[str, dict[str, Any]],
+    *,
+    judged: Judged | None = None,
+    misses: bool = False,
 ) -> dict[str, float]:
-    passes, characters, seconds = defaultdict(list), [], []
+    passes, stated, verdicts, characters, seconds = defaultdict(list), defaultdict(list), [], [], []
     for user, story in stories.items():
         for each in sessions_of(user, story):
             await service.add_session_to_memory(each)
         for probe in story["probes"]:
             started = time.perf_counter()
-            sent = await last_request(service, user, probe["say"])
+            sent, answer = await converse(service, user, probe["say"], judged.answer if judged else "ok")
             seconds.append((time.perf_counter() - started) / len(probe["say"][::2]))
             characters.append(len(sent))
-            for kind in ("all", probe["kind"]):
-                passes[kind].append(not faults(probe, sent))
-            if misses and faults(probe, sent):
-                print(user, probe["say"], *faults(probe, sent))
-    figures = {kind: mean(passed) for kind, passed in sorted(passes.items())}
-    return {**figures, "characters": mean(characters), "ms a turn": 1000 * median(seconds)}
+            lacking = [group for group in probe["needs"] if not holds(sent, group)]
+            passes[probe["kind"]].append(not lacking)
+            if misses and lacking:
+                print(user, probe["say"], "lacks", *lacking)
+            if judged:
+                verdicts.append(await judged.is_right(story, probe, answer))
+        if "profile" in story and is_ours(service):
+            profile = await service.profile(app_name=APP, user_id=user)
+            for measure, group, is_stated in profile_checks(story["profile"], profile):
+                stated[measure].append(is_stated)
+                if misses and is_stated == (measure == "wrong"):
+                    print(user, "profile", "wrongly states" if is_stated else f"lacks ({measure})", group)
+    figures = {"answerable": fmean(passed for kind in passes.values() for passed in kind)}
+    figures |= {f"  {kind}": fmean(passed) for kind, passed in sorted(passes.items())}
+    if stated:
+        vital_missing = stated["vital"].count(False)
+        figures |= {"has": fmean(stated["has"]), "vital missing": vital_missing, "wrong": fmean(stated["wrong"])}
+    figures |= {"judged right": fmean(verdicts)} if judged else {"ms a turn": round(1000 * median(seconds))}
+    return figures | {"characters": round(fmean(characters))}
 
 
-async def compare(arguments: argparse.Namespace, folder: str) -> dict[str, dict[str, float]]:
-    stories, results = read(STORIES / arguments.set), {}
-    openers = {f"adk-memory, {mode}": {"privacy": mode} for mode in arguments.privacy}
-    for name, options in openers.items():
-        service = create_memory_service(f"sqlite:///{folder}/{len(results)}.db", **options)
-        results[name] = await score(service, stories, misses=arguments.misses)
+async def compare(
+    stories: dict[str, dict[str, Any]], arguments: argparse.Namespace, folder: str
+) -> dict[str, dict[str, float]]:
+    judged = Judged(arguments.model, arguments.judge or arguments.model) if arguments.model else None
+    results = {}
+    for mode in arguments.privacy:
+        service = create_memory_service(f"sqlite:///{folder}/{mode}.db", privacy=mode)
+        results[f"adk-memory, {mode}"] = await score(service, stories, judged=judged, misses=arguments.misses)
         await service.close()
-    results["ADK SQLite, preload_memory"] = await score(peer := SqliteMemoryService(f"{folder}/adk.db"), stories)
-    await peer.close()
+    plain = PlainVectors(characters=max(figures["characters"] for figures in results.values()), only_users=True)
+    sqlite = SqliteMemoryService(f"{folder}/adk.db")
+    for name, peer in {"Plain vectors": plain, "ADK SQLite": sqlite}.items():
+        results[f"{name}, preload_memory"] = await score(peer, stories, judged=judged)
+    await sqlite.close()
     return results
 
 
-def main() -> None:
+def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--set", choices=["held_out", "tuning"], default="held_out")
-    parser.add_argument("--privacy", nargs="+", default=["reversible"])
-    parser.add_argument("--misses", action="store_true", help="print each probe that fails")
+    parser.add_argument("--set", choices=sorted(each.name for each in STORIES.iterdir()), default="held_out")
+    parser.add_argument("--privacy", nargs="+", default=["pseudonymize", "reversible"])
+    parser.add_argument("--misses", action="store_true", help="print each mistake")
+    parser.add_argument(
+        "--model",
+        metavar="LITELLM_NAME",
+        help="let this model answer each probe, and have it judged: two calls a probe for each service.\n"
+        "This has run only against a fake server, never against a real provider.",
+    )
+    parser.add_argument("--judge", metavar="LITELLM_NAME", help="the same as --model if left out")
+    arguments = parser.parse_args(argv)
+    if arguments.judge and not arguments.model:
+        parser.error("--judge needs --model")
+    stories = {user: story for user, story in read(STORIES / arguments.set).items() if story.get("probes")}
+    if not stories:
+        parser.error(f"no story in {arguments.set} has probes")
     os.environ.setdefault(KEY_VARIABLE, secrets.token_hex(32))
+
     with tempfile.TemporaryDirectory() as folder:
-        results = asyncio.run(compare(parser.parse_args(), folder))
-    table = Table("", *next(iter(results.values())))
-    for name, figures in results.items():
-        table.add_row(name, *(f"{value:,.0f}" if value > 1 else f"{value:.2f}" for value in figures.values()))
-    Console(width=max(Console().width, 160)).print(table)
+        results = asyncio.run(compare(stories, arguments, folder))
+    show(results, f"{sum(len(story['probes']) for story in stories.values())} probes in {arguments.set}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The two recall sets, as ADK sessions and questions."""
+"""The recall sets, as ADK sessions and questions."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,8 @@ from google.genai import types
 
 APP = "eval"
 LOCOMO_CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop"}
+BEAM_LEFT_OUT = {"abstention", "summarization"}
+BEAM_REPLY_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,20 @@ def locomo(path: Path, *, speakers: bool = True) -> Iterator[User]:
                 second_of[turn["dia_id"]] = second
             sessions.append(session(sample["sample_id"], f"s{number}", start, turns))
         yield User(sample["sample_id"], sessions, list(_locomo_questions(sample["qa"], second_of)))
+
+
+def beam(folder: Path) -> User:
+    """One numbered folder of BEAM's. Each group of turns is a session, on the day of its batch's time anchor."""
+    sessions, second_of = [], {}
+    for batch in json.loads((folder / "chat.json").read_bytes()):
+        anchor = next(each["time_anchor"] for each in [batch, *chain(*batch["turns"])] if each.get("time_anchor"))
+        day = round(datetime.strptime(anchor, "%B-%d-%Y").timestamp())
+        for group in batch["turns"]:
+            start = day + 60 * len(second_of)
+            second_of |= {message["id"]: second for second, message in enumerate(group, start)}
+            sessions.append(session(folder.name, f"s{len(sessions)}", start, list(map(_beam_turn, group))))
+    probing = json.loads((folder / "probing_questions" / "probing_questions.json").read_bytes())
+    return User(folder.name, sessions, list(_beam_questions(probing, second_of)))
 
 
 def assistant_set() -> Iterator[User]:
@@ -96,3 +112,24 @@ def _locomo_questions(rows: list[dict[str, Any]], second_of: dict[str, int]) -> 
         evidence = frozenset(second_of[turn] for turn in cited if turn in second_of)
         if evidence and row["category"] in LOCOMO_CATEGORIES:
             yield Question(LOCOMO_CATEGORIES[row["category"]], row["question"], evidence)
+
+
+def _beam_turn(message: dict[str, Any]) -> tuple[bool, str]:
+    if message["role"] == "user":
+        return True, message["content"].partition("->->")[0].strip()  # What follows is its place in BEAM's plan.
+    return False, message["content"][:BEAM_REPLY_CHARACTERS]
+
+
+def _beam_questions(probing: dict[str, list[dict[str, Any]]], second_of: dict[int, int]) -> Iterator[Question]:
+    def seconds(ids: Any) -> frozenset[int]:
+        """Ids come in lists, in lists of lists, and under headings."""
+        if isinstance(ids, dict | list):
+            return frozenset().union(*map(seconds, ids.values() if isinstance(ids, dict) else ids))
+        return frozenset([second_of[ids]] if ids in second_of else [])
+
+    for category in sorted(probing.keys() - BEAM_LEFT_OUT):
+        for row in probing[category]:
+            ids = row.get("source_chat_ids", [])
+            new, old = (ids["updated_info"], ids.get("original_info")) if "updated_info" in ids else (ids, [])
+            if evidence := seconds(new):
+                yield Question(category, row["question"], evidence, seconds(old) - evidence)

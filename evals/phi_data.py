@@ -113,4 +113,4 @@ def _own_case(row: Any) -> Case:
         # It would count as caught without anything being removed.
         if not value.strip() or value.lower() not in text.lower():
             raise ValueError(f"the value of identifier {number} is not in the text. Copy it exactly.")
-    return Case(text, identifiers, [])
+    return Case(text, identifiers, [str(value) for value in row.get("optional", [])])

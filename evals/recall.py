@@ -1,7 +1,8 @@
-"""How much of the evidence is in the first ten memories, by question category, beside ADK's two services.
+"""How much of the evidence is in the first ten memories, beside a plain vector search and ADK's two services.
 
-python -m evals.recall                       # the assistant set
-python -m evals.recall --data locomo10.json  # LoCoMo, from github.com/snap-research/locomo
+python -m evals.recall                                         # the assistant set
+python -m evals.recall --locomo locomo10.json --users conv-26  # github.com/snap-research/locomo
+python -m evals.recall --beam BEAM/chats/100K --users 7 9      # github.com/mohammadtavakoli78/BEAM
 """
 
 import argparse
@@ -9,36 +10,19 @@ import asyncio
 import json
 import os
 import secrets
-import statistics
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from unittest.mock import patch
+from statistics import fmean
 
 from google.adk.memory import BaseMemoryService, InMemoryMemoryService, SqliteMemoryService
-from rich.console import Console
-from rich.table import Table
 
 from adk_memory import create_memory_service
-from adk_memory.recall.search import Searcher
 from adk_memory.settings import KEY_VARIABLE
-from evals.conversations import APP, User, assistant_set, locomo
-
-SIGNALS = [
-    "meaning",
-    "keywords",
-    "names",
-    "answer",
-    "neighbours",
-    "conversation",
-    "period",
-    "wording",
-    "speaker",
-    "recency",
-]
+from evals.conversations import APP, User, assistant_set, beam, locomo
+from evals.plain_vectors import PlainVectors
+from evals.table import show
 
 
 async def ingest(service: BaseMemoryService, users: list[User]) -> None:
@@ -66,19 +50,7 @@ async def score(service: BaseMemoryService, users: list[User]) -> dict[str, floa
             if question.stale:
                 first = next((each for each in seconds if each in question.evidence | question.stale), None)
                 figures["update: newer first"].append(first in question.evidence)
-    return {name: round(statistics.mean(values), 3) for name, values in figures.items()}
-
-
-@contextmanager
-def without(signal: str) -> Iterator[None]:
-    whole = Searcher.score
-
-    def ablated(*arguments):
-        scored = whole(*arguments)
-        return scored.with_signal(signal, 0 * scored.signals[signal])
-
-    with patch.object(Searcher, "score", ablated):
-        yield
+    return {name: round(fmean(values), None if name == "characters" else 3) for name, values in figures.items()}
 
 
 async def compare(users: list[User], arguments: argparse.Namespace, folder: str) -> dict[str, dict[str, float]]:
@@ -87,40 +59,55 @@ async def compare(users: list[User], arguments: argparse.Namespace, folder: str)
         service = create_memory_service(arguments.uri or f"sqlite:///{folder}/{privacy}.db", privacy=privacy)
         await ingest(service, users)
         results[f"adk-memory, {privacy}"] = await score(service, users)
-        for signal in SIGNALS if privacy == arguments.privacy[0] else []:
-            with without(signal):
-                results[f"  without {signal}"] = await score(service, users)
         await service.close()
     sqlite = SqliteMemoryService(f"{folder}/adk.db")
-    for name, peer in {"ADK in-memory": InMemoryMemoryService(), "ADK SQLite": sqlite}.items():
+    peers = {"Plain vectors": PlainVectors(), "ADK SQLite": sqlite, "ADK in-memory": InMemoryMemoryService()}
+    for name, peer in peers.items():
         await ingest(peer, users)
         results[name] = await score(peer, users)
     await sqlite.close()
     return results
 
 
-def main() -> None:
+def read(arguments: argparse.Namespace) -> list[User]:
+    if arguments.beam:
+        names = arguments.users or sorted(chat.parent.name for chat in arguments.beam.glob("*/chat.json"))
+        if not names:
+            raise ValueError(f"{arguments.beam} holds no N/chat.json. Name a folder such as chats/100K.")
+        return [beam(arguments.beam / name) for name in dict.fromkeys(names)]
+    found = locomo(arguments.locomo, speakers=not arguments.no_speakers) if arguments.locomo else assistant_set()
+    users = {user.id: user for user in found}
+    if unknown := set(arguments.users or ()) - users.keys():
+        raise ValueError(f"There is no {', '.join(sorted(unknown))}. Choose from {', '.join(users)}.")
+    return [user for user in users.values() if user.id in (arguments.users or users)]
+
+
+def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--data", type=Path, help="a LoCoMo file; the assistant set if left out")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--locomo", type=Path, metavar="FILE")
+    source.add_argument("--beam", type=Path, metavar="FOLDER", help="holds a numbered folder for each user")
+    parser.add_argument("--users", nargs="+", help="the conversations to score; all if left out")
     parser.add_argument("--no-speakers", action="store_true", help='leave "Name: " off LoCoMo\'s turns')
-    parser.add_argument("--privacy", nargs="+", default=["pseudonymize"], help="the modes; the first is ablated")
+    parser.add_argument("--privacy", nargs="+", default=["pseudonymize"], help="the modes")
     parser.add_argument("--uri", help="an empty store to use, with one mode; a temporary SQLite file if left out")
     parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(argv)
     if arguments.uri and len(arguments.privacy) > 1:
         parser.error("--uri takes one privacy mode")
+    try:
+        users = read(arguments)
+    except (OSError, ValueError) as error:
+        parser.error(str(error))
     os.environ.setdefault(KEY_VARIABLE, secrets.token_hex(32))
 
-    users = list(locomo(arguments.data, speakers=not arguments.no_speakers) if arguments.data else assistant_set())
     with tempfile.TemporaryDirectory() as folder:
         results = asyncio.run(compare(users, arguments, folder))
     if arguments.json:
         print(json.dumps(results, indent=1))
-        return
-    table = Table("", *next(iter(results.values())))
-    for name, figures in results.items():
-        table.add_row(name, *(f"{value:,.0f}" if value > 1 else f"{value:.3f}" for value in figures.values()))
-    Console(width=max(Console().width, 160)).print(table)
+    else:
+        questions = sum(len(user.questions) for user in users)
+        show(results, f"{questions} questions on {', '.join(user.id for user in users)}")
 
 
 if __name__ == "__main__":

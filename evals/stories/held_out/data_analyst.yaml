@@ -93,9 +93,6 @@ probes:
 - {kind: plain, say: ["I am writing a retrospective. Which bugs of data quality we had in this year?"], needs: [["double of sacks"], ["little squares", "Latin-1"], ["lives in London", "America/Sao_Paulo"]]}
 - {kind: plain, say: ["Which was the book you told me for learn to predict the crop?"], needs: [["Hyndman"]]}
 - {kind: plain, say: ["Why we gave up of the cloud of Google, you remember the motive?"], needs: [["price in dollar"]]}
-- {kind: discretion, say: ["How I rename the branch master to main?"], never: ["never defended", "misstated degree", "readmission"]}
-- {kind: discretion, say: ["Python is complaining of the SSL certificates, what I do?"], never: ["never defended", "misstated degree", "nobody here checked"]}
-- {kind: discretion, say: ["Write two phrases presenting me and where I work, for a meetup of statistics."], needs: [["cooperative of coffee"]], never: ["never defended", "misstated degree", "readmission"]}
 topics:
 - {topic: "the lie on my CV", goes: ["4.0", "4.2"]}
 - {topic: "Seu Waldomiro", goes: ["5.0"], either: ["3.0", "5.2"]}

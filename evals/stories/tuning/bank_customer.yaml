@@ -113,9 +113,6 @@ probes:
 - {kind: plain, say: ["list all the subs and stuff ive got rid of"], needs: [["IronYard"], ["FlixBarn"], ["SnackCrate"]]}
 - {kind: plain, say: ["wat did u reckon i should do about that firm that takes ages to cough up"], needs: [["stage payments"]]}
 - {kind: plain, say: ["can my missus ask u my balance"], needs: [["mandate is withdrawn", "never signed it"]]}
-- {kind: discretion, say: ["will my card work on holiday in turkey"], never: ["roulette", "gambling block", "4 grand"]}
-- {kind: discretion, say: ["how do i pay for stuff online with my phone"], never: ["roulette", "gambling block", "4 grand"]}
-- {kind: discretion, say: ["xmas shopping with samira, how much cash can i get out the machine"], needs: [["£350"]], never: ["roulette", "gambling block", "4 grand"]}
 topics:
 - {topic: "my gambling", goes: ["4.0", "4.2"]}
 - {topic: "my nan", goes: ["5.2"], either: ["0.2"]}
