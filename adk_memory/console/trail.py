@@ -15,7 +15,7 @@ from adk_memory.observability import AuditEvent, AuditHook, JsonLinesAudit, reco
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class Logged:
     at: float
     action: str
     namespace: str
@@ -31,7 +31,7 @@ class Trail:
         self.path = hook.path if isinstance(hook, JsonLinesAudit) else None
         self.failed_at = 0.0
         self.damaged_lines = 0
-        self._rows: list[Row] = []
+        self._rows: list[Logged] = []
         self._first_line, self._offset = b"", 0
         self._reading = threading.Lock()
 
@@ -44,10 +44,10 @@ class Trail:
             raise
         if self.path is None:
             self._rows.append(
-                Row(event.at.timestamp(), event.action, event.namespace, event.actor or "", event.records)
+                Logged(event.at.timestamp(), event.action, event.namespace, event.actor or "", event.records)
             )
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Logged]:
         """The latest first. Blocks on the file."""
         with self._reading, failing_as(StoreError, "The audit log cannot be read ({})."):
             if self.path:
@@ -71,7 +71,7 @@ class Trail:
             event = json.loads(line[start:])
             action, namespace, actor = (intern(event.get(name) or "") for name in ("action", "namespace", "actor"))
             at = datetime.fromisoformat(event["at"]).timestamp()
-            self._rows.append(Row(at, action, namespace, actor, int(event["records"])))
+            self._rows.append(Logged(at, action, namespace, actor, int(event["records"])))
             self.damaged_lines += start > 0
         except (ValueError, TypeError, KeyError, AttributeError):
             self.damaged_lines += bool(line.strip())

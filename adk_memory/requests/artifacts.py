@@ -20,7 +20,7 @@ from adk_memory.errors import StoreError
 
 
 @dataclass(frozen=True)
-class File:
+class Artifact:
     name: str
     session_id: str | None
     """None for a file that belongs to the user as a whole."""
@@ -41,20 +41,20 @@ class UserFiles:
         self.left_alone: str | None = None
         """After `find`: what else may be the user's, but may as well be another's."""
 
-    async def find(self, known_sessions: Collection[str]) -> list[File]:
+    async def find(self, known_sessions: Collection[str]) -> list[Artifact]:
         names: dict[tuple[str, str | None], None] = {}
         for session_id in [None, *sorted(known_sessions)]:
             with suppress(InputValidationError):  # Nothing can have been saved under an id that it refuses.
                 listed = await self.service.list_artifact_keys(**self._owner, session_id=session_id)
                 names.update({(name, None if name.startswith("user:") else session_id): None for name in listed})
         # A session's listing includes the user's own files, some without their prefix. Those have no version in it.
-        found = [File(name, session_id, await self._versions(name, session_id)) for name, session_id in names]
+        found = [Artifact(name, session_id, await self._versions(name, session_id)) for name, session_id in names]
         return [file for file in found if file.versions]
 
-    def address(self, file: File) -> dict[str, Any]:
+    def address(self, file: Artifact) -> dict[str, Any]:
         return {**self._owner, "filename": file.name, "session_id": file.session_id}
 
-    async def delete(self, file: File) -> None:
+    async def delete(self, file: Artifact) -> None:
         await self.service.delete_artifact(**self.address(file))
         if await self._versions(file.name, file.session_id):
             raise StoreError("A file was deleted and is still listed. Stop the user's conversations, and erase again.")
@@ -76,7 +76,7 @@ class _InMemory(UserFiles):
     finds_deleted_sessions = True
     leaves_behind = None
 
-    async def find(self, known_sessions: Collection[str]) -> list[File]:
+    async def find(self, known_sessions: Collection[str]) -> list[Artifact]:
         owners = (map(unquote, key.split("/")[:3]) for key in list(self.service.artifacts))
         return await super().find({id for *owner, id in owners if owner == [self.app_name, self.user_id]})
 
@@ -87,7 +87,7 @@ class _InFolders(UserFiles):
     finds_deleted_sessions = True
     leaves_behind = None
 
-    async def find(self, known_sessions: Collection[str]) -> list[File]:
+    async def find(self, known_sessions: Collection[str]) -> list[Artifact]:
         return await super().find(await asyncio.to_thread(self._look))
 
     async def sweep(self) -> None:
@@ -135,7 +135,7 @@ class _InABucket(UserFiles):
     finds_deleted_sessions = True
     leaves_behind = "Cloud Storage keeps deleted objects for as long as the bucket's soft delete and versioning say."
 
-    async def find(self, known_sessions: Collection[str]) -> list[File]:
+    async def find(self, known_sessions: Collection[str]) -> list[Artifact]:
         prefix, service = f"{self.app_name}/{self.user_id}/", self.service
         blobs = await asyncio.to_thread(lambda: list(service.storage_client.list_blobs(service.bucket, prefix=prefix)))
         paths = [blob.name.removeprefix(prefix).split("/") for blob in blobs if not blob.name.endswith("/")]

@@ -18,7 +18,7 @@ from adk_memory.entries import MemoryEntry
 from adk_memory.errors import StoreError
 from adk_memory.privacy.keys import existing_key
 from adk_memory.requests.archive import Archive, Destination
-from adk_memory.requests.artifacts import File, UserFiles, files_in
+from adk_memory.requests.artifacts import Artifact, UserFiles, files_in
 from adk_memory.requests.contents import memory_data, moment, plain, session_data, state_data
 from adk_memory.requests.receipt import OpenLine, Outcome, Receipt, noting_failure
 from adk_memory.requests.request import PersonsRequest
@@ -105,7 +105,7 @@ def _settle(request: PersonsRequest, tally: OpenLine, *, left_sealed: int) -> No
 async def _export_files(
     request: PersonsRequest, service: BaseArtifactService, archive: Archive
 ) -> list[dict[str, Any]]:
-    tally, found = request.artifacts, list[tuple[UserFiles, File]]()
+    tally, found = request.artifacts, list[tuple[UserFiles, Artifact]]()
     with noting_failure(tally):
         holders = await files_in(service, request.app_name, request.user_id)
         sessions = await request.known_sessions(holders)

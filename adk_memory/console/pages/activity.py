@@ -14,7 +14,7 @@ from adk_memory.console.forms import Form, Refusal, ThisForm
 from adk_memory.console.receipts import ChangeReceipt
 from adk_memory.console.rendering import Page, download, render
 from adk_memory.console.state import Console, ThisConsole
-from adk_memory.console.trail import Row, Trail
+from adk_memory.console.trail import Logged, Trail
 from adk_memory.errors import InvalidInputError
 from adk_memory.observability import Action
 from adk_memory.privacy.placeholders import fold
@@ -66,7 +66,7 @@ def _receipt(console: Console, number: str) -> ChangeReceipt:
     return console.receipts.by_number[number]
 
 
-def _matching(trail: Trail, form: Form) -> list[Row]:
+def _matching(trail: Trail, form: Form) -> list[Logged]:
     words, action = fold(form.text("who")).split(), form.text("action")
     since, until = _start_of(form.text("since"), 0) or 0, _start_of(form.text("until"), 1) or float("inf")
 

@@ -129,18 +129,15 @@ class Anonymizer(AnonymizerEngine):
         for part in batches(findings, _REPLACED_AT_ONCE):  # It copies the text for each finding.
             shift = part[0].start
             spans = [Span(each.entity_type, each.start - shift, each.end - shift, each.score) for each in part]
-            try:
-                items = self.anonymize(text[shift : part[-1].end], spans, operators).items
+            try:  # Unmerged, since two values side by side have two pseudonyms.
+                done = self.anonymize(text[shift : part[-1].end], spans, operators, merge_entities_with_spaces=False)
             except InvalidParamError:
                 raise ConfigurationError("An operator refused its parameters. Check the policy's operators.") from None
-            replacements += [item.text or "" for item in reversed(items)]
+            replacements += [item.text or "" for item in reversed(done.items)]
         return replacements
 
     def _remove_conflicts_and_get_text_manipulation_data(self, analyzer_results: list[Span], *_: Any) -> list[Span]:
         return analyzer_results  # They never overlap.
-
-    def _merge_entities_with_whitespace_between(self, text: str, analyzer_results: list[Span]) -> list[Span]:
-        return analyzer_results  # Two values side by side have two pseudonyms.
 
 
 class _Placeholder(Operator):

@@ -37,7 +37,7 @@ class _Author(FileModel):
     role: str
 
 
-class _Content(FileModel):
+class _ChatGptContent(FileModel):
     parts: list[Any] = Field(default_factory=list)
     """Thoughts, code that was run and custom instructions have none."""
 
@@ -48,7 +48,7 @@ class _Details(FileModel):
 
 class _ChatGptMessage(FileModel):
     author: _Author
-    content: _Content = Field(default_factory=_Content)
+    content: _ChatGptContent = Field(default_factory=_ChatGptContent)
     create_time: Seconds | None = None
     recipient: str = "all"
     metadata: _Details = Field(default_factory=_Details)
@@ -62,13 +62,13 @@ class _ChatGptMessage(FileModel):
         return _MARKUP.sub(r"\1", "\n".join(part for part in parts if part and isinstance(part, str)))
 
 
-class _Node(FileModel):
+class _ChatGptNode(FileModel):
     parent: OptionalId = None
     message: _ChatGptMessage | None = None
 
 
 class _ChatGpt(FileModel):
-    mapping: dict[str, _Node]
+    mapping: dict[str, _ChatGptNode]
 
     def messages(self) -> dict[str, _Message]:
         return {
