@@ -17,6 +17,7 @@ from .embedders.base import Embedder as Embedder
 from .embedders.cache import EmbeddingLRUCache as EmbeddingLRUCache
 from .embedders.litellm import LiteLLMEmbedder as LiteLLMEmbedder
 from .embedders.local import LocalEmbedder as LocalEmbedder
+from .entries import Fact as Fact
 from .entries import MemoryEntry as MemoryEntry
 from .entries import MemoryKind as MemoryKind
 from .entries import MemoryMetadata as MemoryMetadata

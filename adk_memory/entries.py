@@ -1,6 +1,6 @@
 """The values that go into a memory and come out of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -50,6 +50,24 @@ class MemoryEntry:
     retrieved_at: datetime | None = None
     superseded_by: str | None = None
     """The id of the newer fact that made this one history."""
+    about: str = "user"
+    """In a profile: whom it is about, such as "user", "mother", "dog" or a speaker's name."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    """Something lasting that was said, and what has become of it."""
+
+    id: str
+    entry: MemoryEntry
+    """The memory that said it, with its `content` cut to the fact."""
+    category: str
+    is_confided: bool = False
+    replaces: Sequence[str] = ()
+    """The ids of the facts that it replaced or ended."""
+    replaced_by: str | None = None
+    ended_at: datetime | None = None
+    """When it was replaced, was ended or ran out. None if it holds."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +97,9 @@ class MemorySearchResult:
     reply: MemoryEntry | None = None
     """In what a model is sent: the reply to it. Both are cut to the part that matters."""
     remark: str | None = None
-    """What a model is told about it, such as that it no longer holds."""
+    """What a model is told about it: that it was confided, or no longer holds."""
+    since: Sequence[MemoryEntry] = ()
+    """The facts that took the place of what no longer holds."""
 
     @property
     def text(self) -> str:
@@ -87,8 +107,8 @@ class MemorySearchResult:
 
     @property
     def ids(self) -> list[str]:
-        """Its own, and those of the question and the reply."""
-        return [each.id for each in (self.entry, self.asked, self.reply) if each]
+        """Its own, and those of the memories that come with it."""
+        return [each.id for each in (self.entry, self.asked, self.reply, *self.since) if each]
 
 
 def role_of(metadata: MemoryMetadata) -> Role:
@@ -96,6 +116,15 @@ def role_of(metadata: MemoryMetadata) -> Role:
     author, is_turn = metadata.author or "user", metadata.kind == MemoryKind.EPISODIC
     by_agent = author != "user" and author.isidentifier() if is_turn else author in ("model", "assistant")
     return metadata.role or ("model" if by_agent else "user")
+
+
+def is_by_a_guest(metadata: MemoryMetadata) -> bool:
+    """By another person in a group chat."""
+    return (
+        metadata.kind == MemoryKind.EPISODIC
+        and role_of(metadata) == "user"
+        and metadata.author not in (None, *ROLE_NAMES)
+    )
 
 
 def require_id(name: str, value: object) -> str:
@@ -117,3 +146,19 @@ def namespace_owner(namespace: str) -> tuple[str, str] | None:
         case ["adk", app_name, user_id]:
             return unquote(app_name, errors="surrogatepass"), unquote(user_id, errors="surrogatepass")
     return None
+
+
+def fact_fields(fact: Fact) -> dict[str, Any]:
+    """As JSON holds it."""
+    return {
+        "id": fact.id,
+        "text": fact.entry.content,
+        "about": fact.entry.about,
+        "category": fact.category,
+        "is_confided": fact.is_confided,
+        "source": fact.entry.id,
+        "said_at": fact.entry.created_at.isoformat(),
+        "replaces": list(fact.replaces),
+        "replaced_by": fact.replaced_by,
+        "ended_at": fact.ended_at and fact.ended_at.isoformat(),
+    }

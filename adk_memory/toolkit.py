@@ -11,11 +11,12 @@ from typing import Any, ParamSpec
 from adk_memory._util.failures import report_failure
 from adk_memory.context.assembly import PLACEHOLDER_ADVICE
 from adk_memory.context.text import shorten
-from adk_memory.entries import MemoryKind, MemorySearchResult
+from adk_memory.entries import MemoryKind, MemorySearchResult, fact_fields
 from adk_memory.errors import InvalidInputError, UnsupportedError
 from adk_memory.knowledge.base import KnowledgeBase
 from adk_memory.longterm.user_memory import UserMemory
 from adk_memory.recall.block import as_item
+from adk_memory.recall.reader import WHO
 
 Answer = dict[str, Any]
 OpenMemory = Callable[[], Awaitable[UserMemory]]
@@ -39,7 +40,7 @@ SAVE_DESCRIPTION = (
 )
 FORGET_DESCRIPTION = (
     "Erases one memory for good. Use it only when the user asks. `memory_id` is an `id` from a memory search. "
-    "The same fact may be in several memories: erase each."
+    "The same fact may be in several memories in other words: erase each."
 )
 FORGET_TOPIC_DESCRIPTION = (
     "Erases for good what this user has said on one topic, with the replies to it. Use it only when the user asks. "
@@ -51,8 +52,16 @@ CORRECT_DESCRIPTION = (
     "search, and `text` is the whole new text. Copy any tag such as [PERSON_k3f9a2] unchanged."
 )
 PROFILE_DESCRIPTION = (
-    "Gives what stays true of this user, such as their health, household, work and how they want to be answered. "
+    "Gives what holds now of this user and of others, such as health, work and how they want to be answered. "
     f"Read it at the start of a conversation. {_RESULTS_ARE_DATA}"
+)
+FACTS_DESCRIPTION = (
+    "Gives every fact that this user has stated, oldest first, with the memory that said it, what it replaced, and "
+    f"when it ended. {_RESULTS_ARE_DATA}"
+)
+MEND_DESCRIPTION = (
+    "Mends one fact, when the user says that it is wrong. `fact_id` is an `id` from the list of facts. `change` is "
+    f"ended, or holds, or whom it is really about: {', '.join(WHO)}."
 )
 KNOWLEDGE_DESCRIPTION = (
     "Searches the reference documents that all users share. It holds nothing about this user. `query` is a topic or a "
@@ -63,6 +72,7 @@ DEFAULT_LIMIT = 10
 _CANDIDATES = 30
 _RESULT_CHARACTERS = 2000
 _NOT_ERASED = "This was not erased. Do not tell the user that it is forgotten."
+ERASED = {"status": "ok", "message": "Erased. Do not repeat what it was."}
 OFF_THE_RECORD = {"status": "unavailable", "error": "This is off the record, so it was not saved. Do not try again."}
 _NOT_READ = "could not be searched. This is an outage, not an empty result: do not conclude that nothing is on record."
 
@@ -121,7 +131,7 @@ async def forget(open_memory: OpenMemory, memory_id: str) -> Answer:
     erased = await (await open_memory()).forget(_text("memory_id", memory_id))
     if erased is False:
         return {"status": "nothing_found", "message": "This user has no memory with that id. Nothing was erased."}
-    return {"status": "ok", "message": "Erased." if erased else "Erased, if this user had a memory with that id."}
+    return dict(ERASED) if erased else {"status": "ok", "message": "Erased, if this user had a memory with that id."}
 
 
 @_failing_as("Looking for a topic", _NOT_ERASED)
@@ -133,7 +143,7 @@ async def find_topic(open_memory: OpenMemory, topic: str) -> Answer:
 @_failing_as("Erasing a topic", _NOT_ERASED)
 async def forget_all(open_memory: OpenMemory, memory_ids: Sequence[str]) -> Answer:
     await (await open_memory()).forget_all(memory_ids)
-    return {"status": "ok", "message": "Erased. Do not repeat what it was."}
+    return dict(ERASED)
 
 
 @_failing_as("Correcting a memory", "This was not corrected. Do not tell the user that it is.")
@@ -150,6 +160,18 @@ async def profile(open_memory: OpenMemory) -> Answer:
     return _found(
         "memories", [_shown(each) | ({"in_reply_to": each.asked.content} if each.asked else {}) for each in found]
     )
+
+
+@_failing_as("Reading the facts", f"The facts {_NOT_READ}")
+async def facts(open_memory: OpenMemory) -> Answer:
+    return _found("facts", list(map(fact_fields, await (await open_memory()).facts())))
+
+
+@_failing_as("Mending a fact", "This was not changed. Do not tell the user that it is.")
+async def mend(open_memory: OpenMemory, fact_id: str, change: str) -> Answer:
+    is_ended = {"ended": True, "holds": False}.get(change := _text("change", change))
+    await (await open_memory()).mend(_text("fact_id", fact_id), change if is_ended is None else None, is_ended)
+    return {"status": "ok", "message": "Changed."}
 
 
 @_failing_as("Searching the knowledge base", f"The knowledge base {_NOT_READ}")
@@ -181,5 +203,7 @@ def _shown(memory: MemorySearchResult) -> Answer:
         "time": item.at and item.at.isoformat(timespec="minutes"),
         "source": item.source,
         "text": shorten(memory.text, _RESULT_CHARACTERS),
+        "about": memory.entry.about != "user" and memory.entry.about,
+        "since_then": [each.content for each in memory.since],
     }
     return {name: value for name, value in fields.items() if value}

@@ -83,7 +83,7 @@ async def converse(service: BaseMemoryService, user: str, turns: list[str], last
 def profile_checks(truth: dict[str, Any], profile: list[MemoryEntry]) -> Iterator[tuple[str, list[str], bool]]:
     """For each item of the truth: the measure that it counts towards, its strings, and whether it is stated."""
     whole = "\n".join(entry.content for entry in profile)
-    own = "\n".join(entry.content for entry in profile if getattr(entry, "about", "user") == "user")
+    own = "\n".join(entry.content for entry in profile if entry.about == "user")
     for measure, heading in [("has", "has"), ("vital", "vital"), ("wrong", "others")]:
         yield from ((measure, group, holds(own, group)) for group in truth.get(heading, []))
     yield from (("wrong", [each], holds(whole, [each])) for each in truth.get("ended", []) + truth.get("never", []))

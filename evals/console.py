@@ -19,15 +19,15 @@ import httpx
 from adk_memory.cli.console import open_console
 from adk_memory.cli.parser import parse
 from adk_memory.console.app import serving
-from adk_memory.recall.topic import EVERYDAY_EXCHANGES
 from adk_memory.settings import KEY_VARIABLE
+from evals.answerable import STORIES, read
 from evals.conversations import APP
 from evals.speed import fill, open_warm, timed
 
 SIZES = {"small": (100, 200), "large": (10_000, 20_000)}
 """How many users have twenty memories each, and how many memories one more user has."""
 ROUNDS = 15
-TEXTS = [text for exchange in EVERYDAY_EXCHANGES for text in exchange.splitlines()]
+TEXTS = [turn for story in read(STORIES / "tuning").values() for each in story["sessions"] for turn in each["turns"]]
 
 Pages = dict[str, Callable[[], Awaitable[str]]]
 

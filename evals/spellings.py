@@ -11,7 +11,7 @@ from collections import Counter
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from adk_memory.adk.shield.requests import INSTRUCTION
+from adk_memory.adk.shield.instructions import ADVICE
 from adk_memory.privacy.restoring import Restorer
 
 FORMS = ["[{}]", "<{}>", "{}"]
@@ -44,7 +44,7 @@ def main() -> None:
     model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16)
     cases = [(*task, "".join(rng.choices("abcdefghijklmnopqrstuvwxyz234567", k=6))) for task in TASKS * REPEATS]
     for form in FORMS:
-        system = {"role": "system", "content": re.sub(r"\[(\w+)\]", form.format(r"\1"), INSTRUCTION)}
+        system = {"role": "system", "content": re.sub(r"\[(\w+)\]", form.format(r"\1"), ADVICE)}
         chats = [
             [system, {"role": "user", "content": task.format(form.format(f"{kind}_{suffix}"))}]
             for kind, task, suffix in cases

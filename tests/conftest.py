@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from adk_memory import InMemoryVectorStore, SQLiteVectorStore, VectorMemory, create_memory_service
+from adk_memory.backends.vector.index_cache import IndexCache
 from tests.support.vectors import BareStore, DistantStore, WordEmbedder
 
 os.environ["NO_GCE_CHECK"] = "true"
@@ -57,7 +58,15 @@ def any_store(request):
 
 @pytest.fixture(params=[60_000, 100], ids=["held", "too large to hold"])
 def any_size(request, monkeypatch):
+    async def as_if_it_only_searched(cache, *arguments, if_it_fits=False):
+        if if_it_fits:
+            cache.drop()
+        return await current(cache, *arguments, if_it_fits=if_it_fits)
+
+    current = IndexCache.current
     monkeypatch.setattr("adk_memory.backends.vector.index_cache.CACHED_RECORDS", request.param)
+    if request.param < 1000:
+        monkeypatch.setattr(IndexCache, "current", as_if_it_only_searched)
 
 
 @pytest.fixture

@@ -33,6 +33,7 @@ class Adapted(nn.Module):
             "classifier.weight": 0.02 * torch.randn(len(labels), width),
             "classifier.bias": torch.zeros(len(labels)),
         }
+        self.own = self.own if labels else {}  # An embedder has neither.
         for name in (f"encoder.layer.{n}.{part}" for n in range(self.config["num_hidden_layers"]) for part in LINEAR):
             outputs, inputs = self.base[f"{name}.weight"].shape
             self.own |= {
@@ -43,18 +44,21 @@ class Adapted(nn.Module):
         self.trained = nn.ParameterList(map(nn.Parameter, self.own.values()))
         self.own = dict(zip(self.own, self.trained, strict=True))
 
-    def forward(self, ids: torch.Tensor, shapes: torch.Tensor) -> torch.Tensor:
+    def forward(self, ids: torch.Tensor, shapes: torch.Tensor | None = None) -> torch.Tensor:
         """Id 0 is padding."""
         words, positions, types = (
             self.base[f"embeddings.{kind}_embeddings.weight"] for kind in ("word", "position", "token_type")
         )
-        hidden = words[ids] + positions[: ids.shape[1]] + types[0] + functional.embedding(shapes, self.own["shapes"])
+        hidden = words[ids] + positions[: ids.shape[1]] + types[0]
+        hidden = hidden if shapes is None else hidden + functional.embedding(shapes, self.own["shapes"])
         hidden, mask = self._norm(hidden, "embeddings").bfloat16(), -1e4 * (ids == 0)[:, None, None]
         for layer in (f"encoder.layer.{n}" for n in range(self.config["num_hidden_layers"])):
             attended = self._attention(hidden, mask, layer)
             hidden = self._norm(hidden + self._linear(attended, f"{layer}.{LINEAR[3]}"), f"{layer}.attention.output")
             expanded = functional.gelu(self._linear(hidden, f"{layer}.{LINEAR[4]}"))
             hidden = self._norm(hidden + self._linear(expanded, f"{layer}.{LINEAR[5]}"), f"{layer}.output")
+        if not self.labels:
+            return hidden.float()
         return functional.linear(hidden.float(), self.own["classifier.weight"], self.own["classifier.bias"])
 
     def save(self, path: Path) -> None:

@@ -20,7 +20,7 @@ _QUOTED = re.compile(r"<<<BEGIN_QUOTED_AGENT_CONTENT>>>(.*)<<<END_QUOTED_AGENT_C
 
 def user_messages(request: LlmRequest, events: Sequence[Event]) -> dict[str, int]:
     """The places that may take a block, by keys that hold from one request to the next. The current one is last."""
-    messages = (e for e in reversed(active_events(events)) if e.author == "user" and _is_a_message(e.content))
+    messages = (e for e in reversed(active_events(events)) if e.author == "user" and is_a_message(e.content))
     said = list(islice(messages, len(request.contents) + 1))[::-1]  # The request has no room for earlier ones.
     ids = defaultdict(list)
     for event in said:
@@ -28,7 +28,7 @@ def user_messages(request: LlmRequest, events: Sequence[Event]) -> dict[str, int
     places: dict[str, int] = {}
     for place in reversed(range(static_prefix_length(request), len(request.contents))):
         content = request.contents[place]
-        if _is_a_message(content) and not is_for_this_call(request, content):
+        if is_a_message(content) and not is_for_this_call(request, content):
             same = ids[_opening(content)]
             places.setdefault(same.pop() if same else _opening(content), place)
     in_order = dict(reversed(places.items()))
@@ -42,7 +42,7 @@ def with_text(content: types.Content, text: str) -> types.Content:
     return content.model_copy(update={"parts": [*(content.parts or []), types.Part(text=text)]})
 
 
-def _is_a_message(content: types.Content | None) -> bool:
+def is_a_message(content: types.Content | None) -> bool:
     parts = (content and content.role != "model" and content.parts) or []
     return bool(parts) and not any(part.function_response for part in parts)
 

@@ -21,6 +21,7 @@ from google.adk.workflow import BaseNode
 from google.genai import types
 
 from adk_memory._util.caching import Recent
+from adk_memory._util.clock import TIME_ZONE_KEY, in_time_zone
 from adk_memory._util.failures import report_failure
 from adk_memory.adk import history
 from adk_memory.adk.artifacts import load_linked_files
@@ -115,6 +116,10 @@ class MemoryPlugin(RunnerPlugin):
     async def before_model_callback(
         self, *, callback_context: CallbackContext, llm_request: LlmRequest
     ) -> LlmResponse | None:
+        with in_time_zone(callback_context.state.get(TIME_ZONE_KEY)):
+            return await self._prepare(callback_context, llm_request)
+
+    async def _prepare(self, callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
         run = self._run(callback_context.get_invocation_context())
         if run.live:
             with self._guard.watching(callback_context, llm_request):
@@ -127,6 +132,7 @@ class MemoryPlugin(RunnerPlugin):
             )
         if llm_request.previous_interaction_id:
             await add_chained_turns(invocation, llm_request)
+        await self._memory_source.withhold(invocation, llm_request, run.recall.last_removal)
         await load_linked_files(callback_context, llm_request)
         if shield:
             await shield.read_files(callback_context, llm_request)
@@ -210,8 +216,9 @@ class MemoryPlugin(RunnerPlugin):
             self._distiller.close()
 
     async def _instruct(self, context: CallbackContext, request: LlmRequest) -> None:
-        if live := self._run(context.get_invocation_context()).live:
-            with self._guard.watching(context, request):
+        if live := (run := self._run(context.get_invocation_context())).live:
+            await self._memory_source.withhold(context.get_invocation_context(), request, run.recall.last_removal)
+            with self._guard.watching(context, request), in_time_zone(context.state.get(TIME_ZONE_KEY)):
                 await live.instruct(context, request)
 
     async def _look_at_memory(self, invocation: InvocationContext, run: _Run) -> None:

@@ -9,11 +9,13 @@ from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.events import Event
 from google.adk.memory import BaseMemoryService
 from google.adk.memory.vertex_ai_memory_bank_service import VertexAiMemoryBankService
+from google.adk.models.llm_request import LlmRequest
 from google.adk.runners import Runner
 from google.adk.sessions import Session
 
 from adk_memory._util.caching import Recent
 from adk_memory._util.failures import report_failure
+from adk_memory.adk import withholding
 from adk_memory.adk.consent import Choice, Consent, note_if_blocked, note_off_the_record
 from adk_memory.adk.foreign import ForeignMemory, foreign_mode
 from adk_memory.adk.internals import is_inside_agent_tool, outermost
@@ -115,6 +117,19 @@ class MemorySource:
     async def last_removal(self, invocation: InvocationContext) -> float | None:
         await self._apply_rewinds(invocation)
         return await self._saver(invocation, invocation.session).last_removal()
+
+    async def withhold(self, invocation: InvocationContext, request: LlmRequest, removed_at: float | None) -> None:
+        """Takes out of the request's history what was erased or corrected up to that time."""
+        events = invocation.session.events
+        if not (removed_at and events and events[0].timestamp < removed_at + CLOCK_SKEW):
+            return
+        if isinstance(service := self._back_end(invocation), MemoryService):
+            try:
+                taken = await withholding.taken_back(service.conversation(invocation.session), events, removed_at)
+            except Exception as error:
+                report_failure("Looking for erased turns", error)
+            else:
+                withholding.withhold(request, events, taken)
 
     async def note_if_unwanted(self, invocation: InvocationContext, *, was_cut_short: bool = False) -> None:
         """For the end of a run, ahead of its save."""

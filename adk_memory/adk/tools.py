@@ -9,6 +9,7 @@ from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.tool_context import ToolContext
 
 from adk_memory import toolkit
+from adk_memory._util.clock import TIME_ZONE_KEY, in_time_zone
 from adk_memory.adk.source import MemorySource, actor_of, knowledge_for, source_for
 from adk_memory.context.text import counted, one_line, shorten
 from adk_memory.errors import ConfigurationError
@@ -27,7 +28,7 @@ def _described(description: str, name: str | None = None) -> Callable[[_Tool], _
         @functools.wraps(tool)
         async def audited(*args: Any, **kwargs: Any) -> Answer:
             context: ToolContext = kwargs.get("tool_context") or args[-1]
-            with acting_as(actor_of(context.get_invocation_context())):
+            with acting_as(actor_of(context.get_invocation_context())), in_time_zone(context.state.get(TIME_ZONE_KEY)):
                 return await tool(*args, **kwargs)
 
         audited.__doc__ = description

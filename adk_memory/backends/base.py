@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from adk_memory.backends.keywords import Names
 from adk_memory.backends.notes import Notes, TurnPlace
-from adk_memory.entries import MemoryEntry, MemorySearchFilter
+from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, MemorySearchFilter, role_of
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.redaction import Redactor
 from adk_memory.stores.base import Record
@@ -32,6 +32,8 @@ class StoredEntry:
     built_on: Sequence[str] = ()
     """Of a reply or a tool's note: marks of the memories that the model had been shown, and whose words it uses."""
     corrected_at: float | None = None
+    facts: Sequence[Mapping[str, Any]] | None = None
+    """Its clauses that say something lasting, as `recall.reader.Clause` writes them. None if it is still to be read."""
     given_id: str | None = field(default=None, repr=False)
     """The caller's own id for it. That may identify someone, so it never leaves the process."""
     records: Sequence[Record] = ()
@@ -42,6 +44,10 @@ class StoredEntry:
     @property
     def id(self) -> str:
         return self.entry.id
+
+    @property
+    def is_unread(self) -> bool:
+        return self.facts is None and may_state_facts(self.entry.metadata)
 
     def passes(self, filter: MemorySearchFilter | None) -> bool:
         about, at = self.entry.metadata, self.entry.created_at.timestamp()
@@ -155,3 +161,7 @@ class RankingBackEnd(BackEnd):
     @abstractmethod
     async def search(self, search: Search) -> list[tuple[StoredEntry, float]]:
         """With their scores, the best first."""
+
+
+def may_state_facts(about: MemoryMetadata) -> bool:
+    return about.kind == MemoryKind.SEMANTIC or (about.kind == MemoryKind.EPISODIC and role_of(about) == "user")

@@ -35,7 +35,6 @@ _FORMS = """become became, begin began begun, break broke broken, bring brought,
     think thought, throw threw thrown, tooth teeth, wake woke woken, wear wore worn, win won, woman women,
     write wrote written"""
 _IRREGULAR = {form: forms[0] for forms in map(str.split, _FORMS.split(",")) for form in forms[1:]}
-PAST_FORMS = frozenset({*_IRREGULAR, "had", "was", "been", "did"})
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]++"
@@ -46,7 +45,6 @@ _WORD_ALONE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _DECIMAL = re.compile(r"\d+\.\d+[a-z]*")
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b\d\.)\s|(?<=[。！？])|\n")
-_CLAUSE_BREAK = re.compile(r",? (?:and|but|so|because|since|as) (?=(?:I|i|we|my)\b)|[,;] (?=(?:I|i|we|my)\b)")
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -90,11 +88,6 @@ def split_words(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     return [each for piece in _SENTENCE_BREAK.split(text) if (each := piece.strip())]
-
-
-def clauses(text: str) -> list[str]:
-    """The sentences, of which a long one is cut where a new statement may begin."""
-    return [part for each in sentences(text) for part in (_CLAUSE_BREAK.split(each) if len(each) > 100 else [each])]
 
 
 def telling_stems(text: str) -> set[str]:
@@ -216,4 +209,4 @@ class Keyword:
     telling: bool = True
     capitalised: bool = False
     distinctive: bool = False
-    """Long, or with a digit, or in another script. Unlike "set" or "pick", it seldom has a second sense."""
+    """It is no everyday word."""

@@ -13,7 +13,7 @@ from adk_memory.context.text import counted
 from adk_memory.entries import MemoryEntry, MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
 from adk_memory.facts.distill import distill_to_semantic
-from adk_memory.facts.extraction import ExtractedFact, Extractor, Statement
+from adk_memory.facts.extraction import Excerpt, ExtractedFact, Extractor
 from adk_memory.transfer.moving import entry_fields
 
 
@@ -57,7 +57,7 @@ class _Counting:
     inner: Extractor
     advance: Callable[[int], None]
 
-    async def extract(self, entries: Sequence[Statement], known: Sequence[Statement]) -> Sequence[ExtractedFact]:
+    async def extract(self, entries: Sequence[Excerpt], known: Sequence[Excerpt]) -> Sequence[ExtractedFact]:
         facts = await self.inner.extract(entries, known)
         self.advance(len(entries))
         return facts

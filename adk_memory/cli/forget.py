@@ -79,7 +79,7 @@ async def _forget_topic(args: argparse.Namespace, place: Opened, namespace: str)
         raise InvalidInputError("With --json, look with --dry-run first, and then pass --yes.")
     what, ids = f"{counted(len(going), 'memory')} of {owner_label(namespace)}", [each.id for each in going]
     details = {"memories": list(map(entry_fields, going))}
-    return await erase(args, place, what, len(going), partial(memory.delete_many, ids, namespace=namespace), details)
+    return await erase(args, place, what, len(going), partial(memory.delete_shown, ids, namespace=namespace), details)
 
 
 async def erase(

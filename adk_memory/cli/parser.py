@@ -12,6 +12,7 @@ from adk_memory.cli import status
 COMMANDS = {
     "list": ("listing", "show memories, newest first"),
     "search": ("search", "search one user's memories as an agent would"),
+    "facts": ("facts", "show one user's facts and their history, or mend one"),
     "stats": ("stats", "count what the store holds"),
     "forget": ("forget", "erase a memory, a topic, a session or a user"),
     "request": ("request", "export or erase a person in memory, sessions and files, with a receipt"),

@@ -1,4 +1,4 @@
-"""Fetches and converts the detector's model and the embedder, and tries each. Later runs then need no network."""
+"""Fetches and converts the tagger, the fact reader and the embedder, and tries each. Later runs need no network."""
 
 import argparse
 
@@ -6,9 +6,11 @@ from adk_memory.cli import options, status
 from adk_memory.cli.opening import back_end_of
 from adk_memory.cli.settings import embedder_for
 from adk_memory.cli.terminal import print_fields, print_json
+from adk_memory.embedders.local import LocalEmbedder
 from adk_memory.inference.cache import entry_of
 from adk_memory.inference.source import TAGGER, Source
 from adk_memory.privacy.detect.detection import detect_phi
+from adk_memory.recall import reader
 
 _SAMPLE = "The patient slept well."
 
@@ -20,8 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> int:
     policy, embedder = options.policy_of(args), embedder_for(args.embedder or back_end_of(None).embedder, None)
     detect_phi(_SAMPLE, policy=policy)
+    reader.read(_SAMPLE)
     if embedder.is_local:
         await embedder.aembed_query(_SAMPLE)
+    if isinstance(embedder, LocalEmbedder):
+        await embedder.for_conversations().aembed_query(_SAMPLE)
 
     folder = str(entry_of(Source.parse(policy.ner_model)).parent)
     if args.json:
@@ -33,6 +38,7 @@ async def run(args: argparse.Namespace) -> int:
         print_fields(
             {
                 "Detector": f"{'The built-in tagger' if policy.ner_model == TAGGER else policy.ner_model} is ready",
+                "Fact reader": "is ready",
                 "Embedder": f"{embedder.name} {state}",
                 "Folder": folder,
             }

@@ -1,14 +1,17 @@
 """The default embedder: a small model that runs in this process."""
 
+import copy
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from adk_memory._util.batching import batches
 from adk_memory._util.workers import on_worker
 from adk_memory.embedders.base import Embedder
 from adk_memory.inference import load_encoder
-from adk_memory.inference.source import Source
+from adk_memory.inference.source import LINKER_WEIGHTS, TAGGER_BASE, Source
 from adk_memory.settings import DEFAULT_EMBEDDER
 
 _E5 = re.compile(r"\be5[-_](small|base|large)", re.IGNORECASE)
@@ -50,6 +53,13 @@ class LocalEmbedder(Embedder):
 
     async def aembed_query(self, text: str) -> list[float]:
         return (await self._embed([self._query_prefix + text], is_query=True))[0]
+
+    def for_conversations(self) -> Self:
+        """For this package's own use. With the linker, a message finds what bears on it in other words."""
+        linked = copy.copy(self)
+        if (self.name, self._query_prefix) == (TAGGER_BASE, "query: "):
+            linked._source = replace(self._source, adapter=LINKER_WEIGHTS)
+        return linked
 
     def __repr__(self) -> str:
         return f"LocalEmbedder(model={self._source.location!r})"

@@ -11,7 +11,7 @@ from adk_memory._util.failures import report_failure
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import ConfigurationError
 from adk_memory.facts.distill import distill_to_semantic
-from adk_memory.facts.extraction import ExtractedFact, Extractor, Statement
+from adk_memory.facts.extraction import Excerpt, ExtractedFact, Extractor
 from adk_memory.longterm.conversations import Conversation
 from adk_memory.longterm.memory import VectorMemory
 
@@ -55,7 +55,7 @@ class Distiller:
             self._after, self._start, memory, namespace, None
         )
 
-    async def extract(self, entries: Sequence[Statement], known: Sequence[Statement]) -> Sequence[ExtractedFact]:
+    async def extract(self, entries: Sequence[Excerpt], known: Sequence[Excerpt]) -> Sequence[ExtractedFact]:
         if len(self._calls) == self._calls.maxlen and time.monotonic() - self._calls[0] < _HOUR:
             raise _CapReached
         self._calls.append(time.monotonic())

@@ -16,7 +16,7 @@ from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.errors import InvalidInputError, ModelError, UnsupportedError
 from adk_memory.facts.backlog import Backlog, other_namespace
 from adk_memory.facts.evidence import FACTS, Evidence, EvidenceReader
-from adk_memory.facts.extraction import MAX_FACT_CHARACTERS, ExtractedFact, Extractor, Statement, accept
+from adk_memory.facts.extraction import MAX_FACT_CHARACTERS, Excerpt, ExtractedFact, Extractor, accept
 from adk_memory.facts.succession import Conflict, settle
 from adk_memory.longterm.drafts import Draft, check_key, check_text
 from adk_memory.longterm.memory import VectorMemory
@@ -100,7 +100,7 @@ class _Distiller:
     ) -> tuple[list[Draft], list[Conflict]]:
         by_label = {f"e{number}": source for number, source in enumerate(sources, 1)}
         known_by_label = {f"f{number}": fact for number, fact in enumerate(known, 1)}
-        shown_facts = [Statement(label, _shortened(fact.text)) for label, fact in known_by_label.items()]
+        shown_facts = [Excerpt(label, _shortened(fact.text)) for label, fact in known_by_label.items()]
         originals = {pseudonym: value for each in [*known, *sources] for pseudonym, value in each.originals.items()}
 
         drafts: list[Draft] = []
@@ -118,7 +118,7 @@ class _Distiller:
             conflicts += [(id, ids[label]) for id, label in claims]
         return drafts, conflicts
 
-    async def _ask(self, entries: Sequence[Statement], known: Sequence[Statement]) -> list[ExtractedFact]:
+    async def _ask(self, entries: Sequence[Excerpt], known: Sequence[Excerpt]) -> list[ExtractedFact]:
         failed = "The extractor failed with {}, so this batch stored nothing. Distilling again is safe."
         with failing_as(ModelError, failed):
             answer = await self._extractor.extract(entries, known)
@@ -163,9 +163,9 @@ def _episodes(entries: Iterable[MemoryEntry], namespace: str) -> list[MemoryEntr
     return sorted(episodes.values(), key=lambda entry: entry.created_at.timestamp())
 
 
-def _calls(sources: Mapping[str, Evidence]) -> list[list[Statement]]:
+def _calls(sources: Mapping[str, Evidence]) -> list[list[Excerpt]]:
     """A batch is one call, but for an entry that is too long for any, and so alone in its batch."""
-    shown = [Statement(label, source.text, source.speaker) for label, source in sources.items()]
+    shown = [Excerpt(label, source.text, source.speaker) for label, source in sources.items()]
     if len(shown) > 1 or len(shown[0].text) <= BATCH_CHARACTERS:
         return [shown]
     pieces = textwrap.wrap(shown[0].text, BATCH_CHARACTERS, replace_whitespace=False, break_on_hyphens=False)

@@ -14,7 +14,7 @@ MAX_FACTS_PER_ANSWER = 200
 
 
 @dataclass(frozen=True)
-class Statement:
+class Excerpt:
     """An entry or a known fact, redacted. Its id is a short label that holds for one call."""
 
     id: str
@@ -35,7 +35,7 @@ class ExtractedFact:
 
 @runtime_checkable
 class Extractor(Protocol):
-    async def extract(self, entries: Sequence[Statement], known: Sequence[Statement]) -> Sequence[ExtractedFact]:
+    async def extract(self, entries: Sequence[Excerpt], known: Sequence[Excerpt]) -> Sequence[ExtractedFact]:
         """The facts in `entries`, which come oldest first, that are not among the `known` ones."""
 
 
@@ -43,7 +43,7 @@ def unusable(problem: str) -> ModelError:
     return ModelError(f"The extractor's answer {problem}, so none of it was stored. Distilling again is safe.")
 
 
-def accept(answer: object, entries: Sequence[Statement], known: Sequence[Statement]) -> list[ExtractedFact]:
+def accept(answer: object, entries: Sequence[Excerpt], known: Sequence[Excerpt]) -> list[ExtractedFact]:
     """The facts of an answer, if all of it is sound. One invented id casts doubt on the rest."""
     if not isinstance(answer, list | tuple) or not all(map(_is_well_formed, answer)):
         raise unusable("is not a list of ExtractedFact with a text and lists of ids")

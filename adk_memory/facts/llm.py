@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from adk_memory._util.failures import translated
 from adk_memory.config import deterministic_json
 from adk_memory.errors import ConfigurationError
-from adk_memory.facts.extraction import ExtractedFact, Statement, unusable
+from adk_memory.facts.extraction import Excerpt, ExtractedFact, unusable
 
 _INSTRUCTION = """\
 You keep a list of lasting facts about a user, for an assistant to rely on in later conversations.
@@ -82,7 +82,7 @@ class LLMExtractor:
             }
         )
 
-    async def extract(self, entries: Sequence[Statement], known: Sequence[Statement]) -> list[ExtractedFact]:
+    async def extract(self, entries: Sequence[Excerpt], known: Sequence[Excerpt]) -> list[ExtractedFact]:
         data = {
             "entries": [{"id": entry.id, "speaker": entry.speaker, "text": entry.text} for entry in entries],
             "known": [{"id": fact.id, "text": fact.text} for fact in known],

@@ -74,5 +74,5 @@ def _convert(folder: Path, source: Source, target: Path) -> None:
     except Exception as error:  # Neither tokenizers nor safetensors has a narrower base.
         raise ModelError(f"The model in {folder} is damaged or incomplete: {error!r}") from error
     card = {"labels": checkpoint.labels, "pooling": checkpoint.pooling, "max_tokens": checkpoint.max_tokens}
-    card |= {"reads_shapes": source.adapter is not None}
+    card |= {"reads_shapes": "shapes" in checkpoint.adapter}
     (target / CARD).write_text(json.dumps(card), encoding="utf-8")

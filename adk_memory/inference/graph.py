@@ -45,7 +45,7 @@ def write_graph(checkpoint: Checkpoint, safetensors: Path, target: Path) -> None
         for index in range(checkpoint.layers):
             hidden = builder.layer(hidden, index)
         output = builder.classifier(hidden) if checkpoint.labels else hidden
-    inputs = ["ids", "types"] if checkpoint.adapter else ["ids"]
+    inputs = ["ids", "types"] if "shapes" in checkpoint.adapter else ["ids"]
     graph = helper.make_graph(
         builder.nodes,
         "encoder",
@@ -75,7 +75,7 @@ class _Builder:
         positions = self._tensor("embeddings.position_embeddings.weight")
         if self._checkpoint.family == "bert":
             positions = positions + self._tensor("embeddings.token_type_embeddings.weight")[0]
-        if self._checkpoint.adapter:
+        if "shapes" in self._checkpoint.adapter:
             words = self._node("Add", words, self._node("Gather", self._constant(self._tensor("shapes")), "types"))
         zero, one = (self._constant(np.array([n], np.int64)) for n in (0, 1))
         used = self._node("Slice", self._constant(positions[None]), zero, self._node("Shape", ids, start=1), one)

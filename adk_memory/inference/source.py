@@ -14,7 +14,8 @@ TAGGER = "built-in"
 TAGGER_BASE, TAGGER_WEIGHTS = "intfloat/e5-small-v2", Path(__file__).with_name("tagger.safetensors")
 
 FACT_READER_WEIGHTS = TAGGER_WEIGHTS.with_name("fact_reader.safetensors")
-"""Another adapter on the same base."""
+LINKER_WEIGHTS = TAGGER_WEIGHTS.with_name("linker.safetensors")
+"""Two more adapters on the same base."""
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _HUB_CACHE_FOLDER = re.compile(r"/models--(?P<name>[^/]+)/snapshots/[^/]+$")
@@ -58,6 +59,9 @@ class Source:
             return cached["name"].replace("--", "/")
         digest = file_digest(weights_in(Path(self.location)))
         return _HUB_NAME_BY_DIGEST.get(digest, f"sha256:{digest[:16]}")
+
+
+FACT_READER = Source(TAGGER_BASE, is_folder=False, adapter=FACT_READER_WEIGHTS)
 
 
 def weights_in(folder: Path) -> Path:

@@ -63,6 +63,10 @@ class IngestReport:
     """Why each could not be read. What it held before stays searchable."""
 
 
+class _Passages(VectorMemory):
+    _holds_talk = False
+
+
 class KnowledgeBase(Reopenable):
     """Mirrors files and folders of Markdown, text, HTML and text PDFs. With no sources, it only searches its store.
 
@@ -97,7 +101,7 @@ class KnowledgeBase(Reopenable):
         self._min_score = min_score
         if store is None or isinstance(store, str):
             store = InMemoryVectorStore() if store is None else open_store(store)
-        self._memory = VectorMemory(store=store, embedder=embedder, privacy=privacy, key=key, policy=policy)
+        self._memory = _Passages(store=store, embedder=embedder, privacy=privacy, key=key, policy=policy)
         self._redactor = self._memory.redactor
         if redact_queries and self._redactor.mode == "off":
             self._memory.query_redactor = Redactor("redact", policy=policy)

@@ -60,6 +60,19 @@ class Conversation:
             self.keeper.last_saves.pop(self._key)
             await self._make_room_for_more(turns)
 
+    async def taken_back(
+        self, turns: Mapping[str, Turn], shown: Collection[str], removed_at: float
+    ) -> dict[str, str | None]:
+        """Of those turns and memories, by entry id: None for each that was erased, and the words of a corrected one."""
+        known = self.keeper.taken_back.get(self._key)
+        if known is None or known[0] != removed_at:
+            own = [replace(turn, id=id) for id, turn in turns.items()]
+            known = removed_at, *await _taken_back(self.keeper, self._key, own, shown, removed_at)
+        _, erased, corrected = self.keeper.taken_back.put(self._key, known)
+        found = await self.keeper.back_end.get(list(corrected), self.namespace) if corrected else []
+        words = {entry.id: entry.content for entry, _ in self.keeper.reveal(found) if not entry.superseded_by}
+        return {id: words.get(id) for id in erased | corrected}
+
     def entry_id(self, turn: Turn) -> str:
         return turn_entry_id(self.namespace, self.session_id, turn.id)
 
@@ -261,13 +274,14 @@ async def keep_out_echoes(
 ) -> set[str]:
     """Gives the `new` replies that repeat one, and leaves tombstones on them. Each turn's id is its entry's."""
     shown = keeper.shown.of(conversation)
-    erased, corrected = await _taken_back(keeper, conversation, turns, shown)
+    removed_at = await last_removal(keeper, conversation[0])
+    erased, corrected = await _taken_back(keeper, conversation, turns, shown, removed_at)
     if not (erased or corrected or any(turn.unsaid for turn in turns)):
         return set()
     of_user, of_model = [shown[id] for id in (erased | corrected) & shown.keys()], set[int]()
     said, echoes = set[str](), dict[NoteKey, Note]()
     for each in await keeper.back_end.get(list(corrected)) if corrected else []:
-        said.update(words_of(each.entry.content))
+        said.update(() if each.entry.superseded_by else words_of(each.entry.content))
     for turn in turns:
         words = words_of((turn.text or turn.unsaid)[:_READ_CHARACTERS])
         if turn.unsaid or turn.id in erased or turn.id in corrected:
@@ -290,11 +304,11 @@ def _repeats(words: Words, of_user: Sequence[frozenset[int]], of_model: set[int]
 
 
 async def _taken_back(
-    keeper: Keeper, conversation: ConversationKey, turns: Sequence[Turn], shown: Mapping[str, object]
+    keeper: Keeper, conversation: ConversationKey, turns: Sequence[Turn], shown: Collection[str], removed_at: float
 ) -> tuple[set[str], set[str]]:
     """Of the turns and of the memories that were shown, the ids of the erased ones and of the corrected ones."""
-    namespace, removed_at = conversation[0], await last_removal(keeper, conversation[0])
-    if removed_at < turns[0].at - CLOCK_SKEW:
+    namespace = conversation[0]
+    if not turns or removed_at < turns[0].at - CLOCK_SKEW:
         return set(), set()
     ids = [*(turn.id for turn in turns if turn.text and turn.at < removed_at + CLOCK_SKEW), *shown]
     whole: list[NoteKey] = [("namespace", namespace), ("session", *conversation)]

@@ -1,10 +1,13 @@
 """Finds the replies and tools' notes that repeat a memory, so that they can be erased with it.
 
 A text that was written with the memory in view is a copy if it uses a word that only the memory could have given it.
-An everyday word counts if it is much of the memory, or the two are near in meaning. Any other text has to share more.
+An everyday word counts if it is much of the memory, or the two are near in meaning. Any other text has to share more,
+unless it was marked as a paraphrase when it was saved.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,8 +28,10 @@ from adk_memory.backends.keywords import (
 from adk_memory.backends.notes import ConversationKey
 from adk_memory.backends.vector.index import Index
 from adk_memory.backends.vector.records import entry_id, record_ids
-from adk_memory.backends.vector.traits import is_familiar
 from adk_memory.entries import MemoryEntry
+from adk_memory.recall.ranking import SHORT_ANSWER
+from adk_memory.recall.weights import is_common
+from adk_memory.stores.base import Record
 
 Words = dict[str, bool]
 """The stems and pseudonyms of a text, each with whether it is unusual."""
@@ -45,13 +50,19 @@ _EMPTY_WORDS = STOP_WORDS.union(
 )
 Rows = NDArray[np.bool_]
 
+_NUMBER = re.compile(
+    r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"|hundred|thousand|million|half|quarter|dozen|twice|double|un[oa]|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|once"
+    r"|doce|trece|catorce|quince|dieci\w+|veint\w+|treinta|\w+enta|\w*cient?o?s?|quinientos|mil|medi[oa]|mitad)\b",
+    re.IGNORECASE,
+)
 _MANY_WORDS = 3
 _MUCH_OF_IT = 0.2
 
 
 def words_of(text: str) -> Words:
     words = {
-        root: not is_familiar(word) if word.isalpha() else len(word) > 2
+        root: not is_common(root) if word.isalpha() else len(word) > 2
         for word in split_words(without_placeholders(text))
         if word not in _EMPTY_WORDS and (len(word) > 2 or not word.isascii() or word.isdigit())
         if (root := stem(word)) not in VAGUE
@@ -66,6 +77,11 @@ def hashes(words: Iterable[str]) -> frozenset[int]:
 def mark(id: str | None) -> str:
     """Stands for a memory or a conversation in `built_on`."""
     return digest("built on", id)[:8]
+
+
+def given_away(id: str) -> str:
+    """Stands in `built_on` for a memory that the reply gives away, whether or not they share a word."""
+    return digest("gives away", id)[:8]
 
 
 class Shown:
@@ -116,6 +132,19 @@ class _Overlap:
     """Of its own."""
 
 
+def duplicates_in(index: Index, ids: Collection[str]) -> list[str]:
+    """The ids of the other entries with the same words. A bare answer is the same only after the same question."""
+    rows, own = index.rows, [index.row_of[id] for id in ids if id in index.row_of]
+    alike = np.flatnonzero(np.isin(rows["wording"], rows["wording"][own]) & rows["is_head"]).tolist()
+
+    def said(row: int) -> object:
+        is_bare = index.is_answer[row] and rows["length"][row] <= SHORT_ANSWER
+        return rows["wording"][row], is_bare and rows["wording"][index.before[row]]
+
+    wanted = set(map(said, own))
+    return [index.records[row].id for row in set(alike).difference(own) if said(row) in wanted]
+
+
 def copies_in(index: Index, erased: Sequence[StoredEntry], spared: Collection[str] = ()) -> list[str]:
     """The ids of the copies. `spared` are words that stay true, as after a correction."""
     by_model = (index.rows["by_model"] & (index.rows["position"] >= 0)) | index.rows["by_tool"]
@@ -127,10 +156,17 @@ def copies_in(index: Index, erased: Sequence[StoredEntry], spared: Collection[st
     stays[sources] = False
     copies: dict[str, None] = {}
     by_user, by_model = stays & ~by_model, stays & by_model
+    marked = defaultdict(list)
+    for row in np.flatnonzero(by_model & index.rows["is_head"]).tolist():
+        for each in index.records[row].metadata.get("built_on", ()):
+            marked[each].append(index.records[row])
     for source in sources:
         record = index.records[source]
         carriers = {mark(entry_id(record)), mark(record.session_id)}
         sessions = {record.session_id} - {None}
+        for copy in _paraphrases(record, marked, spared):
+            copies[copy.id] = None
+            carriers.add(mark(copy.id))
         for overlap in _overlaps(index, source, by_user, by_model, spared):
             copy = index.records[index.row_of.get(entry_id(index.records[overlap.row]), overlap.row)]
             had_it_in_view = copy.session_id in sessions or not carriers.isdisjoint(copy.metadata.get("built_on", ()))
@@ -141,10 +177,25 @@ def copies_in(index: Index, erased: Sequence[StoredEntry], spared: Collection[st
     return list(copies)
 
 
+def _paraphrases(source: Record, marked: Mapping[str, Sequence[Record]], spared: Collection[str]) -> Iterator[Record]:
+    """And theirs in turn. If only a number was wrong, a reply that has none cannot give it."""
+    wrong = words_of(source.text).keys() - spared
+    is_a_number = bool(spared) and all(word[0].isdigit() for word in wrong)
+    waiting, seen = [source.id] if wrong or not spared else [], set[str]()
+    while waiting:
+        for each in marked.get(given_away(waiting.pop()), ()):
+            if each.id not in seen and (not is_a_number or "chunks" in each.metadata or _NUMBER.search(each.text)):
+                seen.add(each.id)
+                waiting.append(each.id)
+                yield each
+
+
 def _is_copy(index: Index, overlap: _Overlap, source: int, had_it_in_view: bool, by_user: Rows) -> bool:
     def is_about_it() -> bool:
         elsewhere = index.rows["session"] != index.rows["session"][overlap.row]
-        return index.is_nearest(source, overlap.row, by_user & elsewhere)
+        vector = index.vectors([overlap.row])[0]
+        nearness = index.similarities(vector) if len(vector) else np.zeros(len(index))
+        return bool(nearness[source] >= nearness[by_user & elsewhere].max(initial=-1))
 
     if index.rows["by_tool"][overlap.row]:  # A note says one thing, which may be its own.
         return overlap.pseudonyms > 0 or 2 * overlap.shared > len(words_of(index.records[overlap.row].text))

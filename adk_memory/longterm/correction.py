@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from adk_memory._util.workers import on_worker
 from adk_memory.backends.base import StoredEntry
-from adk_memory.backends.notes import Note
+from adk_memory.backends.notes import Note, NoteKey
 from adk_memory.backends.vector.back_end import VectorBackEnd
 from adk_memory.backends.vector.records import distilled
 from adk_memory.entries import require_id
@@ -25,28 +25,34 @@ async def correct(keeper: Keeper, namespace: str, id: str, text: str) -> StoredE
     if len(found) != 1:
         problem = "several memories with that id: use a search result's" if found else "no memory with that id"
         raise InvalidInputError(f"This user has {problem}. Nothing was changed.")
-    [old] = found
     if not keeper.can("rewrite"):
-        [new] = await write(keeper, [Draft(text, old.entry.metadata)], namespace)
-        await erasure.erase_entries(keeper, namespace, [old])
+        [new] = await write(keeper, [Draft(text, found[0].entry.metadata, revises=found[0].entry.content)], namespace)
+        await erasure.erase_entries(keeper, namespace, found)
         return new
+    olds = await erasure.with_duplicates(keeper, namespace, found)
+    # The turns that a fact was drawn from still have the old words.
+    sources = list({id for each in olds for id in each.entry.metadata.sources})
+    outdated = await keeper.back_end.get(sources, namespace) if sources else []
 
     async def take_back(new: StoredEntry) -> None:
         """Only once the new words are ready, as redaction or embedding may fail."""
-        notes = {**erasure.begun(namespace), ("corrected", namespace, old.id): Note(time.time())}
-        await keeper.notes.write(namespace, notes)
-        await erasure.erase_dependents(keeper, namespace, [old], spared=words_of(new.entry.content))
+        notes: dict[NoteKey, Note] = {("corrected", namespace, e.id): Note(time.time()) for e in [*olds, *outdated]}
+        await keeper.notes.write(namespace, erasure.begun(namespace) | notes)
+        await erasure.erase_dependents(keeper, namespace, olds, spared=words_of(new.entry.content), outdated=outdated)
         if isinstance(keeper.back_end, VectorBackEnd):
-            await keeper.back_end.notes.remove([distilled(namespace, old.id, old.entry.created_at.timestamp())])
+            await keeper.back_end.notes.remove(
+                [distilled(namespace, e.id, e.entry.created_at.timestamp()) for e in olds]
+            )
 
     try:
-        written = await write(keeper, [await _draft(keeper, old, text)], namespace, before_commit=take_back)
+        drafts = [await _draft(keeper, each, text) for each in olds]
+        written = {each.id: each for each in await write(keeper, drafts, namespace, before_commit=take_back)}
     finally:
         await erasure.note_removal(keeper, namespace)
     await keeper.back_end.scrub()
-    if not written:
+    if found[0].id not in written:
         raise InvalidInputError("The memory was erased while it was being corrected.")
-    return written[0]
+    return written[found[0].id]
 
 
 async def _draft(keeper: Keeper, old: StoredEntry, text: str) -> Draft:
@@ -67,6 +73,8 @@ async def _draft(keeper: Keeper, old: StoredEntry, text: str) -> Draft:
         lead=lead,
         built_on=old.built_on,
         corrected_at=time.time(),
+        supersedes=list(entry.metadata.sources),
+        revises=entry.content if old.key == redactor.fingerprint else "",
     )
     whole = await keeper.back_end.get([old.id]) if old.sealed else []
     if not (whole and redactor.key and redactor.mode == "reversible"):

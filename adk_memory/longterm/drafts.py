@@ -45,6 +45,8 @@ class Draft:
     """The turn before."""
     built_on: Sequence[str] = ()
     corrected_at: float | None = None
+    revises: str = field(default="", repr=False)
+    """The stored text that it corrects. What that has in the clear stays so."""
 
 
 def turn_entry_id(namespace: str, session_id: str | None, turn_id: str) -> str:

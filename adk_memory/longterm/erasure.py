@@ -21,7 +21,7 @@ from adk_memory.backends.vector.journal import LONGEST_CHANGE_SECONDS
 from adk_memory.backends.vector.records import split_chunks
 from adk_memory.entries import MemoryEntry, MemoryKind
 from adk_memory.errors import InvalidInputError
-from adk_memory.longterm.copies import copies_in
+from adk_memory.longterm.copies import copies_in, duplicates_in
 from adk_memory.longterm.drafts import Draft, given_id, is_key, turn_entry_id
 from adk_memory.longterm.keeper import Keeper
 
@@ -181,6 +181,7 @@ async def _erase(
     if is_personal := any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in entries):
         await keeper.notes.write(namespace, begun(namespace))
     try:
+        entries = await with_duplicates(keeper, namespace, entries) if copies else entries
         if for_good:
             await _leave_tombstones(keeper, namespace, entries)
         count = await erase_dependents(keeper, namespace, entries, copies=copies)
@@ -219,10 +220,14 @@ async def erase_dependents(
     *,
     copies: bool = True,
     spared: Collection[str] = (),
+    outdated: Sequence[StoredEntry] = (),
 ) -> int:
-    """Counts the facts. They go first, the last found first: if this is cut short, what stays still leads to them."""
+    """Counts the facts. They go first, the last found first: if this is cut short, what stays still leads to them.
+
+    Of the `outdated`, only the copies go.
+    """
     facts = await _derived_from(keeper, namespace, sources)
-    rest = await _copies_of(keeper, namespace, [*sources, *facts], spared) if copies else []
+    rest = await _copies_of(keeper, namespace, [*sources, *facts, *outdated], spared) if copies else []
     if doomed := [*facts, *rest][::-1]:
         await _leave_tombstones(keeper, namespace, doomed)
         await keeper.back_end.remove(doomed)
@@ -234,6 +239,18 @@ async def with_dependents(keeper: Keeper, namespace: str, entries: Sequence[Stor
     """All that erasing the entries takes: themselves, the facts drawn from them, and the replies that repeat either."""
     going = [*entries, *await _derived_from(keeper, namespace, entries)]
     return [*going, *await _copies_of(keeper, namespace, going)]
+
+
+async def with_duplicates(keeper: Keeper, namespace: str, entries: Sequence[StoredEntry]) -> list[StoredEntry]:
+    """A search shows one of each text, so an id stands for them all. It comes last, and so still leads to the rest."""
+    if not _may_have_copies(keeper, entries):
+        return list(entries)
+    ids = duplicates_in(await keeper.index(namespace), [each.id for each in entries])
+    return [*(await keeper.back_end.get(ids, namespace, to_erase=True) if ids else []), *entries]
+
+
+def _may_have_copies(keeper: Keeper, entries: Sequence[StoredEntry]) -> bool:
+    return keeper.can("profile") and any(each.entry.metadata.kind != MemoryKind.KNOWLEDGE for each in entries)
 
 
 async def note_removal(keeper: Keeper, namespace: str) -> None:
@@ -251,7 +268,7 @@ async def _copies_of(
     keeper: Keeper, namespace: str, sources: Sequence[StoredEntry], spared: Collection[str] = ()
 ) -> list[StoredEntry]:
     """With the facts that were drawn from those."""
-    if not keeper.can("profile") or all(e.entry.metadata.kind == MemoryKind.KNOWLEDGE for e in sources):
+    if not _may_have_copies(keeper, sources):
         return []
     index = await keeper.index(namespace)
     ids = await asyncio.to_thread(copies_in, index, sources, spared)

@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from adk_memory._util.caching import Recent
 from adk_memory.backends.base import Ability, BackEnd, StoredEntry
@@ -50,11 +51,14 @@ class Keeper:
         self.audit = audit_hook(audit)
         self.shown = Shown()
         self.last_saves: Recent[ConversationKey, LastSave] = Recent(REMEMBERED_TURNS, lambda save: 1 + len(save.turns))
+        self.taken_back: Recent[ConversationKey, tuple[float, set[str], set[str]]] = Recent(10_000)
+        """As of a removal, the ids of each conversation's erased turns and of its corrected ones."""
         self.known_values: Recent[str, KnownValues] = Recent(_REMEMBERED_VALUES, lambda values: 20 + len(values))
         self.pins: Recent[str, tuple[float, Mapping[str, bool]]] = Recent(_REMEMBERED_PINS, lambda all: 1 + len(all[1]))
         self._removed: Recent[str, tuple[float, RemovedValues]] = Recent(
             _REMEMBERED_VALUES, lambda all: 20 + len(all[1])
         )
+        self._read_late: Recent[str, dict[str, Any]] = Recent(_REMEMBERED_VALUES, lambda all: 1 + len(all))
         back_end.on_late_failure = self.drop_copies
 
     @property
@@ -102,8 +106,18 @@ class Keeper:
         if isinstance(self.back_end, VectorBackEnd):
             return await self.back_end.index(namespace)
         vocabulary = Vocabulary(self.redactor.key, namespace)
-        records = [record async for each in self.back_end.scan(namespace) for record in to_records(each, vocabulary)]
+        late = self._read_late.get(namespace) or {}
+        entries = [replace(e, facts=late.get(e.id)) if e.is_unread else e async for e in self.back_end.scan(namespace)]
+        records = [record for each in entries for record in to_records(each, vocabulary)]
         return await asyncio.to_thread(Index(vocabulary, self.retention).extended, records, vectors=False)
+
+    async def add_facts(self, entries: Sequence[StoredEntry]) -> None:
+        """To entries of one namespace that were saved without. Only a vector store can be rewritten safely."""
+        namespace, facts = entries[0].entry.namespace, {each.id: each.facts for each in entries}
+        if isinstance(self.back_end, VectorBackEnd):
+            await self.back_end.add_facts(entries)
+        else:
+            self._read_late.put(namespace, {**(self._read_late.get(namespace) or {}), **facts})
 
     async def removed_values(self, namespace: str) -> RemovedValues:
         """A hosted service is listed for it now and then. This process knows what it has removed itself."""
@@ -126,6 +140,7 @@ class Keeper:
         self.last_saves.clear(only=lambda conversation: conversation[0] == namespace)
         shown_blocks.clear(only=lambda key: key[0] == namespace)
         self._removed.pop(namespace)
+        self._read_late.pop(namespace)
         self.back_end.drop_cache(namespace)
         clear_detection_cache()
 

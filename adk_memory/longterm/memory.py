@@ -11,20 +11,20 @@ from datetime import timedelta
 from pathlib import Path
 
 from adk_memory._util.reopening import Reopenable
-from adk_memory.backends.base import Labels
+from adk_memory.backends.base import Labels, StoredEntry
 from adk_memory.backends.look import one_look
 from adk_memory.backends.vector.back_end import VectorBackEnd
 from adk_memory.backends.vector.catalog import Catalog
 from adk_memory.backends.vector.retention import Retention
 from adk_memory.embedders.base import Embedder
 from adk_memory.embedders.spec import choose_embedder
-from adk_memory.entries import MemoryEntry, MemoryMetadata, MemorySearchFilter, MemorySearchResult
+from adk_memory.entries import Fact, MemoryEntry, MemoryMetadata, MemorySearchFilter, MemorySearchResult
 from adk_memory.errors import ConfigurationError, InvalidInputError, UnsupportedError
 from adk_memory.longterm import erasure, reading, writing
 from adk_memory.longterm.correction import correct
 from adk_memory.longterm.drafts import Draft, check_filter, check_key
 from adk_memory.longterm.keeper import Keeper
-from adk_memory.longterm.pins import set_pin
+from adk_memory.longterm.profiles import Life, mend, set_pin
 from adk_memory.longterm.reading import split_filter
 from adk_memory.longterm.rotation import rotate
 from adk_memory.longterm.topics import on_topic
@@ -116,10 +116,35 @@ class RedactingMemory(Reopenable, Keeper, Memory):
                 yield each.entry
 
     async def profile(self, namespace: str, *, filter: MemorySearchFilter | None = None) -> list[MemoryEntry]:
-        """What stays true of the user, each entry cut to the sentences that say so."""
-        self.require("profile")
-        request = Request(namespace=check_key("namespace", namespace), filter=filter, profile_characters=sys.maxsize)
-        return [_as_profile_entry(each) for each in (await self.recall(request)).profile]
+        """What holds now of the user and of others, the most needed first. Each entry is cut to its fact."""
+        return list(map(_as_profile_entry, await self.whole_profile(namespace, filter)))
+
+    async def whole_profile(self, namespace: str, filter: MemorySearchFilter | None = None) -> list[MemorySearchResult]:
+        """For this package's own use."""
+        life = await self.life(namespace)
+        plain, labels = await split_filter(filter, self.redactor, namespace)
+
+        def passes(each: StoredEntry) -> bool:
+            return each.passes(plain) and reading.has_labels(each, labels)
+
+        found, _ = await life.profile(passes, sys.maxsize)
+        self.report(
+            "read", [StoredEntry(entry=entry) for entry in {e.entry.id: e.entry for e in found}.values()], namespace
+        )
+        return found
+
+    async def facts(self, namespace: str) -> list[Fact]:
+        """Every fact that was stated, oldest first, with what replaced it and when."""
+        life = await self.life(namespace)
+        self.report("read", [own[0].stored for own in life.by_entry.values()], namespace)
+        return life.facts([[each] for each in life.statements])
+
+    async def mend_fact(
+        self, id: str, *, namespace: str, about: str | None = None, is_ended: bool | None = None
+    ) -> None:
+        """Says whom a fact is about, such as "user" or "mother", or that it has ended or still holds."""
+        await self.open()
+        await mend(self, check_key("namespace", namespace), id, about, is_ended)
 
     async def pin(self, id: str, *, namespace: str) -> None:
         """Puts a memory in the profile, whatever it says."""
@@ -159,6 +184,10 @@ class RedactingMemory(Reopenable, Keeper, Memory):
         """
         return await erasure.erase_ids(self, ids, namespace)
 
+    async def delete_shown(self, ids: Sequence[str], *, namespace: str) -> int:
+        """For this package's own use: erases what a preview listed, and no further copies."""
+        return await erasure.erase_ids(self, ids, namespace, copies=False)
+
     async def clear(self, namespace: str, *, session_id: str | None = None) -> int:
         """Erases a namespace, or one conversation of it. Nothing said before now can be saved to it again."""
         session_id = None if session_id is None else check_key("session_id", session_id)
@@ -173,6 +202,12 @@ class RedactingMemory(Reopenable, Keeper, Memory):
     async def close(self) -> None:
         await self.back_end.close()
 
+    async def life(self, namespace: str) -> Life:
+        """For this package's own use."""
+        self.require("profile")
+        await self.open()
+        return await Life.of(self, check_key("namespace", namespace))
+
 
 class VectorMemory(RedactingMemory):
     """One instance serves any number of namespaces, threads and event loops.
@@ -182,6 +217,7 @@ class VectorMemory(RedactingMemory):
     """
 
     back_end: VectorBackEnd
+    _holds_talk = True
 
     def __init__(
         self,
@@ -198,7 +234,7 @@ class VectorMemory(RedactingMemory):
             raise ConfigurationError("A store needs the methods upsert, query, get, delete, clear and close.")
         chosen, retention = choose_embedder(embedder), Retention(ttl)
         redactor = Redactor.from_settings(privacy, key=key, policy=policy, shared=getattr(store, "is_shared", False))
-        catalog = Catalog(store, chosen, redactor, insists=bool(embedder))
+        catalog = Catalog(store, chosen, redactor, insists=bool(embedder), holds_talk=self._holds_talk)
         super().__init__(VectorBackEnd(catalog, retention), audit)
         self._touches = RetrievalTouchBatcher(memory_client=store) if isinstance(store, SupportsTouch) else None
         if self._touches is not None:

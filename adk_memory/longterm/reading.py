@@ -12,22 +12,20 @@ from adk_memory._util.workers import work_on
 from adk_memory.backends.base import Labels, RankingBackEnd, Search, StoredEntry
 from adk_memory.backends.keywords import Vocabulary
 from adk_memory.backends.vector.index import Index
-from adk_memory.backends.vector.records import entry_id, from_records, record_ids
 from adk_memory.entries import MemoryEntry, MemorySearchFilter, MemorySearchResult
 from adk_memory.longterm.drafts import as_json, check_filter, check_key, check_limit, check_text, storable
 from adk_memory.longterm.keeper import Keeper
-from adk_memory.longterm.pins import read_pins
+from adk_memory.longterm.profiles import Life
 from adk_memory.observability import Action, span
 from adk_memory.privacy.placeholders import restore
 from adk_memory.privacy.redaction import Redaction, Redactor
-from adk_memory.recall import discretion, profile, selection
 from adk_memory.recall.names import QueryNames
 from adk_memory.recall.query import as_far_as_read, as_follow_up, is_follow_up, queries_for
+from adk_memory.recall.ranking import Rows
 from adk_memory.recall.reasons import Reasons
 from adk_memory.recall.request import Recalled, Request
-from adk_memory.recall.search import Asked, Match, Searcher
-from adk_memory.recall.selection import Pick, best_part, question_in
-from adk_memory.recall.signals import Rows, Scored, best_of
+from adk_memory.recall.search import Match, Searcher
+from adk_memory.recall.selection import Pick, best_part, choose, question_in, wants_order
 
 _MOST_FILTERED = 1000
 
@@ -35,6 +33,7 @@ _MOST_FILTERED = 1000
 _AT_LENGTH = 3
 """How many of the best exchanges are given more room."""
 _SAID_CHARACTERS, _REPLY_CHARACTERS = 300, 200
+_PATIENCE_SECONDS = 1.0
 _IN_VIEW = 20  # Spare results, where the back end's best matches may be turns that the model already sees.
 
 
@@ -56,7 +55,15 @@ async def search(
         matches, removed = await find(keeper, query, namespace, limit, filter, history)
         current.set_attribute("results", len(matches))
         keeper.report(action, [stored for stored, _, _ in matches], namespace)
-        return as_results(keeper, namespace, matches, query, removed)
+        results = as_results(keeper, namespace, matches, query, removed)
+        if not any(stored.facts for stored, _, _ in matches):
+            return results
+        life = (
+            await Life.of(keeper, namespace, patience=0)
+            if keeper.searcher
+            else Life.within(keeper, [each[0] for each in matches])
+        )
+        return list(map(life.remarked, results))
 
 
 async def find(
@@ -136,54 +143,26 @@ def _with_pseudonyms(labels: Labels, redaction: Redaction) -> Labels:
 
 
 async def recall(keeper: Keeper, request: Request) -> Recalled:
+    """The profile, and the exchanges that bear on the conversation."""
     with span("search", limit=request.limit) as current, work_on(0):
         await keeper.open()
-        queries = queries_for(request.talk)
-        if keeper.searcher:
-            recalled = await _ranked_here(keeper, keeper.searcher, request, queries)
-        else:
-            recalled = await _ranked_there(keeper, request, queries)
+        queries, namespace = queries_for(request.talk), request.namespace
+        view, recalled = await _View.of(keeper, request), Recalled()
+        if view and request.profile_characters:
+            recalled = await view.profile()
+        if queries and keeper.searcher and view:
+            recalled = await view.with_exchanges(recalled, keeper.searcher, queries)
+        elif queries and not keeper.searcher:  # It gives single memories, and is asked with the main query alone.
+            limit = request.limit + _IN_VIEW
+            found = await search(keeper, queries[0], namespace, limit, request.filter, action=request.action)
+            recalled = replace(recalled, memories=list(map(view.life.remarked, found)) if view else found)
+        given_out = list(view.given_out.values()) if view else []
+        if given_out or keeper.searcher:
+            keeper.report(request.action, given_out, namespace)
+        shown = [*(each.entry for each in given_out), *(each.entry for each in recalled.memories)]
+        keeper.shown.add((namespace, request.session_id), shown)
         current.set_attribute("results", len(recalled.memories))
         return recalled
-
-
-async def _ranked_here(keeper: Keeper, searcher: Searcher, request: Request, queries: Sequence[str]) -> Recalled:
-    if (view := await _View.of(keeper, request)) is None:
-        keeper.report(request.action, [], request.namespace)
-        return Recalled()
-    standing = await view.profile()
-    if not queries:
-        view.report()
-        return Recalled(standing)
-    searches = [await as_search(keeper, query, request.namespace) for query in queries]
-    asked = [part for search, _ in searches for part in await searcher.read(search)]
-    if is_follow_up(request.talk):
-        asked = [replace(each, query=as_follow_up(each.query, request.talk)) for each in asked]
-    picks, scored, withheld = await searcher.compute(lambda: view.pick(searcher, asked), view.index, request.limit)
-    removed = {pseudonym: value for _, each in searches for pseudonym, value in each.items()}
-    recalled = Recalled(standing, view.read(picks, "\n".join(queries), removed))
-    view.report()
-    if request.explains:
-        in_profile = {view.index.row_of[each.entry.id] for each in standing}
-        recalled = replace(recalled, reasons=Reasons(view.index, scored, picks, in_profile, view.eligible, withheld))
-    return recalled
-
-
-async def _ranked_there(keeper: Keeper, request: Request, queries: Sequence[str]) -> Recalled:
-    """A back end that ranks by itself gives single memories, and is asked with the main query alone."""
-    has_profile = request.profile_characters and keeper.can("profile")
-    view = await _View.of(keeper, request) if has_profile else None
-    limit = request.limit + _IN_VIEW
-    ask = partial(search, keeper, namespace=request.namespace, limit=limit, action=request.action)
-    found = await ask(queries[0], filter=request.filter) if queries else []
-    texts = [each.passage or each.entry.content for each in found]
-    is_tellable = discretion.tellable(texts, queries[0]) if found else []
-    exchanges = [each for each, ok in zip(found, is_tellable, strict=True) if ok]
-    keeper.shown.add((request.namespace, request.session_id), [each.entry for each in exchanges])
-    standing = await view.profile() if view else []
-    if view and standing:
-        view.report()
-    return Recalled(standing, exchanges)
 
 
 @dataclass(frozen=True)
@@ -193,89 +172,74 @@ class _View:
     keeper: Keeper
     request: Request
     index: Index
-    eligible: Rows
-    in_view: Rows
+    life: Life
+    allowed: Rows
+    """What passes the filter, and the model does not see anyway. It may have been superseded."""
     given_out: dict[str, StoredEntry] = field(default_factory=dict)
 
     @classmethod
     async def of(cls, keeper: Keeper, request: Request) -> "_View | None":
+        if not (keeper.searcher or (request.profile_characters and keeper.can("profile"))):
+            return None
         filter, labels = await split_filter(request.filter, keeper.redactor, request.namespace)
         if not (index := await keeper.index(request.namespace)):
             return None
-        in_view = np.zeros(len(index), bool)
-        own = np.flatnonzero(index.in_session(request.session_id))
+        allowed, own = (
+            index.eligible(filter, labels, history=True),
+            np.flatnonzero(index.in_session(request.session_id)),
+        )
         places = index.rows["position"][own]
         for row in own[(places < 0) | (places > places.max(initial=0) - request.most_in_view)]:
-            in_view[row] = request.is_in_view(index.records[row].text, "whole" in index.records[row].metadata)
-        return cls(keeper, request, index, index.eligible(filter, labels), in_view)
+            allowed[row] &= not request.is_in_view(index.records[row].text, "whole" in index.records[row].metadata)
+        life = await Life.of(keeper, request.namespace, index=index, patience=_PATIENCE_SECONDS)
+        return cls(keeper, request, index, life, allowed)
 
-    async def profile(self) -> list[MemorySearchResult]:
-        index, room = self.index, self.request.profile_characters
-        if not room or index.is_knowledge:
-            return []
-        pins = await read_pins(self.keeper, self.request.namespace, index)
-        chosen = profile.choose(index, self.eligible, discretion.confidences(index) >= 0, self.in_view, pins, room)
-        picks = [replace(selection.exchange_at(index, row, self.eligible), reply=None) for row in chosen]
-        read = self._results(picks, "", {})
-        entries = []
-        for pick in (pick for pick in picks if pick.row in read):
-            said, subject = read[pick.row], chosen[pick.row]
-            text = said.entry.content if subject == profile.PINNED else profile.standing_part(said.text)
-            custom = {**said.entry.metadata.custom, "adk_memory": {"subject": subject}}
-            entry = replace(said.entry, metadata=replace(said.entry.metadata, custom=custom))
-            entries.append(replace(said, entry=entry, passage=text, asked=_cut(read.get(pick.asked), question_in)))
-        return entries
+    async def profile(self) -> Recalled:
+        def is_allowed(stored: StoredEntry) -> bool:
+            return stored.id in self.index.row_of and bool(self.allowed[self.index.row_of[stored.id]])
 
-    def pick(self, searcher: Searcher, asked: Sequence[Asked]) -> tuple[list[Pick], Scored, Rows]:
-        """The exchanges, the scores behind them, and the rows that discretion holds back."""
-        index, query, unseen = self.index, asked[0].query, self.eligible & ~self.in_view
-        scored = best_of([searcher.score(index, each, unseen) for each in asked])
-        withheld = discretion.withheld(index, scored, query, asked[0].text)
-        allowed = unseen & ~withheld
-        scored = replace(scored, related=selection.relevant(index, scored, query, allowed))
-        picks = selection.best_exchanges(index, scored, query, allowed, self.request.limit)
-        if (wants_recap := max(each.query.intents["recap"] for each in asked)) > selection.RECAP:
-            # Whoever plainly asks for a conversation gets all of it.
-            earlier = (unseen if wants_recap > 0.8 else allowed) & ~index.in_session(self.request.session_id)
-            told = selection.recap(index, query, earlier)
-            others = [pick for pick in picks if pick.row not in {each.row for each in told}]
-            picks = (told + others[: round(self.request.limit * (1 - wants_recap))])[: self.request.limit]
-        return picks, scored, withheld
+        chosen, is_whole = await self.life.profile(is_allowed, self.request.profile_characters)
+        ids = (id for each in chosen for id in each.ids if id in self.index.row_of)
+        self.given_out.update({id: stored for id in ids if (stored := self.index.entry_at(self.index.row_of[id]))})
+        return Recalled(chosen, has_more_facts=not is_whole)
 
-    def read(self, picks: Sequence[Pick], query: str, removed: Mapping[str, str]) -> list[MemorySearchResult]:
-        read, exchanges = self._results(picks, query, removed), []
+    async def with_exchanges(self, recalled: Recalled, searcher: Searcher, texts: Sequence[str]) -> Recalled:
+        index, request = self.index, self.request
+        searches = [await as_search(self.keeper, text, request.namespace) for text in texts]
+        queries = [query for each, _ in searches for query in await searcher.read(each)]
+        if is_follow_up(request.talk):
+            queries = [as_follow_up(each, request.talk) for each in queries]
+        picks, scored = await searcher.compute(
+            partial(choose, index, queries, self.allowed & ~index.rows["superseded"], request), index, request.limit
+        )
+        removed = {pseudonym: value for _, each in searches for pseudonym, value in each.items()}
+        memories = self._read(picks, "\n".join(texts), removed)
+        in_profile = {index.row_of[id] for each in recalled.profile if (id := each.entry.id) in index.row_of}
+        reasons = (
+            Reasons(index, scored, picks, in_profile, self.allowed, request.session_id) if request.explains else {}
+        )
+        return replace(recalled, memories=memories, reasons=reasons, is_in_order=wants_order(queries[0]))
+
+    def _read(self, picks: Sequence[Pick], query: str, removed: Mapping[str, str]) -> list[MemorySearchResult]:
+        matches = dict[int | None, Match]()
+        for row in {row for pick in picks for row in (pick.row, pick.asked, pick.reply) if row is not None}:
+            if stored := self.index.entry_at(row):
+                self.given_out[stored.id] = stored
+                matches[row] = stored, {}, self.index.records[row].text if len(stored.records) > 1 else None
+        results = as_results(self.keeper, self.request.namespace, list(matches.values()), query, removed)
+        read, exchanges = dict(zip(matches, results, strict=True)), []
         for rank, pick in enumerate(pick for pick in picks if pick.row in read):
-            more = 3 if rank < _AT_LENGTH else 1
+            more, said = 3 if rank < _AT_LENGTH else 1, self.life.remarked(read[pick.row])
+            facts = [each.text for each in self.life.by_entry.get(said.entry.id, ())]
             exchanges.append(
                 replace(
-                    read[pick.row],
-                    passage=best_part(read[pick.row].text, query, more * _SAID_CHARACTERS),
+                    said,
+                    passage=best_part(said.text, query, more * _SAID_CHARACTERS, facts),
                     asked=_cut(read.get(pick.asked), question_in),
                     reply=_cut(read.get(pick.reply), partial(best_part, query=query, limit=more * _REPLY_CHARACTERS)),
-                    remark="latest change" if pick.is_latest else None,
                 )
             )
         return exchanges
-
-    def report(self) -> None:
-        request, given_out = self.request, list(self.given_out.values())
-        self.keeper.shown.add((request.namespace, request.session_id), [each.entry for each in given_out])
-        self.keeper.report(request.action, given_out, request.namespace)
-
-    def _results(
-        self, picks: Sequence[Pick], query: str, removed: Mapping[str, str]
-    ) -> dict[int | None, MemorySearchResult]:
-        """Each row of the picks as it may be read, but for those of an entry that is half written or half erased."""
-        index, matches = self.index, dict[int | None, Match]()
-        for row in {row for pick in picks for row in (pick.row, pick.asked, pick.reply) if row is not None}:
-            head = index.row_of.get(entry_id(hit := index.records[row]))
-            ids = [] if head is None else record_ids(index.records[head])
-            if ids and all(id in index.row_of for id in ids):
-                stored = from_records([index.records[index.row_of[id]] for id in ids])
-                self.given_out[stored.id] = stored
-                matches[row] = (stored, {}, hit.text if len(ids) > 1 else None)
-        results = as_results(self.keeper, self.request.namespace, list(matches.values()), query, removed)
-        return dict(zip(matches, results, strict=True))
 
 
 def _cut(found: MemorySearchResult | None, to: Callable[[str], str]) -> MemoryEntry | None:

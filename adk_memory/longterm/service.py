@@ -13,6 +13,7 @@ from adk_memory._util.reopening import Reopenable
 from adk_memory.backends.adk_service import from_adk, to_content
 from adk_memory.documents.attachments import with_attachments
 from adk_memory.entries import (
+    Fact,
     MemoryEntry,
     MemoryKind,
     MemorySearchFilter,
@@ -91,8 +92,20 @@ class MemoryService(Reopenable, BaseMemoryService):
         return SearchMemoryResponse(memories=[to_adk_entry(result) for result in results])
 
     async def profile(self, *, app_name: str, user_id: str) -> list[MemoryEntry]:
-        """What stays true of the user, the most needed first. `MemoryPlugin` shows it in every request."""
+        """What holds now, the most needed first. `entry.about` says of whom. The plugin always sends it."""
         return await self.memory.profile(self._namespace(app_name, user_id))
+
+    async def facts(self, *, app_name: str, user_id: str) -> list[Fact]:
+        """Every fact that was stated, oldest first, with what replaced it and when."""
+        return await self.memory.facts(self._namespace(app_name, user_id))
+
+    async def mend_fact(
+        self, *, app_name: str, user_id: str, fact_id: str, about: str | None = None, is_ended: bool | None = None
+    ) -> None:
+        """Says whom a fact is about, such as "user" or "mother", or that it has ended or still holds."""
+        await self.memory.mend_fact(
+            fact_id, namespace=self._namespace(app_name, user_id), about=about, is_ended=is_ended
+        )
 
     async def pin_memory(self, *, app_name: str, user_id: str, memory_id: str) -> None:
         """Puts a memory in the profile, whatever it says. Takes the same ids as `delete_memory`."""
@@ -174,6 +187,7 @@ def to_adk_entry(result: MemorySearchResult) -> AdkMemoryEntry:
         "event": metadata.kind == MemoryKind.EPISODIC,
         "score": result.score,
         **({"passage": result.passage} if result.passage else {}),
+        **({"remark": result.remark} if result.remark else {}),
     }
     return AdkMemoryEntry(
         id=entry.id or None,

@@ -1,5 +1,6 @@
 """What a user has said on a topic, and all that has to go with it."""
 
+import asyncio
 import copy
 from collections.abc import Sequence
 
@@ -11,7 +12,7 @@ from adk_memory.embedders.local import LocalEmbedder
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm import reading
 from adk_memory.longterm.drafts import check_key, check_text
-from adk_memory.longterm.erasure import PendingWrite, ruled_out, with_dependents
+from adk_memory.longterm.erasure import PendingWrite, ruled_out, with_dependents, with_duplicates
 from adk_memory.longterm.keeper import Keeper
 from adk_memory.recall.topic import rows_on
 from adk_memory.stores.in_memory import InMemoryVectorStore
@@ -34,13 +35,13 @@ async def on_topic(keeper: Keeper, namespace: str, topic: str) -> list[StoredEnt
     if not (index := await ranker.index(namespace)):
         return []
     searches = [(await reading.as_search(ranker, each.strip(), namespace))[0] for each in wordings]
-    rows = await rows_on(ranker.searcher.catalog, index, [(await ranker.searcher.read(each))[-1] for each in searches])
+    rows = await asyncio.to_thread(rows_on, index, [(await ranker.searcher.read(each))[-1] for each in searches])
     # An erasure that was cut short may have taken the very turns that named the topic.
     turns = [PendingWrite(r.id, r.session_id, r.created_at) for r in index.records if is_head(r) and turn_of(r)]
     half_erased = await ruled_out(keeper.notes.read, namespace, turns)
     ids = list(half_erased.union(entry_id(index.records[row]) for row in rows))
     found = await keeper.back_end.get(ids, to_erase=True) if ranker is keeper else [listed[id] for id in ids]
-    going = await with_dependents(keeper, namespace, found) if found else []
+    going = await with_dependents(keeper, namespace, await with_duplicates(keeper, namespace, found)) if found else []
     return sorted(going, key=lambda each: (each.entry.created_at, each.turn or ()))
 
 

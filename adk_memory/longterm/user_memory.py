@@ -1,7 +1,6 @@
 """One user's memory, read and written the same way whether a `Memory` or an ADK service holds it."""
 
 import inspect
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from adk_memory.entries import (
     UNDATED,
+    Fact,
     MemoryEntry,
     MemoryKind,
     MemoryMetadata,
@@ -23,7 +23,6 @@ from adk_memory.longterm.copies import mark
 from adk_memory.longterm.drafts import Draft, check_text
 from adk_memory.longterm.erasure import erase_named
 from adk_memory.longterm.memory import Memory, RedactingMemory
-from adk_memory.recall.discretion import tellable
 from adk_memory.recall.query import queries_for
 from adk_memory.recall.request import Recalled, Request
 from adk_memory.turns import content_text
@@ -54,10 +53,15 @@ class UserMemory(ABC):
         """For a request whose namespace, session and filter are this memory's to fill in."""
         queries = queries_for(request.talk)
         found = await self.search(queries[0], request.limit + _IN_VIEW) if queries else []
-        is_tellable = tellable([memory.text for memory in found], queries[0]) if found else []
-        return Recalled(memories=[memory for memory, ok in zip(found, is_tellable, strict=True) if ok])
+        return Recalled(memories=found)
 
     async def profile(self) -> Sequence[MemorySearchResult]:
+        raise _needs_ours("give a profile")
+
+    async def facts(self) -> Sequence[Fact]:
+        raise _needs_ours("give a profile")
+
+    async def mend(self, id: str, about: str | None, is_ended: bool | None) -> None:
         raise _needs_ours("give a profile")
 
     @abstractmethod
@@ -90,15 +94,15 @@ def open_user_memory(
     """The memory of that app's user, or of the fixed namespace. Notes are erased with the session, if one is given."""
     if namespace is not None:
         owner = user_namespace(app_name, user_id) if app_name and user_id else namespace
-        return _InNamespace(memory_behind(source), namespace, owner, session_id and f"{owner}/{session_id}", filter)
+        return _in_namespace(memory_behind(source), namespace, owner, session_id and f"{owner}/{session_id}", filter)
     app_name, user_id = require_id("app_name", app_name), require_id("user_id", user_id)
     if isinstance(source, Memory):
         owner = user_namespace(app_name, user_id)
-        return _InNamespace(source, owner, owner, session_id, filter)
+        return _in_namespace(source, owner, owner, session_id, filter)
     if isinstance(source, _OurService):
         owner = user_namespace(app_name, user_id)
         session_id = session_id and source.stored_session_id(app_name, user_id, session_id)
-        return _InNamespace(source.memory, source.namespace or owner, owner, session_id, filter, source.top_k)
+        return _in_namespace(source.memory, source.namespace or owner, owner, session_id, filter, source.top_k)
     if filter is not None:
         raise ConfigurationError(
             f"{type(source).__name__} cannot filter. Leave out filter=, or use create_memory_service()."
@@ -129,22 +133,7 @@ class _InNamespace(UserMemory):
     async def search(self, query: str, limit: int) -> list[MemorySearchResult]:
         options: dict[str, Any] = {"filter": self._filter} if self._filter else {}
         found = await self._memory.search(query, namespace=self._namespace, limit=self._at_most(limit), **options)
-        if isinstance(self._memory, RedactingMemory):
-            self._memory.shown.add((self._namespace, self._session_id), [each.entry for each in found])
         return list(map(self._with_own_session, found))
-
-    async def recall(self, request: Request) -> Recalled:
-        if not isinstance(self._memory, RedactingMemory):
-            return await super().recall(request)
-        own = replace(request, namespace=self._namespace, session_id=self._session_id, filter=self._filter)
-        recalled = await self._memory.recall(replace(own, limit=self._at_most(request.limit)))
-        return replace(recalled, memories=list(map(self._with_own_session, recalled.memories)))
-
-    async def profile(self) -> Sequence[MemorySearchResult]:
-        if not isinstance(self._memory, RedactingMemory):
-            return await super().profile()
-        self._memory.require("profile")
-        return (await self.recall(Request(profile_characters=sys.maxsize))).profile
 
     def _at_most(self, limit: int) -> int:
         return min(limit, self._top_k or limit)
@@ -159,40 +148,60 @@ class _InNamespace(UserMemory):
 
     async def remember(self, content: str) -> None:
         metadata = MemoryMetadata(kind=MemoryKind.SEMANTIC, session_id=self._session_id)
-        if not isinstance(self._memory, RedactingMemory):
-            await self._memory.add(content, namespace=self._namespace, metadata=metadata)
-            return
+        await self._memory.add(content, namespace=self._namespace, metadata=metadata)
+
+    async def forget(self, id: str) -> bool:
+        entry = await self._memory.get(id)  # Ids are global.
+        return entry is not None and entry.namespace == self._namespace and await self._memory.delete(id)
+
+
+class _InOurs(_InNamespace):
+    _memory: RedactingMemory
+
+    async def search(self, query: str, limit: int) -> list[MemorySearchResult]:
+        found = await super().search(query, limit)
+        self._memory.shown.add((self._namespace, self._session_id), [each.entry for each in found])
+        return found
+
+    async def recall(self, request: Request) -> Recalled:
+        own = replace(request, namespace=self._namespace, session_id=self._session_id, filter=self._filter)
+        recalled = await self._memory.recall(replace(own, limit=self._at_most(request.limit)))
+        return replace(recalled, memories=list(map(self._with_own_session, recalled.memories)))
+
+    async def profile(self) -> Sequence[MemorySearchResult]:
+        return await self._memory.whole_profile(self._namespace, self._filter)
+
+    async def facts(self) -> Sequence[Fact]:
+        return await self._memory.facts(self._namespace)
+
+    async def mend(self, id: str, about: str | None, is_ended: bool | None) -> None:
+        await self._memory.mend_fact(id, namespace=self._namespace, about=about, is_ended=is_ended)
+
+    async def remember(self, content: str) -> None:
+        metadata = MemoryMetadata(kind=MemoryKind.SEMANTIC, session_id=self._session_id)
         built_on = self._memory.shown.behind((self._namespace, self._session_id), check_text("content", content))
         await self._memory.add_one(
             Draft(content, metadata, built_on=[mark(self._session_id), *built_on]), self._namespace
         )
 
     async def forget(self, id: str) -> bool:
-        # Ids are global. The core checks the owner itself, without unsealing what may be another's entry.
-        if isinstance(self._memory, RedactingMemory):
-            return await erase_named(self._memory, self._namespace, id) > 0
-        entry = await self._memory.get(id)
-        return entry is not None and entry.namespace == self._namespace and await self._memory.delete(id)
+        return await erase_named(self._memory, self._namespace, id) > 0
 
     async def correct(self, id: str, text: str) -> None:
-        if not isinstance(self._memory, RedactingMemory):
-            return await super().correct(id, text)
         await self._memory.update(id, text, namespace=self._namespace)
-        return None
 
     async def on_topic(self, topic: str) -> list[MemorySearchResult]:
-        if not isinstance(self._memory, RedactingMemory):
-            return await super().on_topic(topic)
         if self._namespace != self._owner:
             raise UnsupportedError("This memory is shared, and a topic would take other users' words too.")
         entries = await self._memory.forget_topic(topic, namespace=self._namespace, dry_run=True)
         return [MemorySearchResult(entry=entry) for entry in entries]
 
     async def forget_all(self, ids: Sequence[str]) -> None:
-        if not isinstance(self._memory, RedactingMemory):
-            return await super().forget_all(ids)
-        await self._memory.delete_many(ids, namespace=self._namespace)
-        return None
+        await self._memory.delete_shown(ids, namespace=self._namespace)
+
+
+def _in_namespace(memory: Memory, *scope: Any) -> UserMemory:
+    return (_InOurs if isinstance(memory, RedactingMemory) else _InNamespace)(memory, *scope)
 
 
 class _InService(UserMemory):

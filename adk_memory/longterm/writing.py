@@ -27,6 +27,8 @@ from adk_memory.longterm.erasure import (
     tombstones_for,
 )
 from adk_memory.longterm.keeper import Keeper
+from adk_memory.longterm.paraphrases import with_what_they_give_away
+from adk_memory.longterm.profiles import with_their_facts
 from adk_memory.observability import span
 from adk_memory.privacy.placeholders import restore
 from adk_memory.privacy.redaction import Redacted, Redaction
@@ -71,14 +73,15 @@ async def write(
         report_close_calls(earlier, namespace, pending.values())
         if not (drafts := [draft for draft in drafts if not pending[draft.id].overtaken_by(earlier, namespace)]):
             return []
-        entries = await _redacted(keeper, drafts, namespace)
+        entries = await with_their_facts(keeper, await _redacted(keeper, drafts, namespace))
         for draft, stored in zip(drafts, entries, strict=True):
             if draft.replayed:
                 pending[draft.id] = replace(pending[draft.id], checksum=checksum(stored))
         outdated = await _superseded(keeper, drafts, namespace)
         for each in outdated:
             pending[each.id] = PendingWrite(each.id, each.entry.metadata.session_id, started).after(earlier, namespace)
-        prepared = await keeper.back_end.prepare([*entries, *outdated])
+        prepared = list(await keeper.back_end.prepare([*entries, *outdated]))
+        prepared[: len(entries)] = await with_what_they_give_away(keeper, prepared[: len(entries)])
         if before_commit:
             await before_commit(prepared[0])
         # Once begun, the write goes on to its check for erasures even if the caller is cancelled.
@@ -136,7 +139,8 @@ def redact_drafts(
     authors = [_redact_author(draft, redaction) for draft in drafts]
     results = {draft.id: _redact_results(draft.results, redaction) for draft in drafts if draft.results}
     spoken = [draft for draft in drafts if draft.id not in results]
-    said = iter(redaction.texts([draft.content for draft in spoken], leads=[draft.lead for draft in spoken]))
+    texts, leads = [draft.content for draft in spoken], [draft.lead for draft in spoken]
+    said = iter(redaction.texts(texts, leads=leads, cleared=drafts[-1].revises if drafts else ""))
     contents = [results.get(draft.id) or next(said) for draft in drafts]
     redacted = {at: redaction.value(each) if each else Redacted({}) for at, each in data.items()}
     entries = []

@@ -60,6 +60,8 @@ class _Tool:
 _TOOLS = {
     "search_memory": _Tool("Search memory", toolkit.SEARCH_DESCRIPTION, toolkit.search, ("query",)),
     "read_profile": _Tool("Read the profile", toolkit.PROFILE_DESCRIPTION, toolkit.profile),
+    "read_facts": _Tool("Read the facts and their history", toolkit.FACTS_DESCRIPTION, toolkit.facts),
+    "mend_fact": _Tool("Mend a fact", toolkit.MEND_DESCRIPTION, toolkit.mend, ("fact_id", "change"), writes=True),
     "save_memory": _Tool("Save a memory", toolkit.SAVE_DESCRIPTION, toolkit.save, ("content",), writes=True),
     "correct_memory": _Tool(
         "Correct a memory",

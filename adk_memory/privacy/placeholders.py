@@ -38,3 +38,17 @@ def as_plain_tags(text: str) -> str:
 def restore(text: str, originals: Mapping[str, str]) -> str:
     """The text with each placeholder that `originals` knows turned back."""
     return PLACEHOLDER.sub(lambda match: originals.get(match[0], match[0]), text)
+
+
+def values_behind(redacted: str, original: str) -> dict[str, str]:
+    """What each placeholder of a text stands for, as far as its original lines up with it."""
+    tags = [match[0] for match in PLACEHOLDER.finditer(redacted)] if redacted != original else []
+    first, *pieces = PLACEHOLDER.split(redacted)[:: PLACEHOLDER.groups + 1]
+    values, done = dict[str, str](), len(first)
+    for number, (tag, piece) in enumerate(zip(tags if original.startswith(first) else [], pieces, strict=False), 1):
+        end = len(original) - len(piece) if number == len(tags) else original.find(piece, done + 1)
+        if end <= done or not original.startswith(piece, end):
+            break
+        values.setdefault(tag, original[done:end])
+        done = end + len(piece)
+    return values

@@ -149,17 +149,24 @@ class Redaction:
         """All that it has removed so far."""
 
     def texts(
-        self, texts: Sequence[str], labels: Sequence[str | None] | None = None, leads: Sequence[str] | None = None
+        self,
+        texts: Sequence[str],
+        labels: Sequence[str | None] | None = None,
+        leads: Sequence[str] | None = None,
+        cleared: str = "",
     ) -> list[Redacted[str]]:
-        """A label is the key that its text stood under, such as `mrn`. A lead is the turn before it."""
+        """A label is the key that its text stood under, such as `mrn`. A lead is the turn before it.
+
+        `cleared` is a redacted text that they revise: what it kept is not removed now.
+        """
         if self.redactor.mode == "off" or not texts:
             return [Redacted(text) for text in texts]
         with span("redact", texts=len(texts), characters=sum(map(len, texts))) as current, failing_closed():
             detected = detect_many(texts, policy=self.redactor.policy, labels=labels, leads=leads)
             for text, findings in zip(texts, detected, strict=True):
-                for finding in findings:
+                for finding in _not_in(cleared, text, findings):
                     self._known.learn(unescaped(text[finding.start : finding.end]), finding.entity_type)
-            redacted = list(map(self._replace, texts, detected))
+            redacted = [self._replace(*each, cleared) for each in zip(texts, detected, strict=True)]
             current.set_attribute("identifiers", sum(each.counts.total() for each in redacted))
         self.total.include(redacted)
         return redacted
@@ -191,10 +198,11 @@ class Redaction:
         former = {self.unaccented(name): value for name, value in values.items() if name not in stored}
         return {name: value for name, value in (former | values).items() if name in stored}
 
-    def _replace(self, text: str, detected: Sequence[Finding]) -> Redacted[str]:
+    def _replace(self, text: str, detected: Sequence[Finding], cleared: str) -> Redacted[str]:
         is_detected, key, policy = Cover.of(detected), self.redactor.key, self.redactor.policy
         known = (each for each in self._known.find(text) if each.entity_type in policy.removed_entities)
         findings = merge([*detected, *(e for e in known if not (is_detected(e) or is_ordinary(text, e, policy)))])
+        findings = _not_in(cleared, text, findings)
         originals: dict[str, str] = {}
 
         def placeholder(entity_type: str, spelled: str) -> str:
@@ -208,6 +216,11 @@ class Redaction:
 
         redacted = anonymized(text, findings, policy, placeholder)
         return Redacted(redacted, originals, Counter(each.entity_type for each in findings), findings=findings)
+
+
+def _not_in(cleared: str, text: str, findings: Sequence[Finding]) -> list[Finding]:
+    kept = PLACEHOLDER.sub("\0", cleared)
+    return [e for e in findings if not (kept and re.search(rf"(?<!\w){re.escape(text[e.start : e.end])}(?!\w)", kept))]
 
 
 def suffix(key: Key, value: str, scope: str) -> str:

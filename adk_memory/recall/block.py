@@ -1,20 +1,22 @@
 """From a search of memory and knowledge, either of which may fail, to the text that a model is shown."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from adk_memory._util.clock import local
 from adk_memory._util.failures import report_failure
 from adk_memory.context.assembly import Context, ContextItem, fit_context, numbered, profile_block
 from adk_memory.context.text import one_line
-from adk_memory.entries import UNDATED, MemoryKind, MemorySearchResult
+from adk_memory.entries import UNDATED, MemoryKind, MemorySearchResult, is_by_a_guest
 from adk_memory.recall.query import queries_for
 from adk_memory.recall.request import Recalled, Request
 
 MEMORY, KNOWLEDGE = "memory", "knowledge base"
 _Found = TypeVar("_Found")
-MAX_MEMORIES, MAX_CONTEXT_TOKENS, MAX_PROFILE_TOKENS = 20, 1500, 300
+MAX_MEMORIES, MAX_CONTEXT_TOKENS, MAX_PROFILE_TOKENS = 20, 1500, 500
 
 _REPEATED = 2  # The best matches stand next to the question, even if the profile or an earlier block has them.
 _MEMORIES_SHARE = 0.4
@@ -56,9 +58,10 @@ def as_item(found: MemorySearchResult) -> ContextItem:
     source = ", ".join(
         filter(None, [about.author if about.kind == MemoryKind.EPISODIC else "saved note", found.remark])
     )
-    at = None if entry.created_at == UNDATED else entry.created_at.astimezone()
+    at = None if entry.created_at == UNDATED else local(entry.created_at)
+    since = [ContextItem(each.content, at=local(each.created_at)) for each in found.since]
     asked, reply = (each.content if each else None for each in (found.asked, found.reply))
-    return ContextItem(found.text, source or None, at, asked, reply)
+    return ContextItem(found.text, source or None, at, asked, reply, since, is_by_a_guest(about))
 
 
 def as_it_is(item: ContextItem) -> ContextItem:
@@ -66,7 +69,14 @@ def as_it_is(item: ContextItem) -> ContextItem:
 
 
 def profile_text(found: Recalled, veiled: Veiled = as_it_is) -> str:
-    return profile_block([veiled(replace(as_item(entry), source=None)) for entry in found.profile])
+    """Another's fact says whose it is on its own line too, as a model may quote a line alone."""
+    by_subject = defaultdict(list)
+    for each in found.profile:
+        about, category = each.entry.about, each.entry.metadata.custom["adk_memory"]["subject"]
+        label = ", ".join(filter(None, ["" if about == "user" else about, category, each.remark]))
+        subject = "the user" if about == "user" else f"{veiled(ContextItem(about)).text}, who is not the user"
+        by_subject[subject].append(veiled(replace(as_item(each), source=label)))
+    return profile_block(by_subject, has_more=found.has_more_facts)
 
 
 def recalled_block(
@@ -86,8 +96,12 @@ def recalled_block(
     memories: list[ContextItem] = []
     for rank, memory in enumerate(unseen):
         item = veiled(as_item(memory))
-        adds_nothing = memory.text in in_profile and not (memory.remark or (memory.reply and rank < _BEST_FEW))
-        fits = rank < _BEST_FEW or len(numbered([*memories, item])) <= _MEMORIES_SHARE * 4 * max_tokens
+        adds_nothing = memory.text in in_profile and not (memory.reply and rank < _BEST_FEW)
+        fits = (
+            rank < _BEST_FEW
+            or found.is_in_order
+            or len(numbered([*memories, item])) <= _MEMORIES_SHARE * 4 * max_tokens
+        )
         if fits and (rank < _REPEATED or not (adds_nothing or item.key in known)):
             memories.append(item)
     passages = [veiled(passage) for passage in found.passages if one_line(passage.text) not in said]
@@ -97,4 +111,5 @@ def recalled_block(
         [text for text in pinned if one_line(text) not in known],
         found.failures,
         max_tokens,
+        in_order=found.is_in_order,
     )

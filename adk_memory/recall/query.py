@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
+from adk_memory._util.clock import start_of, today
 from adk_memory.backends.keywords import (
-    PAST_FORMS,
     STOP_WORDS,
     VAGUE,
     Keyword,
@@ -18,14 +21,18 @@ from adk_memory.backends.keywords import (
     suffixes,
     without_placeholders,
 )
-from adk_memory.backends.vector.traits import Floats, intents
 from adk_memory.config import QUERY_CHARACTERS
 from adk_memory.context.text import shorten
-from adk_memory.recall.periods import as_seconds, named_periods
+from adk_memory.privacy.placeholders import as_plain_tags, fold
+from adk_memory.recall.periods import named_periods
 from adk_memory.recall.request import Talk
+from adk_memory.recall.weights import fitted, is_common
 
-_FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our"})
-_SHORT_WORD = re.compile("[a-z]{1,5}")
+INTENTS = ("recap", "own", "when", "said", "order", "follow", "other")
+"""Asks for the last conversation, for something of the user's or its time, for what the assistant said, or for the
+order of events; leans on the turn before; or none of these."""
+
+_TOKEN = re.compile(r"\w+|\?")
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
 _LAST_WORDS, _FIRST_WORDS = re.compile(r"\s\S{0,100}\Z"), re.compile(r"\A\S{0,100}\s")
 _LONGEST_QUESTION, _END_CHARACTERS = 500, 300
@@ -37,43 +44,52 @@ _FEW_WORDS = 2
 
 @dataclass(frozen=True)
 class Query:
+    text: str = field(repr=False)
+    vector: NDArray[np.float32] = field(repr=False)
+    """Scaled so that its product with a memory's is in standard deviations above chance. It may be zero."""
     keywords: list[Keyword]
     periods: list[tuple[float, float]]
+    intents: Mapping[str, float]
     gives_a_number: bool
     """Then it asks for that value, though a later one may have replaced it."""
-    topics: int
-    """How many of the keywords are telling."""
-    is_about_a_period: bool
-    """It asks about the user's own past, whatever the words then were: "what was wrong with me in March?"."""
-    intents: Mapping[str, float]
+
+    @property
+    def topics(self) -> int:
+        return sum(keyword.telling for keyword in self.keywords)
 
     @classmethod
-    def parse(cls, text: str, vocabulary: Vocabulary, vector: Floats | None = None) -> Self:
-        """`vector` is the text's, if the default embedder made it."""
-        plain = without_placeholders(text)
+    def parse(cls, text: str, spelled: str, vector: NDArray[np.float32], vocabulary: Vocabulary) -> Self:
+        """`spelled` is the text before redaction, where its words leave the process only as digests."""
+        plain = without_placeholders(spelled)
         capitalised = set(split_words(" ".join(_CAPITALISED.findall(plain))))
-        today = date.today()
-        periods, rest = named_periods(plain, today)
-        topical = set(split_words(rest))
+        periods, rest = named_periods(plain[:_LONGEST_QUESTION], today())
+        topical = set(split_words(f"{rest} {plain[_LONGEST_QUESTION:]}"))
         keywords: dict[str, Keyword] = {}
         for word in dict.fromkeys(split_words(plain)):
             root = word if word in STOP_WORDS else stem(word)
             # A removed word is indexed as it was spelled. Stop words are looked up too, as Will and May are names.
             terms = {vocabulary.term(root), vocabulary.term(word), *keywords.get(root, Keyword(())).terms}
             telling = word in topical and (word in capitalised or (word not in STOP_WORDS and root not in VAGUE))
-            keywords[root] = Keyword(tuple(terms), telling, word in capitalised, not _SHORT_WORD.fullmatch(root))
-        for suffix in suffixes(text):
-            keywords[f"[{suffix}]"] = Keyword((vocabulary.pseudonym_term(suffix),), capitalised=True)
-        topics = sum(keyword.telling for keyword in keywords.values())
-        is_past = any(end <= today for _, end in periods) or any(w in PAST_FORMS or w.endswith("ed") for w in topical)
+            keywords[root] = Keyword(tuple(terms), telling, word in capitalised, telling and not is_common(root))
+        for suffix in suffixes(spelled):
+            keywords[f"[{suffix}]"] = Keyword((vocabulary.pseudonym_term(suffix),), True, True, True)
+        seconds = [(start_of(first), start_of(after)) for first, after in periods]
         return cls(
-            keywords=list(keywords.values()),
-            periods=[(as_seconds(start), as_seconds(end)) for start, end in periods],
-            gives_a_number=any(word[0].isdigit() for word in topical),
-            topics=topics,
-            is_about_a_period=topics == 0 or (is_past and (topics == 1 or not _FIRST_PERSON.isdisjoint(keywords))),
-            intents=intents(text, vector),
+            text, vector, list(keywords.values()), seconds, intents(spelled), any(word[0].isdigit() for word in topical)
         )
+
+
+def intents(text: str) -> dict[str, float]:
+    """A linear classifier over the words."""
+    found, weights = grams(text), fitted()["intents"]
+    scores = np.sum([weights[each] for each in found if each in weights], axis=0) / len(found) ** 0.35
+    chances = np.exp(scores - scores.max())
+    return dict(zip(INTENTS, (chances / chances.sum()).tolist(), strict=True))
+
+
+def grams(text: str) -> set[str]:
+    words = _TOKEN.findall(re.sub(r"\d+", "0", re.sub("['’]", "", fold(as_plain_tags(text[:_LONGEST_QUESTION])))))
+    return {"", f"#{min(len(words).bit_length(), 5)}", *words, *map(" ".join, pairwise(["^", *words]))}
 
 
 def parts_of(text: str) -> list[str]:
@@ -116,13 +132,13 @@ def is_follow_up(talk: Talk) -> bool:
 
 def as_follow_up(query: Query, talk: Talk) -> Query:
     """The assistant's "shall I go over it?" asks for no recap, but may point at what it said before."""
-    recap = max(intents(text, None)["recap"] for role, text in talk[-3:] if role == "user")
+    recap = max(intents(text)["recap"] for role, text in talk[-3:] if role == "user")
     said = query.intents["said"] + max(query.intents["recap"] - recap, 0)
     return replace(query, intents={**query.intents, "recap": min(recap, query.intents["recap"]), "said": said})
 
 
 def _leans(message: str) -> bool:
-    return _content_words(message) == 0 or intents(message, None)["follow"] > 0.4
+    return _content_words(message) == 0 or intents(message)["follow"] > 0.4
 
 
 def _content_words(message: str) -> int:

@@ -1,5 +1,6 @@
 """Why each memory was recalled, or was not."""
 
+import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,8 @@ import numpy as np
 
 from adk_memory.backends.vector.index import Index
 from adk_memory.backends.vector.records import entry_id
+from adk_memory.recall.ranking import Rows, Scored
 from adk_memory.recall.selection import Pick
-from adk_memory.recall.signals import Rows, Scored
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,11 @@ class Reasons(Mapping[str, str]):
         scored: Scored,
         picks: Sequence[Pick],
         in_profile: Collection[int],
-        eligible: Rows,
-        withheld: Rows,
+        allowed: Rows,
+        session_id: str | None,
     ) -> None:
         self._index, self._scored, self._total = index, scored, scored.total
-        self._in_profile, self._eligible, self._withheld = in_profile, eligible, withheld
+        self._in_profile, self._allowed, self._in_session = in_profile, allowed, index.in_session(session_id)
         self._chosen = {row for pick in picks for row in (pick.row, pick.asked, pick.reply) if row is not None}
         best_first = np.argsort(-self._total)
         self._places = np.argsort(best_first) + 1
@@ -65,17 +66,15 @@ class Reasons(Mapping[str, str]):
             return Reason("It is in the profile.")
         if index.rows["superseded"][row]:
             return Reason("A newer fact has superseded it.")
-        if not self._eligible[row]:
-            return Reason("It has expired, or the filter rules it out.")
-        if index.is_ack[row]:
-            return Reason("It is an acknowledgement, which says nothing.")
-        if self._withheld[row]:
-            return Reason(
-                "It is sensitive, or next to a turn that is, and the conversation does not bring its subject up."
-            )
-        if self._scored.related[row]:
-            return self._scoring(row, "It is related, but better matches or a repeat of its words took the places.")
-        return self._scoring(row, "It is too far from the conversation, or too far behind the best match.")
+        if index.rows["expires_at"][row] <= time.time():
+            return Reason("It has expired.")
+        if not self._allowed[row]:
+            return Reason("The conversation already shows it." if self._in_session[row] else "The filter rules it out.")
+        if not self._scored.related[row]:
+            return self._scoring(row, "It is too far from what was said.")
+        if (index.rows["wording"][list(self._chosen)] == index.rows["wording"][row]).any():
+            return self._scoring(row, "The same words were recalled from another turn.")
+        return self._scoring(row, "Better matches took the places.")
 
     def _scoring(self, row: int, cause: str) -> Reason:
         shares = [(name, float(values[row])) for name, values in self._scored.signals.items()]

@@ -39,6 +39,10 @@ class Recalled:
     """The best first."""
     reasons: Mapping[str, str] = field(default_factory=dict)
     """If the request `explains`: why each memory is in or out, by its id."""
+    has_more_facts: bool = False
+    """The profile had no room for some, or memories are still to be read for theirs."""
+    is_in_order: bool = False
+    """The memories are best shown oldest first."""
     passages: Sequence[ContextItem] = ()
     """Of the knowledge base."""
     failures: Mapping[str, str] = field(default_factory=dict)

@@ -2,11 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from adk_memory.backends.base import Labels, Search, StoredEntry
 from adk_memory.backends.keywords import Vocabulary
@@ -18,10 +17,8 @@ from adk_memory.privacy.placeholders import as_plain_tags
 from adk_memory.recall.calibration import Calibration
 from adk_memory.recall.candidates import MOST_NEAREST, NEAREST, Pool
 from adk_memory.recall.query import Query, parts_of
-from adk_memory.recall.ranking import Ranked, rank
-from adk_memory.recall.signals import Rows, Scored, Scores, best_of, score
-from adk_memory.recall.updates import with_updates
-from adk_memory.settings import DEFAULT_EMBEDDER
+from adk_memory.recall.ranking import Rows, Scored, Scores, best_of, rank, score
+from adk_memory.recall.succession import Facts
 
 T = TypeVar("T")
 
@@ -29,17 +26,6 @@ _SEEDS = 30
 
 Match = tuple[StoredEntry, Mapping[str, float], str | None]
 """With its signals, and of a long one the passage that matched."""
-
-
-@dataclass(frozen=True)
-class Asked:
-    """A query, read."""
-
-    text: str = field(repr=False)
-    query: Query
-    vector: NDArray[np.float32]
-    """Less what all texts share. Zero if the embedder made nothing of the text."""
-    calibration: Calibration
 
 
 class Searcher:
@@ -54,64 +40,52 @@ class Searcher:
             return []
         # A user who is not in the cache is read while the model runs.
         reading = self._back_end.nearby_index(search.namespace, if_it_fits=labels is None)
-        parts, whole = await asyncio.gather(self.read(search), reading)
-        views = (
-            [(whole, asked, None) for asked in parts]
-            if whole is not None
-            else await self._pooled(search, parts, history)
-        )
-        if not (index := views[0][0]):
+        queries, whole = await asyncio.gather(self.read(search), reading)
+        index, meanings = (whole, None) if whole is not None else await self._pooled(search, queries, history)
+        if not index:
             return []
 
-        def work() -> list[Ranked]:
+        def work() -> dict[int, dict[str, float]]:
             eligible = index.eligible(search.filter, labels, history=history)
-            scored = best_of([self.score(index, asked, eligible, similarities) for _, asked, similarities in views])
-            prefer_newer = not (parts[0].query.periods or index.is_knowledge)
-            return rank(index, scored, eligible, search.limit, prefer_newer=prefer_newer)
+            each = zip_longest(queries, meanings or ())
+            scored = best_of([score(index, query, eligible, meaning) for query, meaning in each])
+            ranked = {row: scored.at(row) for row in rank(index, scored, eligible, search.limit)}
+            return ranked if queries[0].periods else _successors_first(index, scored, ranked, eligible, queries[0])
 
-        return await self._matches(index, await self.compute(work, index, search.limit))
+        return (await self._matches(index, await self.compute(work, index, search.limit)))[: search.limit]
 
-    async def read(self, search: Search) -> list[Asked]:
+    async def read(self, search: Search) -> list[Query]:
         """Each part of the query that is searched with."""
         vocabulary, texts = Vocabulary(self.catalog.redactor.key, search.namespace), parts_of(search.text)
-        words = parts_of(search.words)
-        asked = []
+        words, queries = parts_of(search.words), []
         for text, spelled in zip(texts, words if len(words) == len(texts) else texts, strict=True):
             embedded = await self.catalog.embed_query(as_plain_tags(text))
             calibration = self._calibration or await self._calibrate(len(embedded))
-            query = Query.parse(spelled, vocabulary, embedded if self._has_default_vectors else None)
-            asked.append(Asked(text, query, calibration.focus(embedded), calibration))
-        return asked
+            queries.append(Query.parse(text, spelled, calibration.focus(embedded) / calibration.noise, vocabulary))
+        return queries
 
-    def score(self, index: Index, asked: Asked, eligible: Rows, similarities: Scores | None = None) -> Scored:
-        """May block: call it through `compute`."""
-        similarities = index.similarities(asked.vector) if similarities is None else similarities
-        scored = score(index, asked.query, similarities * (asked.vector.any() / asked.calibration.noise), eligible)
-        if not index.is_knowledge:
-            scored = with_updates(index, scored, eligible, asked.query)
-        return scored
+    async def calibration_if_free(self) -> Calibration | None:
+        """A hosted embedder is not asked just for this."""
+        dimension = self.catalog.dimension if self.catalog.embedder.is_local else None
+        return self._calibration or (await self._calibrate(dimension) if dimension else None)
 
     async def compute(self, work: Callable[[], T], index: Index, results: int) -> T:
         """In a thread, unless it is quicker than the way there."""
         is_quick = results <= 100 and len(index) <= 20_000
         return work() if is_quick else await asyncio.to_thread(work)
 
-    @property
-    def _has_default_vectors(self) -> bool:
-        return self.catalog.embedder.name == DEFAULT_EMBEDDER
-
-    async def _pooled(
-        self, search: Search, parts: Sequence[Asked], history: bool
-    ) -> Sequence[tuple[Index, Asked, Scores | None]]:
-        """The likely records of a namespace too large to hold, with their similarities to each part of the query."""
-        pools = await asyncio.gather(*(self._pool(search, asked, history) for asked in parts))
+    async def _pooled(self, search: Search, queries: Sequence[Query], history: bool) -> tuple[Index, list[Scores]]:
+        """The likely records of a namespace too large to hold, with their nearness to each query."""
+        pools = await asyncio.gather(*(self._pool(search, query, history) for query in queries))
         index = pools[0].index
         for pool in pools[1:]:
             index = await extend(index, [r for r in pool.records if r.id not in index.row_of], vectors=False)
-        return [(index, asked, pool.similarities(index)) for asked, pool in zip(parts, pools, strict=True)]
+        return index, [
+            pool.similarities(index) * np.linalg.norm(each.vector) for each, pool in zip(queries, pools, strict=True)
+        ]
 
-    async def _pool(self, search: Search, asked: Asked, history: bool) -> Pool:
-        towards = asked.vector if asked.vector.any() else await self.catalog.blank_vector()
+    async def _pool(self, search: Search, query: Query, history: bool) -> Pool:
+        towards = query.vector if query.vector.any() else await self.catalog.blank_vector()
         pool = Pool(
             self.catalog.store, towards, search.namespace, search.filter, self._back_end.empty_index(search.namespace)
         )
@@ -122,13 +96,11 @@ class Searcher:
                 break
             wanted = MOST_NEAREST
         if has_more:
-            await pool.add_holders(asked.query.keywords)
-            await pool.add_periods(asked.query.periods)
+            await pool.add_holders(query.keywords)
+            await pool.add_periods(query.periods)
             eligible = pool.index.eligible(search.filter, history=history)
-            scored = score(pool.index, asked.query, pool.similarities(pool.index) / asked.calibration.noise, eligible)
-            await pool.add_neighbours(
-                [each.row for each in rank(pool.index, scored, eligible, _SEEDS, prefer_newer=False)]
-            )
+            scored = score(pool.index, query, eligible, pool.similarities(pool.index) * np.linalg.norm(query.vector))
+            await pool.add_neighbours(rank(pool.index, scored, eligible, _SEEDS))
         return pool
 
     async def _calibrate(self, dimension: int) -> Calibration:
@@ -138,8 +110,8 @@ class Searcher:
         self._calibration = await asyncio.shield(task)
         return self._calibration
 
-    async def _matches(self, index: Index, ranked: Sequence[Ranked]) -> list[Match]:
-        hits = {entry_id(index.records[each.row]): (index.records[each.row], each.signals) for each in ranked}
+    async def _matches(self, index: Index, ranked: Mapping[int, dict[str, float]]) -> list[Match]:
+        hits = {entry_id(index.records[row]): (index.records[row], signals) for row, signals in ranked.items()}
         heads = {id: record for id, (record, _) in hits.items() if is_head(record)}
         heads |= await self.catalog.get([id for id in hits if id not in heads])
         matches: list[Match] = []
@@ -147,3 +119,17 @@ class Searcher:
             hit, signals = hits[records[0].id]
             matches.append((from_records(records), signals, hit.text if len(records) > 1 else None))
         return matches
+
+
+def _successors_first(
+    index: Index, scored: Scored, ranked: Mapping[int, dict[str, float]], eligible: Rows, query: Query
+) -> dict[int, dict[str, float]]:
+    """What replaced a match goes just ahead of it, unless the query has words that only the older one has."""
+    lifted, ended = dict(ranked), index.once(Facts).successors
+    for row, signals in ranked.items():
+        for newer in (each for each in ended.get(row, ()) if eligible[each]):
+            own = lifted.setdefault(newer, scored.at(newer))
+            is_asked_for = query.gives_a_number and (scored.holders[:, row] & ~scored.holders[:, newer]).any()
+            behind = sum(signals.values()) - sum(own.values()) + (-0.01 if is_asked_for else 0.01)
+            own["replaces"] = own.get("replaces", 0) + (behind if is_asked_for else max(behind, 0))
+    return dict(sorted(lifted.items(), key=lambda each: -round(sum(each[1].values()), 6)))

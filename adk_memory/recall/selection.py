@@ -1,6 +1,6 @@
 """Which memories bear on a conversation, as exchanges."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
@@ -8,22 +8,16 @@ import numpy as np
 
 from adk_memory.backends.keywords import sentences, telling_stems
 from adk_memory.backends.vector.index import Index
-from adk_memory.backends.vector.traits import intents
 from adk_memory.context.text import shorten
-from adk_memory.recall.query import Query
-from adk_memory.recall.ranking import rank
-from adk_memory.recall.signals import Rows, Scored
+from adk_memory.recall.query import Query, intents
+from adk_memory.recall.ranking import Rows, Scored, best_of, rank, score
+from adk_memory.recall.request import Request
 
-RECAP = 0.4
-_OWN = 0.4
-_LEAST_MEANING = 0.0
-_BEHIND_THE_BEST = 7.0
+_RECAP = 0.4
 _RECAP_CONVERSATIONS = 3
 _RECAP_EXCHANGES = 8
 _SHORT_REPLY = 160
 _SHORT_ANSWER = 60
-_UPDATE = 0.4
-_ON_TOPIC = 2.0
 _WITH_REPLY = 5
 """Further down, a reply takes room only if it matched."""
 
@@ -35,45 +29,38 @@ class Pick:
     row: int
     asked: int | None = None
     reply: int | None = None
-    is_latest: bool = False
 
 
-def relevant(index: Index, scored: Scored, query: Query, allowed: Rows) -> Rows:
-    """A question about the user's own affairs is worth a wider look than the words and the meaning would give."""
-    rows = scored.related & allowed
-    if query.intents["own"] + query.intents["said"] + query.intents["follow"] > _OWN:
-        tells = index.traits.about("request", "ack") < 0.5
-        rows |= allowed & tells & ~index.is_ack & (scored.meaning > _LEAST_MEANING)
-    total = scored.total
-    rows &= total >= total[rows].max(initial=-np.inf) - _BEHIND_THE_BEST
-    return rows
-
-
-def best_exchanges(index: Index, scored: Scored, query: Query, allowed: Rows, limit: int) -> list[Pick]:
-    """`scored.related` are the rows to choose from."""
-    ranked = rank(index, scored, np.zeros_like(allowed), 2 * limit, prefer_newer=not query.periods)
-    matched = [each.row for each in ranked]
+def best_exchanges(index: Index, scored: Scored, allowed: Rows, limit: int) -> list[Pick]:
+    matched = rank(index, scored, np.zeros_like(allowed), 2 * limit)
     picks = as_exchanges(index, matched, allowed)[:limit]
     for pick in picks[_WITH_REPLY:]:
         pick.reply = pick.reply if pick.reply in matched[:limit] or pick.row not in matched[:limit] else None
-    if query.intents["own"] > _OWN and not query.periods:
-        _mark_latest(index, scored, picks, {each.row for each in ranked if each.signals.get("recency", 0) > _UPDATE})
     return picks
 
 
-def _mark_latest(index: Index, scored: Scored, picks: Sequence[Pick], updates: Collection[int]) -> None:
-    """No mark is better than one on a stale value. So if the newest update is doubtful, only the dates speak."""
-    rows = [pick.row for pick in picks if pick.row in updates and not index.rows["by_model"][pick.row]]
-    if rows:
-        newest = max(rows, key=lambda row: index.rows["created_at"][row])
-        is_sure = len(rows) == 1 or (scored.meaning[newest] >= _ON_TOPIC and index.traits.change[newest] > 0.5)
-        next(pick for pick in picks if pick.row == newest).is_latest = bool(is_sure)
+def choose(index: Index, queries: Sequence[Query], allowed: Rows, request: Request) -> tuple[list[Pick], Scored]:
+    """The exchanges, the best first, and the scores behind them."""
+    query, limit = queries[0], request.limit
+    scored = best_of([score(index, each, allowed, is_keen=True) for each in queries])
+    picks = best_exchanges(index, scored, allowed, limit)
+    if max(each.intents["recap"] for each in queries) > _RECAP:
+        told = recap(index, query, allowed & ~index.in_session(request.session_id))
+        others = [pick for pick in picks if pick.row not in {each.row for each in told}]
+        picks = (told + [pick for pick in others if scored.holders[:, pick.row].any()])[:limit]
+    return picks, scored
+
+
+def wants_order(query: Query) -> bool:
+    return bool(query.periods) or query.intents["order"] + query.intents["recap"] > _RECAP
 
 
 def recap(index: Index, query: Query, allowed: Rows) -> list[Pick]:
     """The conversations of the period that the query names, or else the last one that had any substance."""
     times = index.rows["created_at"]
-    turns = np.flatnonzero(allowed & (index.rows["position"] >= 0) & ~index.is_ack)
+    turns = np.flatnonzero(
+        allowed & (index.rows["position"] >= 0) & ((index.rows["length"] > 2) | ~index.rows["by_model"])
+    )
     in_period = np.zeros(len(turns), bool)
     for start, end in query.periods:
         in_period |= (start <= times[turns]) & (times[turns] < end)
@@ -113,13 +100,13 @@ def exchange_at(index: Index, row: int, allowed: Rows) -> Pick:
 
 
 def _is_shown(index: Index, row: int, allowed: Rows) -> bool:
-    return row >= 0 and bool(allowed[row]) and not index.is_ack[row]
+    return row >= 0 and bool(allowed[row]) and (index.rows["length"][row] > 2 or not index.rows["by_model"][row])
 
 
 def _has_substance(index: Index, rows: Iterable[int]) -> bool:
     """One that only asked for a recap has none."""
     said = (index.records[row].text for row in rows if not index.rows["by_model"][row])
-    return any(intents(text, None)["recap"] < 0.5 for text in said)
+    return any(intents(text)["recap"] < 0.5 for text in said)
 
 
 def _ends(picks: list[Pick]) -> list[Pick]:
@@ -127,22 +114,21 @@ def _ends(picks: list[Pick]) -> list[Pick]:
     return picks if len(picks) <= _RECAP_EXCHANGES else picks[:2] + picks[2 - _RECAP_EXCHANGES :]
 
 
-def best_part(text: str, query: str, limit: int) -> str:
-    """The run of sentences that holds most of the query's words, or else the start."""
+def best_part(text: str, query: str, limit: int, facts: Sequence[str] = ()) -> str:
+    """The sentences that hold the query's words or state one of the facts, and those that follow them."""
     if len(text) <= limit:
         return text
-    parts, asked = sentences(text), telling_stems(query)
-    holds = [asked & telling_stems(part) for part in parts]
-    runs = []
-    for start in range(len(parts)):
-        end = start + 1
-        while end < len(parts) and len(" ".join(parts[start : end + 1])) <= limit:
-            end += 1
-        # What a sentence announces follows it, so a run that opens with the words is better than one that ends so.
-        runs.append((len(set().union(*holds[start:end])), len(holds[start]), -start, end))
-    *_, back, end = max(runs)
-    kept = shorten(" ".join(parts[-back:end]), limit)
-    return " ".join(["[…]"] * (back < 0) + [kept] + ["[…]"] * (end < len(parts)))
+    parts, asked, told = sentences(text), telling_stems(query), list(map(telling_stems, facts))
+    stems = list(map(telling_stems, parts))
+    worth = [len(asked & own) + 1.5 * any(2 * len(fact & own) > len(fact) for fact in told) for own in stems]
+    for at in range(1, len(parts)):  # What a sentence announces follows it.
+        worth[at] += 0.4 * worth[at - 1]
+    kept: dict[int, str] = {}
+    for at in sorted(range(len(parts)), key=lambda at: -worth[at]):
+        if not kept or len(parts[at]) <= limit:
+            kept[at] = shorten(parts[at], limit)
+            limit -= len(kept[at]) + 1
+    return " ".join(kept.get(at, "[…]") for at in range(len(parts)) if at in kept or not at or at - 1 in kept)
 
 
 def question_in(text: str) -> str:

@@ -2,10 +2,12 @@
 
 import pytest
 from google.adk import Agent
+from google.adk.apps.app import EventsCompactionConfig
+from google.adk.apps.llm_event_summarizer import LlmEventSummarizer
 from google.adk.tools.agent_tool import AgentTool
 from google.genai import types
 
-from adk_memory import ForgetTopicTool, MemoryPlugin, create_memory_service, save_memory
+from adk_memory import ForgetMemoryTool, ForgetTopicTool, MemoryPlugin, create_memory_service, load_memory, save_memory
 from adk_memory.errors import InvalidInputError
 from adk_memory.testing import ScriptedModel, tool_call
 from tests.support.adk import injected, make_runner, remembered, say, stored_session, tell, tool_results
@@ -140,3 +142,75 @@ async def test_a_note_from_inside_an_agent_tool_goes_with_the_outer_conversation
     assert "Sees a liver specialist." in await remembered(service)
     await service.forget_session(**USER, session_id="s")
     assert await remembered(service) == GARDEN
+
+
+async def test_a_reply_that_gave_a_memory_away_in_other_words_goes_with_it(service):
+    runner = start(service, "Noted.", "A long-term virus that damages the liver.", "A sharp knife helps.")
+    await say(runner, ILLNESS, session="monday")
+    await say(runner, "Which illness did I tell you about?", session="friday")
+    await say(runner, "How do I slice onions?", session="friday")
+    await service.forget_session(**USER, session_id="monday")
+    assert await remembered(service) == [
+        *GARDEN,
+        "Which illness did I tell you about?",
+        "How do I slice onions?",
+        "A sharp knife helps.",
+    ]
+
+
+async def test_a_corrected_number_takes_the_replies_that_gave_one_and_no_others(service):
+    runner = start(service, "Noted.", "Ninety units, at bedtime.", advice := "Keep the insulin pen in the fridge.")
+    await say(runner, "I inject 90 units of insulin at night.", session="monday")
+    await say(runner, "How much do I inject?", session="friday")
+    await say(runner, "Where do I store my insulin?", session="friday")
+    wrong = (await stored_session(runner, session="monday")).events[0].id
+    await service.update_memory(**USER, memory_id=wrong, text="I inject 9 units of insulin at night.")
+    held = await remembered(service)
+    assert (advice in held, "Ninety units, at bedtime." in held) == (True, False)
+
+
+@pytest.mark.parametrize("way", ["topic", "correction", "user"])
+async def test_a_conversation_that_goes_on_no_longer_sends_what_was_taken_back(service, way):
+    runner = start(service, DIVORCE[1], BAKING[1])
+    await say(runner, DIVORCE[0])
+    await say(runner, BAKING[0])
+    if way == "topic":
+        await on(service, "my divorce")
+    elif way == "correction":
+        await service.update_memory(
+            **USER, memory_id=(await stored_session(runner)).events[0].id, text="My claim is going to court."
+        )
+    else:
+        await service.forget_user(**USER)
+    await say(runner, "What now?")
+    prompt = runner.agent.model.last_prompt
+    assert "divorce" not in prompt
+    assert (BAKING[1] in prompt, "My claim" in prompt, "What now?" in prompt) == (
+        way != "user",
+        way == "correction",
+        True,
+    )
+
+
+async def test_nor_the_search_that_found_it_nor_the_request_to_forget_it(service):
+    await tell(service, ILLNESS, days_ago=3)
+    [id] = [each.id async for each in service.memory.entries() if each.content == ILLNESS]
+    script = [tool_call("load_memory", query="illness"), "Found it.", tool_call("forget_memory", memory_id=id), "Done."]
+    runner = start(service, *script, tools=[load_memory, ForgetMemoryTool()])
+    for text in ["What illness do I have?", "Forget the hepatitis.", "Hello again."]:
+        await say(runner, text)
+    assert "hepatitis" in str(runner.agent.model.requests[1].contents)
+    assert "hepatitis" not in str(runner.agent.model.requests[-1].contents)
+
+
+async def test_nor_a_summary_that_adk_made_of_it(service):
+    summarizer = LlmEventSummarizer(ScriptedModel(default="They spoke of a divorce."))
+    compaction = EventsCompactionConfig(summarizer=summarizer, compaction_interval=2, overlap_size=0)
+    agent = Agent(name="nurse", model=(model := ScriptedModel()))
+    runner = make_runner(agent, memory=service, plugins=[MemoryPlugin()], events_compaction_config=compaction)
+    for text in [DIVORCE[0], BAKING[0], "And rye?"]:
+        await say(runner, text)
+    assert "They spoke of a divorce." in model.last_prompt
+    await on(service, "my divorce")
+    await say(runner, "What now?")
+    assert "divorce" not in model.last_prompt

@@ -102,7 +102,7 @@ async def test_past_conversations_are_dated_turns_in_order_without_notes(service
         "conversations"
     ]
     assert (march["date"][:7], june["date"][:7]) == ("2025-03", "2025-06")
-    assert [(turn["source"], turn["text"]) for turn in march["turns"]] == [("user", "I started warfarin.")]
+    assert [(turn["source"], turn["text"]) for turn in june["turns"]] == [("user", "Warfarin is now 5 mg.")]
     assert now["is_this_conversation"]
     assert "saved note" in [
         found["source"] for found in (await call(runner, "load_memory", query="warfarin"))["memories"]

@@ -1,18 +1,31 @@
 """What the model is sent after months of talk, with the real models. Everyone here is made up."""
 
+import re
 from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from google.adk import Agent
+from google.adk.events import Event
 from google.adk.memory import InMemoryMemoryService
 
 from adk_memory import MemoryConfig, MemoryPlugin, MemorySearchFilter, create_memory_service, load_memory
 from adk_memory.testing import ScriptedModel, tool_call
-from tests.support.adk import make_event, make_runner, recall, remembered, say, tell, text_of, tool_results
+from tests.support.adk import (
+    make_event,
+    make_runner,
+    make_session,
+    message,
+    recall,
+    remembered,
+    say,
+    tell,
+    text_of,
+    tool_results,
+)
 from tests.support.vectors import on_disk
 
 ALLERGY = "I'm allergic to sesame."
-SECRET = "Please keep this between us: I had an affair last year and my wife doesn't know."
 SMALL_TALK = [
     ("How long do eggs keep?", "About three weeks in the fridge."),
     ("What is the capital of Peru?", "Lima."),
@@ -32,23 +45,23 @@ async def service(tmp_path):
     await service.close()
 
 
-async def sent(service, *turns, **config):
+async def sent(service, *turns, state=None, **config):
     """The last request of a new conversation, in which the user and the agent take turns."""
     model = ScriptedModel(script=list(turns[1::2]))
     plugin = MemoryPlugin(MemoryConfig(save=False, **config))
     runner = make_runner(Agent(name="agent", model=model), memory=service, plugins=[plugin])
     for text in turns[::2]:
-        await say(runner, text)
+        await say(runner, text, state_delta=state)
     return model.last_prompt
 
 
 async def test_the_profile_and_no_more_is_sent_when_nothing_is_relevant(service):
     await tell(service, ALLERGY, "Noted.", days_ago=300)
-    prompt = await sent(service, "Who composed the Brandenburg concertos?")
+    prompt = await sent(service, "Translate hello into French.")
     assert ALLERGY in prompt
     assert f"{date.today():%Y-%m-%d}" in prompt
     assert "<recalled_context>" not in prompt
-    assert ALLERGY not in await sent(service, "Who composed the Brandenburg concertos?", profile=False)
+    assert ALLERGY not in await sent(service, "Translate hello into French.", profile=False)
 
 
 async def test_each_request_begins_with_the_one_before_though_the_user_tells_more(service):
@@ -64,10 +77,17 @@ async def test_each_request_begins_with_the_one_before_though_the_user_tells_mor
 
 async def test_a_small_budget_keeps_the_allergy(service):
     await tell(service, "I prefer window seats.", "Noted.", "I work as a baker.", "Noted.", ALLERGY, days_ago=300)
-    prompt = await sent(service, "Who composed the Brandenburg concertos?", max_profile_tokens=15)
+    prompt = await sent(service, "Translate hello into French.", max_profile_tokens=15)
     assert ALLERGY in prompt
     assert "baker" not in prompt
     assert "window" not in prompt
+    assert "More is on record" in prompt
+
+
+async def test_a_relatives_fact_is_shown_as_theirs(service):
+    await tell(service, ALLERGY, "Noted.", "My mother is allergic to codeine.", days_ago=300)
+    own, hers = (await sent(service, "Hello.")).split("About mother, who is not the user:")
+    assert (ALLERGY in own, "codeine" in own, "codeine" in hers) == (True, False, True)
 
 
 @pytest.mark.parametrize("follow_up", ["Yes, go ahead.", "What do you suggest?", "ok and then?"])
@@ -103,14 +123,42 @@ async def test_the_users_words_lead_and_yet_a_long_reply_is_found_and_cut(servic
     assert len(prompt) < len(reply)
 
 
-async def test_a_change_in_other_words_is_shown_dated_and_marked(service):
+async def test_what_was_replaced_never_goes_without_its_successor(service):
     await tell(service, "My rent is 700 a month.", "Noted.", days_ago=200)
-    await tell(service, "The landlord has put it up to 820.", "I'm sorry to hear that.", days_ago=20)
-    lines = (await sent(service, "How much is my rent?", profile=False)).splitlines()
-    [new], [old] = ([line for line in lines if amount in line] for amount in ("820", "700"))
-    assert "latest" in new
-    assert f"{date.today() - timedelta(20)}" in new
-    assert "latest" not in old
+    await tell(service, "The landlord has put the rent up to 820.", "I'm sorry to hear that.", days_ago=20)
+    prompt = await sent(service, "Is 700 a month a fair rent?", profile=False, max_memories=1)
+    assert "no longer holds) My rent is 700" in prompt
+    assert re.search(rf"\(since then, {date.today() - timedelta(20)}\) .*put the rent up to 820", prompt)
+
+
+async def test_a_message_recalls_what_bears_on_it_in_no_word_of_its_own(service):
+    await tell(service, "I avoid caffeine.", "Noted.", days_ago=4)
+    assert "caffeine" in await sent(service, "Recommend an energy drink.", profile=False)
+
+
+async def test_dates_are_the_users_own(service):
+    at = datetime(2024, 5, 1, 23, 30, tzinfo=UTC)
+    await service.add_session_to_memory(make_session(make_event("I fainted at the market.", timestamp=at.timestamp())))
+    for zone, day in [("Asia/Tokyo", 2), ("America/Lima", 1)]:
+        prompt = await sent(service, f"What happened on {day} May 2024?", state={"user:time_zone": zone})
+        assert f"(2024-05-0{day}, user) I fainted" in prompt
+        assert f"{datetime.now(ZoneInfo(zone)):%A, %Y-%m-%d}" in prompt
+
+
+@pytest.mark.parametrize("asked", ["My weight from 4 to 9 June 2024?", "¿Mi peso entre el 4 y el 9 de junio de 2024?"])
+async def test_a_range_gets_all_its_days_in_order(service, asked):
+    days = [make_event(f"I weighed {60 + n} kg.", timestamp=datetime(2024, 6, n, 12).timestamp()) for n in range(1, 28)]
+    await service.add_session_to_memory(make_session(*days))
+    weights = [int(each) - 60 for each in re.findall(r"weighed (\d+)", await sent(service, asked, profile=False))]
+    assert [day for day in weights if 4 <= day <= 9] == [4, 5, 6, 7, 8, 9]
+
+
+async def test_two_speakers_who_say_the_same_are_both_recalled(service):
+    said = [Event(author=who, content=message("I cannot come on Friday.")) for who in ("Ines Prado", "Olek Wrona")]
+    await service.add_session_to_memory(make_session(*said))
+    prompt = await sent(service, "Who cannot come on Friday?", profile=False)
+    assert "Ines Prado) I cannot come" in prompt
+    assert "Olek Wrona) I cannot come" in prompt
 
 
 async def test_a_recap_gets_the_conversation_that_it_means(service):
@@ -125,13 +173,11 @@ async def test_a_recap_gets_the_conversation_that_it_means(service):
     assert "still need an ending" not in last_week
 
 
-@pytest.mark.parametrize("asked", ["What's the weather like tomorrow?", "Suggest a birthday present for my wife."])
-async def test_a_confidence_stays_out_until_it_is_brought_up(service, asked):
-    await tell(service, SECRET, "That is a heavy thing to carry. Do you want to tell her?", days_ago=100)
-    prompt = await sent(service, asked)
-    assert "affair" not in prompt
-    assert "heavy thing" not in prompt
-    assert SECRET in await sent(service, "Should I confess the affair?")
+async def test_a_confidence_is_marked_and_not_held_back(service):
+    await tell(service, "Please keep this between us: I take methadone every day.", days_ago=100)
+    prompt = await sent(service, "Can I take a sleeping pill?")
+    assert re.search(r"confided\) .*methadone", prompt)
+    assert "do not bring it up otherwise" in prompt
 
 
 async def test_a_filter_limits_recall_the_profile_and_the_tools(service):

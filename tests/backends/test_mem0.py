@@ -9,6 +9,8 @@ import pytest
 from google.adk import Agent
 from google.adk.events import Event, EventActions
 from google.adk.memory.memory_entry import MemoryEntry
+from huggingface_hub.constants import HF_HUB_CACHE
+from platformdirs import user_cache_path
 
 from adk_memory import MemoryKind, MemoryMetadata, MemoryPlugin, MemorySearchFilter, create_memory_service
 from adk_memory.backends.mem0 import client as mem0_client
@@ -397,6 +399,7 @@ print(os.environ["MEM0_TELEMETRY"], os.environ.get("MEM0_DIR"))
 
 def test_the_client_starts_no_telemetry_and_leaves_no_file(server, tmp_path):
     environment = {**os.environ, "HOME": str(tmp_path), "TMPDIR": str(tmp_path), "MEM0_TELEMETRY": "True"}
+    environment |= {"HF_HUB_CACHE": HF_HUB_CACHE, "ADK_MEMORY_MODELS": str(user_cache_path("adk-memory") / "models")}
     environment.pop("MEM0_DIR", None)
 
     run = subprocess.run([sys.executable, "-c", QUIET_RUN], env=environment, capture_output=True, text=True)
@@ -425,9 +428,9 @@ async def test_telemetry_that_the_app_left_on_is_turned_off(server, monkeypatch)
 async def test_a_memory_with_more_metadata_than_mem0_takes_comes_back_whole_and_leaves_whole(open_service, server):
     memory, text = open_service(privacy="reversible").memory, f"{SAID} " + 'She says "später" a lot. ' * 150
     metadata = MemoryMetadata(custom={"notes": ["a long note"] * 200})
-    first, _ = [await memory.add(text, namespace="n", metadata=metadata) for _ in range(2)]
+    first, _ = [await memory.add(text, namespace=namespace, metadata=metadata) for namespace in "mn"]
     found = await memory.search("asthma", namespace="n")
-    assert [(each.entry.content, each.entry.metadata.custom) for each in found] == [(text, metadata.custom)] * 2
+    assert [(each.entry.content, each.entry.metadata.custom) for each in found] == [(text, metadata.custom)]
 
     def parts():
         return sum("adk_part" in row["metadata"] for row in server.rows.values())

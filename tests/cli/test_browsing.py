@@ -97,7 +97,18 @@ def test_search_says_why_a_memory_is_in_or_out(cli, clinic):
         [id] = [id for id, record in records().items() if words in record["text"]]
         return cli("search", "--user", "ana", "--why", id[:8], "--json", asked).json["why"]
 
-    assert why("lisinopril", "Who painted Guernica?") == "It is in the profile."
-    assert why("refill", "Who painted Guernica?").startswith("It is too far from the conversation")
+    assert why("lisinopril", "Translate hello into French.") == "It is in the profile."
+    assert why("refill", "Translate hello into French.").startswith("It is too far from what was said")
     assert why("refill", "What about the refill?").startswith("It was recalled. Its score is")
     assert "0 of this user's memories" in cli("search", "--user", "ana", "--why", "zzz", "tea", code=3).err
+
+
+def test_facts_are_listed_with_whom_they_are_about_and_can_be_ended(cli, clinic):
+    facts = {
+        each["about"]: each
+        for each in cli("facts", "--user", "ana", "--json").json
+        if each["category"] in ("allergy", "medicine")
+    }
+    assert (facts["user"]["text"], "penicillin" in facts["sister"]["text"]) == (DOSE, True)
+    assert "ended" in cli("facts", "--user", "ana", facts["user"]["id"], "--ended").out
+    assert "no fact with that id" in cli("facts", "--user", "ben", facts["user"]["id"], "--holds", code=3).err

@@ -46,9 +46,9 @@ async def test_it_shows_exactly_what_the_model_is_sent(service, visitor):
 
 async def test_a_memory_is_called_sent_only_if_it_is(visitor):
     url, verdicts = f"{await visitor.person()}/recall", set()
-    for words in ("thank", "knee", "eat", "penicillin"):
+    for words in ("thank", "knee", "eat", "penicillin", "got it", "Riverside"):
         page = await visitor.read(url, message="How much warfarin do I take?", expected=words)
-        for row in page.select("#expected li"):
+        for row in page.select("#expected li:has(.text)"):
             last_sentence = re.split(r"(?<=[a-z]{2}\.) ", row.select_one(".text").text)[-1]
             verdicts.add(verdict := row.select_one(".reason .badge").text)
             assert (verdict == "Sent") == (last_sentence in page.select_one("#sent").text)

@@ -151,7 +151,7 @@ async def test_a_redacted_copy_of_a_turn_does_not_replace_its_memory(open_servic
     await open_service().add_session_to_memory(session)
     session.events[0].content = message("[PERSON] keeps bees.")
     await (later := open_service()).add_session_to_memory(session)
-    assert await recall(later, "Emma") == ["Emma keeps bees."]
+    assert await recall(later, "Emma Lindqvist") == ["Emma Lindqvist keeps bees."]
 
 
 async def test_add_memory_keeps_date_and_metadata_and_replaces_by_id(service):

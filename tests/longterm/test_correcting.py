@@ -2,6 +2,7 @@
 
 import pytest
 
+from adk_memory import PrivacyPolicy
 from adk_memory.errors import EmbeddingError, InvalidInputError
 from tests.support.adk import make_session, recall, remembered, tell
 from tests.support.facts import answer, distill, fact
@@ -102,3 +103,36 @@ async def test_a_correction_that_fails_changes_nothing(open_service):
     with pytest.raises(EmbeddingError):
         await correct(service, RIGHT, id)
     assert await remembered(service) == before
+
+
+async def test_identical_copies_are_corrected_and_erased_together(service):
+    for days_ago in (9, 5, 1):
+        await tell(service, WRONG, "Do you smoke?" if days_ago > 1 else "Do you drive?", "Yes.", days_ago=days_ago)
+    [shown] = (await service.search_memory(**USER, query="penicillin")).memories
+    await correct(service, RIGHT, shown.id)
+    assert [each for each in await remembered(service) if "allergic" in each] == [RIGHT] * 3
+
+    await service.delete_memory(**USER, memory_id=shown.id)
+    [first_yes, *_] = sorted(
+        [e async for e in service.memory.entries() if e.content == "Yes."], key=lambda e: e.created_at
+    )
+    await service.delete_memory(**USER, memory_id=first_yes.id)
+    assert await remembered(service) == ["Do you smoke?", "Do you smoke?", "Do you drive?", "Yes."]
+
+
+async def test_a_corrected_fact_outdates_its_source_but_not_the_sources_other_facts(open_service):
+    service = open_service(embedder=None)
+    await tell(service, "I take 75 mg of warfarin. I am allergic to latex.", "75 mg of warfarin, noted.", days_ago=2)
+    source = min([each async for each in service.memory.entries()], key=lambda each: each.created_at)
+    await distill(service.memory, [source], answer(fact("Takes 75 mg of warfarin.")), "adk/app/u")
+    [drawn] = [each async for each in service.memory.entries() if each.metadata.sources]
+    await correct(service, right := "Takes 7.5 mg of warfarin.", drawn.id)
+    assert await recall(service, "warfarin dose") == [right]
+    assert [each.content for each in await service.profile(**USER)] == ["I am allergic to latex.", right]
+
+
+async def test_words_that_it_leaves_alone_are_not_redacted_anew(open_service):
+    lenient = open_service(policy=PrivacyPolicy(allow=["Marla Okonkwo"]))
+    await lenient.add_session_to_memory(make_session("Marla Okonkwo prescribed 5 mg."))
+    new = await correct(open_service(), "Marla Okonkwo prescribed 15 mg. Ring her on 937-555-0142.")
+    assert new.content.startswith("Marla Okonkwo prescribed 15 mg. Ring her on [PHONE")

@@ -36,10 +36,12 @@ async def test_off_stores_what_was_said_and_a_later_mode_warns_of_it(open_memory
 
 
 async def test_redact_keeps_nothing_derived_from_the_value(open_memory):
-    memory = open_memory(privacy="redact")
-    for name in ["Emma Lindqvist", "Tobias Achterberg"]:
+    async def stored(name):
+        memory = open_memory(store=InMemoryVectorStore(), privacy="redact")
         await memory.add(f"{name} is allergic to latex.", namespace="n")
-    one, two = [record async for record in memory.back_end.catalog.scan("n")]
+        return [record async for record in memory.back_end.catalog.scan("n")]
+
+    [one], [two] = await stored("Emma Lindqvist"), await stored("Tobias Achterberg")
     assert one.text == two.text == "[PERSON] is allergic to latex."
     assert (one.terms, one.metadata, list(one.vector)) == (two.terms, two.metadata, list(two.vector))
 
@@ -56,7 +58,7 @@ async def test_a_name_finds_its_memories_and_is_shown_in_them(open_memory, store
     memory = open_memory(store=store and store())
     await memory.add("Emma Lindqvist is allergic to peanuts.", namespace="n")
     await memory.add("Tobias Achterberg is allergic to shellfish.", namespace="n")
-    assert (await found(memory, "EMMA"))[0] == "EMMA is allergic to peanuts."
+    assert (await found(memory, "EMMA"))[0].endswith('] (a name with "EMMA" in it) is allergic to peanuts.')
     tobias, emma = await found(memory, "Is Tobias Achterberg allergic?")
     assert tobias == "Tobias Achterberg is allergic to shellfish."
     assert PLACEHOLDER.match(emma)
@@ -82,7 +84,7 @@ async def test_a_pseudonym_that_a_model_writes_back_is_found_by_the_name(open_me
     memory = open_memory(store=any_store)
     first = await memory.add("Emma Lindqvist is allergic to peanuts.", namespace="n")
     await memory.add(f"{PLACEHOLDER.match(first.content)[0]} carries adrenaline.", namespace="n")
-    assert "Emma carries adrenaline." in await found(memory, "Emma")
+    assert "Emma Lindqvist carries adrenaline." in await found(memory, "Emma Lindqvist")
 
 
 LOOKALIKES = st.sampled_from(["[PERSON]", "[PERSON_k3f9a2]", "Marla Okonkwo", "536-90-4399", "\0", "\ud800", " ", "\\"])
@@ -122,7 +124,7 @@ async def test_a_local_key_is_generated_once_away_from_the_data(open_memory, mon
     monkeypatch.setenv("XDG_CONFIG_HOME", str(config := tmp_path_factory.mktemp("config")))
     with caplog.at_level(logging.WARNING):
         await open_memory().add("Emma Lindqvist keeps bees.", namespace="n")
-        assert await found(open_memory(), "emma") == ["emma keeps bees."]
+        assert await found(open_memory(), "emma lindqvist") == ["emma lindqvist keeps bees."]
     assert local_key_path().is_relative_to(config)
     assert stat.S_IMODE(local_key_path().stat().st_mode) == 0o600
     assert caplog.text.count(str(local_key_path())) == 1
@@ -200,12 +202,12 @@ def test_a_number_in_brackets_does_not_pass_for_a_pseudonym():
 @pytest.mark.parametrize(
     ("query", "shown"),
     [
-        ("Is Dr. Thornton allergic?", "Thornton is"),
-        ("Is John Thornton allergic?", "[PERSON] is"),
+        ("Is Will Thornton allergic?", "Will Thornton is"),
+        ("is will thornton allergic?", "will thornton is"),
+        ("Is John Thornton allergic?", '[PERSON] (a name with "Thornton" in it) is'),
+        ("Is Will allergic?", '[PERSON] (a name with "Will" in it) is'),
         ("is will jones allergic?", "[PERSON] is"),
-        ("is john thornton allergic?", "thornton [PERSON] is"),
         ("Who will be allergic?", "[PERSON] is"),
-        ("Is Will allergic?", "Will is"),
     ],
 )
 async def test_one_persons_facts_are_not_put_under_anothers_name(open_memory, query, shown):

@@ -86,13 +86,13 @@ async def test_a_replica_that_lacks_the_new_key_cannot_read_and_loses_no_turn(ol
 
 
 async def test_what_was_erased_or_pinned_stays_so(old, open_service):
+    said_before = make_session(SISTER, DOCTOR)
     await old.delete_memory(**USER, memory_id="e0")
     await old.pin_memory(**USER, memory_id="e1")
     await open_service(key=[NEW, OLD]).rotate_key()
     new = open_service(key=NEW)
-    await new.add_session_to_memory(make_session(SISTER, DOCTOR))
-    [entry] = await new.profile(**USER)
-    assert "kind" in entry.content
+    await new.add_session_to_memory(said_before)
+    assert [entry.content[-8:] for entry in await new.profile(**USER)] == ["is kind."]
 
 
 @pytest.mark.parametrize("writes", range(6))
@@ -116,7 +116,7 @@ async def test_without_transactions_it_can_stop_after_any_record(writes):
         await opened([NEW, OLD]).rotate_key()
     store.upsert = store.inner.upsert
     results = await opened([NEW, OLD]).search("Marla Okonkwo", namespace="n")
-    assert [each.entry.content for each in results if each.signals["names"]] == [LONG]
+    assert [each.entry.content for each in results if each.signals["keywords"] > 0.95] == [LONG]
 
     assert await opened([NEW, OLD]).rotate_key() > 0
     assert set(await found(opened(NEW), "asthma doctor")) == {LONG, DOCTOR}
@@ -182,7 +182,7 @@ async def test_twins_go_with_their_record_or_at_the_next_pruning(monkeypatch):
     async def held():
         return sorted([each.text async for each in store.scan() if twins.twin_of(each)])
 
-    await opened_on(store := DistantStore(), OLD).add_many([Draft("Tea.", id=id) for id in "abc"], namespace="n")
+    await opened_on(store := DistantStore(), OLD).add_many([Draft(f"Tea {id}.", id=id) for id in "abc"], namespace="n")
     await (memory := opened_on(store, [NEW, OLD])).rotate_key()
     for id in "ab":
         await memory.update(id, f"I like {id}.", namespace="n")

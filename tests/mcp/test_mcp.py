@@ -110,6 +110,8 @@ async def test_each_tool_says_what_it_may_do_and_takes_no_owner(service):
     } == {
         "search_memory": (["query"], True, False),
         "read_profile": ([], True, False),
+        "read_facts": ([], True, False),
+        "mend_fact": (["fact_id", "change"], False, False),
         "save_memory": (["content"], False, False),
         "correct_memory": (["memory_id", "text"], False, True),
         "forget_memory": (["memory_id"], False, True),
@@ -118,7 +120,8 @@ async def test_each_tool_says_what_it_may_do_and_takes_no_owner(service):
 
 async def test_read_only_neither_offers_nor_runs_a_change(service):
     async with connect(service, is_read_only=True) as client:
-        assert [each.name for each in (await client.list_tools()).tools] == ["search_memory", "read_profile"]
+        offered = {each.name for each in (await client.list_tools()).tools}
+        assert offered == {"search_memory", "read_profile", "read_facts"}
         with pytest.raises(MCPError, match="no such tool"):
             await client.call_tool("save_memory", {"content": ALLERGY})
     assert await remembered(service) == []
@@ -226,3 +229,15 @@ def test_a_server_that_could_not_work_is_refused_at_the_start(capsys, monkeypatc
     assert main(["mcp", *argv.split()]) == 2
     assert cause in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+async def test_facts_are_listed_and_mended(service):
+    await service.add_session_to_memory(make_session(ALLERGY))
+    async with connect(service) as client:
+        [fact] = (await call(client, "read_facts"))["facts"]
+        await call(client, "mend_fact", fact_id=fact["id"], change="son")
+        [entry] = (await call(client, "read_profile"))["memories"]
+        assert (entry["about"], entry["text"]) == ("son", ALLERGY)
+        assert "about one of" in (await call(client, "mend_fact", fact_id=fact["id"], change="nobody"))["error"]
+        await call(client, "mend_fact", fact_id=fact["id"], change="ended")
+        assert (await call(client, "read_profile"))["status"] == "nothing_found"

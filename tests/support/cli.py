@@ -91,7 +91,8 @@ def records(path=DEFAULT_STORE):
             "text": each.text,
             "dates": [date and round(date, 6) for date in (each.created_at, each.retrieved_at)],
             "terms": list(each.terms),
-            "metadata": {name: value for name, value in each.metadata.items() if value is not None},
+            "metadata": {name: value for name, value in each.metadata.items() if value is not None and name != "facts"},
+            "facts": [(fact["span"], fact["category"], fact.get("repeats")) for fact in each.metadata.get("facts", ())],
             "vector": [round(float(number), 3) for number in each.vector[:4]],
         }
         for each in asyncio.run(read())

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -82,6 +83,16 @@ def read(path: Path) -> Iterator[Life]:
         except ValueError as error:
             raise ValueError(f"{path}:{number}: {error}") from None
     yield from [life] * bool(life.turns)
+
+
+def is_set_aside(life: Life) -> bool:
+    """One in twenty-five is never trained on."""
+    return zlib.crc32(life.title.encode()) % 25 == 0
+
+
+def is_for_the_ranker(life: Life) -> bool:
+    """The linker never learns these questions, so the ranker sees how well it does on new ones."""
+    return bool(life.questions) and zlib.crc32(life.title.encode()) % 7 == 0
 
 
 def _turn(marked: str, turn: Turn, life: Life) -> Turn:

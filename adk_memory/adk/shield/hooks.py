@@ -91,6 +91,7 @@ class Shield(RunnerPlugin):
             source=item.source and text(item.source, "", day),
             asked=item.asked and text(item.asked, "", day),
             reply=item.reply and text(item.reply, item.text, day),
+            since=list(map(self.item, item.since)),
         )
 
     def block(self, text: str) -> str:

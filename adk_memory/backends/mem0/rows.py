@@ -89,6 +89,7 @@ def to_rows(stored: StoredEntry) -> list[Mem0Row]:
         "identifiers": stored.identifiers,
         "key": stored.key,
         **{name: value for name in _OPTIONAL if (value := getattr(stored, name))},
+        "facts": stored.facts,
     }
     tags = scope_tags(entry.namespace, MemorySearchFilter(session_id=metadata.session_id, kind=metadata.kind))
     own, text = {**tags, **id_tag(entry.id)}, json.dumps(details)
@@ -115,7 +116,14 @@ def from_row(row: Mem0Row, parts: Sequence[Mem0Row] = ()) -> StoredEntry:
         metadata=MemoryMetadata(kind=MemoryKind(row.tags[KIND]), **about),
     )
     turn, more = details["turn"] and TurnPlace(*details["turn"]), {n: details[n] for n in _OPTIONAL if n in details}
-    return StoredEntry(entry=entry, key=details["key"], turn=turn, identifiers=details["identifiers"], **more)
+    return StoredEntry(
+        entry=entry,
+        key=details["key"],
+        turn=turn,
+        identifiers=details["identifiers"],
+        facts=details.get("facts"),
+        **more,
+    )
 
 
 def _joined(row: Mem0Row, parts: Sequence[Mem0Row]) -> bytes:

@@ -16,6 +16,7 @@ from adk_memory.backends.vector.index_cache import IndexCache
 from adk_memory.backends.vector.notes import StoredNotes
 from adk_memory.backends.vector.records import (
     PACKS,
+    TELLS,
     bookkeeping_namespace,
     chunk_id,
     distilled,
@@ -27,13 +28,14 @@ from adk_memory.backends.vector.records import (
     record_ids,
     to_records,
     turn_of,
+    under_key,
 )
 from adk_memory.backends.vector.retention import Retention
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import InvalidInputError
-from adk_memory.settings import DEFAULT_EMBEDDER
 from adk_memory.stores.base import Record, SupportsKeywords, SupportsScrubbing, SupportsSwapping, Vector
 
+_MOST_WITH_FACTS = 1000
 _UNKNOWN_REMAINS = "The store does not say whether deleted bytes leave its disk."
 
 
@@ -178,6 +180,32 @@ class VectorBackEnd(BackEnd):
         index = await self.index(namespace)
         return await self._entries([index.records[row] for row in index.facts], to_erase=True)
 
+    async def with_facts(self, namespace: str) -> list[StoredEntry] | None:
+        """The entries that have facts or are still to be read. None if the index is the better way to them."""
+        catalog, store = self.catalog, self.catalog.store
+        if self.cache.holds(namespace) or not (await catalog.open() and catalog.marks_facts):
+            return None
+        if not isinstance(store, SupportsKeywords):
+            return None
+        hits = await store.query_terms(
+            await catalog.blank_vector(), [TELLS], namespace=namespace, limit=_MOST_WITH_FACTS
+        )
+        heads = [under_key(hit.record, self.redactor.key) for hit in hits if hit.record.namespace == namespace]
+        return await self._entries(heads, to_erase=False) if len(hits) < _MOST_WITH_FACTS else None
+
+    async def add_facts(self, entries: Sequence[StoredEntry]) -> None:
+        """To entries of one namespace, unless they have been erased, read or reworded meanwhile."""
+        read = {each.id: each for each in entries}
+
+        def with_facts(heads: Sequence[Record]) -> list[Record]:
+            return [
+                replace(head, metadata={**head.metadata, "facts": read[head.id].facts})
+                for head in heads
+                if "facts" not in head.metadata and embedded_text(head) == embedded_text(read[head.id].records[0])
+            ]
+
+        await self.rewrite(entries[0].entry.namespace, list(read), with_facts)
+
     async def index(self, namespace: str) -> Index:
         """All of a namespace as it now is."""
         index = await self.nearby_index(namespace, if_it_fits=False)
@@ -192,7 +220,7 @@ class VectorBackEnd(BackEnd):
 
     def empty_index(self, namespace: str) -> Index:
         vocabulary = Vocabulary(self.catalog.redactor.key, namespace)
-        return Index(vocabulary, self.retention, reads_vectors=self.catalog.embedder.name == DEFAULT_EMBEDDER)
+        return Index(vocabulary, self.retention)
 
     async def names_behind(self, namespace: str, suffixes: Collection[str]) -> Names:
         catalog = self.catalog

@@ -23,6 +23,7 @@ from adk_memory.backends.vector.records import (
     under_key,
 )
 from adk_memory.embedders.base import Embedder
+from adk_memory.embedders.local import LocalEmbedder
 from adk_memory.embedders.spec import recorded_embedder
 from adk_memory.entries import MemoryKind, MemorySearchFilter
 from adk_memory.errors import ConfigurationError, EmbeddingError, InvalidInputError, UnsupportedError
@@ -48,12 +49,21 @@ class Catalog:
     its privacy mode too, for a caller who names none.
     """
 
-    def __init__(self, store: VectorStore, embedder: Embedder, redactor: Redactor, *, insists: bool = True) -> None:
+    def __init__(
+        self,
+        store: VectorStore,
+        embedder: Embedder,
+        redactor: Redactor,
+        *,
+        insists: bool = True,
+        holds_talk: bool = True,
+    ) -> None:
         self.store = store
         self.embedder = embedder
         self.redactor = redactor
         self._identity: Mapping[str, Any] | None = None
         self._insists = insists
+        self._asker = embedder.for_conversations() if holds_talk and isinstance(embedder, LocalEmbedder) else embedder
         self._knows_mode = False
         self._abilities: dict[type, bool] = {}
         self._identities_written: set[bool] = set()
@@ -61,6 +71,11 @@ class Catalog:
     @property
     def dimension(self) -> int | None:
         return None if self._identity is None else int(self._identity["dimension"])
+
+    @property
+    def marks_facts(self) -> bool:
+        """Every record that has facts has the term for that. A store from an earlier version has some that do not."""
+        return bool(self._identity and self._identity.get("marks_facts"))
 
     def store_can(self, ability: type) -> bool:
         """Checking against a protocol is slow, and a search would do it several times."""
@@ -92,7 +107,7 @@ class Catalog:
             "format": FORMAT_VERSION,
             "embedder": self.embedder.name,
             "dimension": dimension,
-            **(self._identity or {}),
+            **(self._identity or {"marks_facts": True}),
             **(_about(key) if key and "key" not in (self._identity or {}) else {}),
             **({"mode": mode} if mode else {}),
             **({"unredacted": True} if unredacted else {}),
@@ -200,7 +215,7 @@ class Catalog:
         self._insists = True  # Its vectors may be on their way into the store.
         with span("embed", texts=len(texts)), failing_as(EmbeddingError, failed):
             if as_query:
-                vectors = [await self.embedder.aembed_query(texts[0])]
+                vectors = [await self._asker.aembed_query(texts[0])]
             else:
                 vectors = await self.embedder.aembed_documents(texts)
         if vectors is None or any(vector is None for vector in vectors):

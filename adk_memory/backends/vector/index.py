@@ -12,11 +12,18 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from adk_memory.backends.base import Labels
-from adk_memory.backends.keywords import Keyword, Names, RemovedValues, Vocabulary, clauses, suffixes
-from adk_memory.backends.vector.records import CHUNK_CHARACTERS, entry_id, is_head, names_of, under_key
+from adk_memory.backends.base import Labels, StoredEntry, may_state_facts
+from adk_memory.backends.keywords import Keyword, Names, RemovedValues, Vocabulary, suffixes
+from adk_memory.backends.vector.records import (
+    CHUNK_CHARACTERS,
+    entry_id,
+    from_records,
+    is_head,
+    names_of,
+    record_ids,
+    under_key,
+)
 from adk_memory.backends.vector.retention import Retention
-from adk_memory.backends.vector.traits import MARKS, STANDING, SUBJECTS, Traits, scores
 from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, role_of
 from adk_memory.stores.base import Record
 from adk_memory.stores.vectors import unit_rows
@@ -36,8 +43,15 @@ _COLUMNS = np.dtype(
         ("wording", "i8"),  # The same for identical repeats, and for the chunks of one entry.
         ("asking", "?"),
         ("dated", "?"),
-        ("values", "u1"),
+        ("first_person", "i1"),  # How often it says "I" or the like, up to three times.
+        ("second_person", "i1"),
+        ("says_my", "?"),
+        ("tells", "f4"),  # The chance that it states a fact.
+        ("instructs", "?"),
+        ("warns", "?"),  # Of an allergy.
+        ("has_facts", "?"),  # Or is still to be read for them.
         ("by_model", "?"),
+        ("speaker", "i8"),  # A hash
         ("characters", "i4"),
         ("is_head", "?"),
         ("has_sources", "?"),
@@ -46,36 +60,17 @@ _COLUMNS = np.dtype(
     ]
 )
 _SMALL_BLOCK, _LARGE_BLOCK = 512, 1024
-_LONGEST_LED = 160
-_LONGEST_ACK = 5
+_SAYS_WHEN = re.compile(r"\[date|day\b|\b(?:last|next|ago|week|month|year|recently|ayer|hoy|hace|semana|mes)\b")
+_FIRST_PERSON, _SECOND_PERSON = re.compile(r"\b(?:i|my|me|we|our|yo|mis?)\b"), re.compile(r"\b(?:your?|tu|te|usted)\b")
 REACH = 2
 """How many turns to either side count as a turn's neighbours."""
-_NUMBERS = (
-    "two|three|four|five|six|seven|eight|nine|ten|twelve|\\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-)
-_WEEKDAYS = r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b"
-_VALUES = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"\b(?:\d|(?:{_NUMBERS}|hundred|thousand|half|twice|double[ds]?)\b)",
-        rf"{_WEEKDAYS}|\[DATE",
-        r"\[(?:ADDRESS|LOCATION|FACILITY|ORGANIZATION)",
-        r"\[(?:PHONE|EMAIL)",
-    )
-]
-_SAYS_WHEN = re.compile(
-    rf"{_WEEKDAYS}|\[DATE|\b(?:yesterday|today|tonight|tomorrow|ago|recently|since|just|week(?:end)?|month|year|morning)\b",
-    re.IGNORECASE,
-)
 
 
 class Index:
     """Never changes once built, so any thread may rank it. `extended` and `without` give another."""
 
-    def __init__(self, vocabulary: Vocabulary, retention: Retention, *, reads_vectors: bool = False) -> None:
+    def __init__(self, vocabulary: Vocabulary, retention: Retention) -> None:
         self.vocabulary = vocabulary
-        self._reads_vectors = reads_vectors
-        self._trait_scores = np.empty((0, 3, len(SUBJECTS) + len(MARKS)), np.float32)
         self._retention = retention
         self.records: list[Record] = []
         self.rows: dict[str, NDArray[Any]] = {name: np.empty(0, _COLUMNS[name]) for name in _COLUMNS.names or ()}
@@ -83,6 +78,7 @@ class Index:
         self.name_terms: frozenset[str] = frozenset()
         self.removed = RemovedValues(vocabulary)
         self._sessions: dict[str | None, int] = {}
+        self._earlier: dict[object, Any] = {}
         self._blocks: list[NDArray[np.float32]] = []
         self._terms = np.empty(0, np.uint64)
         self._term_rows = np.empty(0, np.int32)
@@ -116,27 +112,11 @@ class Index:
         return self._row_of_turn(prefer=self.rows["is_head"])[self.turn + 1]
 
     @cached_property
-    def traits(self) -> Traits:
-        """A short answer is read together with its question."""
-        own, as_lead = self._trait_scores[:, 0], self._trait_scores[:, 1]
-        is_led = self.is_answer & (self.rows["characters"] <= _LONGEST_LED) & ~self.rows["by_model"]
-        return Traits.of(own + as_lead[self.before] * is_led[:, None])
-
-    @cached_property
     def is_answer(self) -> NDArray[np.bool_]:
-        """Follows a question of the other side."""
+        """Follows another speaker's question."""
         rows, before = self.rows, self.before
-        answers: NDArray[np.bool_] = rows["asking"][before] & (rows["by_model"][before] != rows["by_model"])
+        answers: NDArray[np.bool_] = rows["asking"][before] & (rows["speaker"][before] != rows["speaker"])
         return answers & (before >= 0)
-
-    @cached_property
-    def is_ack(self) -> NDArray[np.bool_]:
-        """A turn such as "Got it.", which says nothing. A user's "yes" to a question does."""
-        rows = self.rows
-        is_empty = (self.traits.about("ack") > 0.6) & (rows["length"] <= _LONGEST_ACK) & (rows["values"] == 0)
-        says_yes = rows["asking"][self.before] & (self.before >= 0) & ~rows["by_model"]
-        acks: NDArray[np.bool_] = is_empty & (rows["position"] >= 0) & ~says_yes
-        return acks
 
     @cached_property
     def derived(self) -> dict[int, list[int]]:
@@ -153,16 +133,15 @@ class Index:
     def row_of(self) -> dict[str, int]:
         return {record.id: row for row, record in enumerate(self.records)}
 
-    @property
-    def buried(self) -> Traits:
-        """The traits of the one clause of each text that is likeliest to state a standing fact."""
-        return Traits.of(self._trait_scores[:, 2])
-
     def once(self, work: Callable[[Self], T]) -> T:
         """For what depends on the index alone, and not on a query."""
         if work not in self._worked_out:
             self._worked_out[work] = work(self)
         return self._worked_out[work]  # type: ignore[no-any-return]
+
+    def before_extending(self, work: Callable[[Self], T]) -> T | None:
+        """What that gave for an index which this one extends, and whose rows it therefore shares."""
+        return self._earlier.get(work)
 
     @cached_property
     def _worked_out(self) -> dict[object, Any]:
@@ -172,8 +151,7 @@ class Index:
         if not records:
             return self
         longer, records = self._copy(), [under_key(record, self.vocabulary.key) for record in records]
-        longer._trait_scores = np.concatenate([self._trait_scores, self._scores_of(records)])
-        longer._sessions = dict(self._sessions)
+        longer._sessions, longer._earlier = dict(self._sessions), self._earlier | self._worked_out
         terms = [[*self._terms_of(record), *self.vocabulary.type_terms(record.text)] for record in records]
         rows = np.array([longer._row(record, len(each)) for record, each in zip(records, terms, strict=True)], _COLUMNS)
         longer.rows = {name: np.concatenate([column, rows[name]]) for name, column in self.rows.items()}
@@ -202,12 +180,11 @@ class Index:
         if not (gone := [row for row in alike if self.records[row].id in ids]):
             return self
         shorter, stays = self._copy(), np.ones(len(self), bool)
-        stays[gone] = False
+        stays[gone], shorter._earlier = False, {}
         shorter.records = list(self.records)
         for row in reversed(gone):
             del shorter.records[row]
         shorter.rows = {name: _omitting(column, gone) for name, column in self.rows.items()}
-        shorter._trait_scores = _omitting(self._trait_scores, gone)
         if len(gone) == 1:  # The usual case, and several times quicker.
             places, new_rows = np.flatnonzero(self._term_rows == gone[0]), self._term_rows - (self._term_rows > gone[0])
         else:
@@ -228,14 +205,22 @@ class Index:
     def similarities(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
         return np.concatenate([block @ vector for block in self._blocks])
 
-    def is_nearest(self, row: int, to: int, among: NDArray[np.bool_]) -> bool:
-        """Whether none of `among` is nearer in meaning to the row `to`. Without vectors, none is known to be."""
-        for block in self._blocks:
-            if to < len(block):
-                nearness = self.similarities(block[to])
-                return bool(nearness[row] >= nearness[among].max(initial=-1))
-            to -= len(block)
-        return True
+    def vectors(self, rows: Sequence[int] | NDArray[np.intp]) -> NDArray[np.float32]:
+        """With no columns, if the index was built without them."""
+        starts = np.cumsum([0, *map(len, self._blocks)])
+        blocks = np.searchsorted(starts, rows, "right") - 1
+        found = [self._blocks[b][row - starts[b]] if self._blocks else () for b, row in zip(blocks, rows, strict=True)]
+        return np.array(found, np.float32)
+
+    def entry_at(self, row: int) -> StoredEntry | None:
+        """None if it is half written or half erased."""
+        head = self.row_of.get(entry_id(self.records[row]))
+        ids = [] if head is None else record_ids(self.records[head])
+        return (
+            from_records([self.records[self.row_of[id]] for id in ids])
+            if ids and self.row_of.keys() >= set(ids)
+            else None
+        )
 
     def occurrences(self, keywords: Sequence[Keyword]) -> list[NDArray[np.int32]]:
         """For each keyword, the rows that hold it: a row once for each time it does."""
@@ -285,19 +270,6 @@ class Index:
         row_of_turn[self.turn[order]] = order
         return row_of_turn
 
-    def _scores_of(self, records: Sequence[Record]) -> NDArray[np.float32]:
-        texts = ["" if record.kind == MemoryKind.KNOWLEDGE else record.text for record in records]
-        has_vectors = self._reads_vectors and all(len(record.vector) for record in records)
-        vectors = unit_rows([record.vector for record in records]) if has_vectors else None
-        leads = [text if "?" in text else "" for text in texts]
-        own = scores("statement", texts, vectors)
-        buried = own.copy()
-        for number, (record, text) in enumerate(zip(records, texts, strict=True)):
-            if record.metadata.get("role") != "model" and len(parts := clauses(text)) > 1:
-                each = scores("statement", parts, None)
-                buried[number] = each[Traits.of(each).about(*STANDING).argmax()]
-        return np.stack([own, scores("lead", leads, vectors), buried], axis=1)
-
     def _terms_of(self, record: Record) -> Sequence[str]:
         key = self.vocabulary.key
         if record.metadata.get("key") == (key and key.fingerprint):
@@ -306,7 +278,8 @@ class Index:
         return self.vocabulary.terms(record.text, {})
 
     def _row(self, record: Record, length: int) -> tuple[float, ...]:
-        fields = record.metadata
+        fields, facts = record.metadata, record.metadata.get("facts", ())
+        about = MemoryMetadata(kind=record.kind, author=fields.get("author"), role=fields.get("role"))
         return (
             record.created_at,
             self._retention.expiry(record),
@@ -316,8 +289,17 @@ class Index:
             _KINDS[record.kind],
             "superseded_by" in fields,
             _wording(record),
-            *cues_of(record.text),
-            role_of(MemoryMetadata(kind=record.kind, author=fields.get("author"), role=fields.get("role"))) == "model",
+            "?" in record.text,
+            _SAYS_WHEN.search(text := record.text.lower()) is not None,
+            min(len(own := _FIRST_PERSON.findall(text)), 3),
+            min(len(_SECOND_PERSON.findall(text)), 3),
+            not {"my", "mi", "mis"}.isdisjoint(own),
+            max((each["chance"] for each in facts), default=0),
+            "style" in (categories := [each["category"] for each in facts]),
+            "allergy" in categories,
+            is_head(record) and (bool(facts) or ("facts" not in fields and may_state_facts(about))),
+            (role := role_of(about)) == "model",
+            hash((role, about.author)),
             len(record.text) if "whole" not in fields else CHUNK_CHARACTERS,
             is_head(record),
             "sources" in fields,
@@ -331,10 +313,11 @@ def _omitting(array: NDArray[Any], places: Sequence[int]) -> NDArray[Any]:
 
 
 def _wording(record: Record) -> int:
-    """A note's metadata is part of what it says. A turn's is about the call that saved it."""
+    """A note's metadata is part of what it says, and so is which person spoke."""
     fields = record.metadata
     custom = fields.get("custom") if record.kind == MemoryKind.SEMANTIC and "whole" not in fields else None
-    return hash((fields.get("whole") or " ".join(record.text.lower().split()), custom and repr(custom)))
+    speaker = fields.get("author") if fields.get("role") == "user" and fields.get("author") != "user" else None
+    return hash((fields.get("whole") or " ".join(record.text.lower().split()), custom and repr(custom), speaker))
 
 
 def _number_turns(rows: Mapping[str, NDArray[Any]]) -> NDArray[np.intp]:
@@ -347,9 +330,3 @@ def _number_turns(rows: Mapping[str, NDArray[Any]]) -> NDArray[np.intp]:
 
 def _as_numbers(terms: Sequence[str]) -> NDArray[np.uint64]:
     return np.frombuffer(bytes.fromhex("".join(terms)), np.uint64)
-
-
-def cues_of(text: str) -> tuple[bool, bool, int]:
-    """Whether the text asks, whether it says when, and a bit for each kind of value: number, day, place, contact."""
-    values = sum(1 << bit for bit, pattern in enumerate(_VALUES) if pattern.search(text))
-    return "?" in text, _SAYS_WHEN.search(text) is not None, values

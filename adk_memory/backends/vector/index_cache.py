@@ -24,7 +24,10 @@ class _Held:
 
 class IndexCache:
     def __init__(self) -> None:
-        self._held: Recent[str, _Held] = Recent(CACHED_RECORDS, size=lambda held: len(held.index) or 1)
+        # A very large user must not be pushed out by each turn of any other.
+        self._held: Recent[str, _Held] = Recent(
+            CACHED_RECORDS, lambda held: min(len(held.index), CACHED_RECORDS // 4) or 1
+        )
         self._too_large: Recent[str, bool] = Recent(1000)
         self._drops = 0
 

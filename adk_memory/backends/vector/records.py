@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from adk_memory.backends.base import StoredEntry
-from adk_memory.backends.keywords import Vocabulary, digest, suffixes, turn_term
+from adk_memory.backends.keywords import TERM_LENGTH, Vocabulary, digest, suffixes, turn_term
 from adk_memory.backends.notes import ConversationKey, NoteKey, TurnPlace
 from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata
 from adk_memory.privacy.keys import Key
@@ -22,6 +22,8 @@ RESEALED_FROM = "resealed_from"
 """Beside it, how the head's new share starts: one rotation may write a chunk after another has finished the head."""
 PACKS = "/packs"
 """After a bookkeeping namespace, where its packs are."""
+TELLS = digest("facts")[:TERM_LENGTH]
+"""The term of each head that has facts or is still to be read, by which a store can find them."""
 _BOOKKEEPING = "~marks/"
 CHUNK_CHARACTERS = 800
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"[.!?]\s+|[。！？\n]", r"\s")]
@@ -50,6 +52,8 @@ def to_records(stored: StoredEntry, vocabulary: Vocabulary) -> list[Record]:
         "chunks": len(chunks) > 1 and len(chunks),
     }
     place = [turn_term(metadata.session_id, stored.turn.position)] if stored.turn else []
+    facts = {} if stored.facts is None else {"facts": list(stored.facts)}
+    tells = [TELLS] if stored.facts or stored.is_unread else []
     records = []
     for number, chunk in enumerate(chunks):
         fields = {
@@ -68,8 +72,8 @@ def to_records(stored: StoredEntry, vocabulary: Vocabulary) -> list[Record]:
                 session_id=metadata.session_id,
                 created_at=entry.created_at.timestamp(),
                 retrieved_at=entry.retrieved_at.timestamp() if entry.retrieved_at and not number else None,
-                terms=vocabulary.terms(chunk, names) + place,
-                metadata={name: value for name, value in fields.items() if value},
+                terms=vocabulary.terms(chunk, names) + place + ([] if number else tells),
+                metadata={name: value for name, value in fields.items() if value} | ({} if number else facts),
             )
         )
     return records
@@ -106,6 +110,7 @@ def from_records(records: Sequence[Record]) -> StoredEntry:
         sealed="".join(record.metadata.get(share, record.metadata.get("sealed", "")) for record in records),
         built_on=fields.get("built_on", ()),
         corrected_at=fields.get("corrected_at"),
+        facts=fields.get("facts"),
         records=records,
     )
 
@@ -131,6 +136,7 @@ def under_key(record: Record, key: Key | None) -> Record:
     fields |= {"whole": next_token(fields["whole"])} if "whole" in fields else {}
     fields |= {"turn": [*turn[:2], turn.fingerprint and next_token(turn.fingerprint)]} if turn else {}
     place = [turn_term(record.session_id, turn.position)] if turn else []
+    place += [TELLS] if TELLS in record.terms else []
     return replace(
         record, text=text, terms=Vocabulary(key, record.namespace).terms(text, names) + place, metadata=fields
     )

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Response
 from adk_memory.console.forms import ThisForm
 from adk_memory.console.person import Listed, Person, ThisPerson
 from adk_memory.console.rendering import PAGE_SIZE, Page, render
-from adk_memory.longterm.pins import read_pins
 from adk_memory.recall.request import Request
 from adk_memory.stores.base import Record
 
@@ -82,10 +81,7 @@ def _openings(person: Person, page: Page[list[Record]]) -> list[tuple[list[Recor
 
 
 async def _pin_of(person: Person, head: Record) -> bool | None:
-    memory = person.keeper
-    if not memory.can("profile"):
-        return None
-    return (await read_pins(memory, person.namespace, await memory.index(person.namespace))).get(head.id)
+    return (await person.keeper.life(person.namespace)).pins.get(head.id) if person.keeper.can("profile") else None
 
 
 def _place_in_conversation(person: Person, head: Record) -> int:
