@@ -81,6 +81,10 @@ def audit_hook(given: AuditHook | None) -> AuditHook | None:
     return JsonLinesAudit(path) if given is None and (path := setting(AUDIT_VARIABLE)) else given
 
 
+def current_actor() -> str | None:
+    return _actor.get()
+
+
 @contextmanager
 def acting_as(actor: str) -> Iterator[None]:
     token = _actor.set(actor)

@@ -11,11 +11,9 @@ from adk_memory.cli import options, status
 from adk_memory.cli.opening import opened
 from adk_memory.cli.terminal import note, one_line, print_json, print_table, say
 from adk_memory.cli.views import day, described, short_id
-from adk_memory.context.text import character_budget
 from adk_memory.entries import MemorySearchFilter, MemorySearchResult, Role
 from adk_memory.longterm.memory import VectorMemory
-from adk_memory.recall.block import MAX_MEMORIES, MAX_PROFILE_TOKENS, as_item, profile_text, recalled_block
-from adk_memory.recall.request import Request
+from adk_memory.recall.block import MAX_MEMORIES
 from adk_memory.transfer.moving import entry_fields
 
 
@@ -39,9 +37,12 @@ async def run(args: argparse.Namespace) -> int:
     async with opened(args.uri, audit=args.audit) as place:
         namespace = await place.namespace(args, required=True)
         assert namespace is not None
-        memory = await place.searching(namespace, args, reveals=args.reveal)
+        # The originals take other room than their tags, so a rehearsal reads them even if it does not show them.
+        rehearses = args.sent or args.why
+        reads_originals = args.reveal or (rehearses and await place.fitting_privacy("") == "reversible")
+        memory = await place.searching(namespace, args, reveals=reads_originals)
         filter = replace(options.filter_of(args), author=args.author)
-        if args.sent or args.why:
+        if rehearses:
             return await _show_sent(args, memory, namespace, filter)
         results = await memory.search(
             " ".join(args.query),
@@ -67,23 +68,18 @@ async def run(args: argparse.Namespace) -> int:
 
 
 async def _show_sent(args: argparse.Namespace, memory: VectorMemory, namespace: str, filter: MemorySearchFilter) -> int:
+    from adk_memory.adk.config import MemoryConfig  # ADK is slow to import.
+    from adk_memory.adk.rehearsal import rehearse
+
     roles: list[Role] = ["user", "model"]
     talk = [(roles[turns_after % 2], text) for turns_after, text in enumerate(reversed(args.query))][::-1]
-    limit, room = args.limit or MAX_MEMORIES, character_budget("max_profile_tokens", MAX_PROFILE_TOKENS)
-    request = Request(
-        namespace=namespace, talk=talk, filter=filter, limit=limit, profile_characters=room, explains=True
-    )
-    recalled = await memory.recall(request)
-    block = recalled_block(recalled, max_memories=limit)
-    sent = f"{profile_text(recalled)}\n{block.text}".strip()
-
-    why = None
+    config = MemoryConfig(filter=filter, max_memories=args.limit or MAX_MEMORIES)
+    rehearsal = await rehearse(memory, namespace, talk, config, reveals=args.reveal)
+    sent, why = rehearsal.text, None
     if args.why:
-        if len(ids := [id for id in recalled.reasons if id.startswith(args.why)]) != 1:
+        if len(ids := [id for id in rehearsal.last.reasons if id.startswith(args.why)]) != 1:
             raise status.NoMatchError(f"{len(ids)} of this user's memories have an id that starts so. Give one.")
-        why = recalled.reasons[ids[0]]
-        if any(each.entry.id == ids[0] and as_item(each).key not in block.shows for each in recalled.memories):
-            why += " The block had no room for it, or it repeats what the profile or a better match says."
+        why = str(rehearsal.reason(ids[0]))
     if args.json:
         print_json({"sent": sent, "why": why})
         return status.DONE

@@ -18,6 +18,8 @@ _TALKS: dict[tuple[str, str], dict[int, list[str]]] = {
             "Noted. Which medicines do you take?",
             "I take warfarin 5 mg every evening, prescribed by Dr. Feldman.",
             "Thank you. I have added that to your notes.",
+            "I look after my mother. She is allergic to codeine.",
+            "I have noted that for her.",
         ],
         19: [
             "My left knee has been sore since I fell on the stairs.",

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from adk_memory.backends.base import StoredEntry
-from adk_memory.backends.keywords import Vocabulary
+from adk_memory.backends.keywords import Vocabulary, split_words, stem
 from adk_memory.backends.vector.index import Index
-from adk_memory.backends.vector.records import from_records, is_head, record_ids, to_records, turn_of
+from adk_memory.backends.vector.records import from_records, is_head, names_of, record_ids, to_records, turn_of
 from adk_memory.console.links import Links
 from adk_memory.entries import MemoryKind
 from adk_memory.longterm.memory import RedactingMemory
@@ -33,9 +33,8 @@ class Holdings:
         return {id: sorted(each, key=_place) for id, each in turns.items()}
 
     @cached_property
-    def facts(self) -> list[Record]:
-        """All that is not part of a conversation: facts, notes, and passages of documents."""
-        return [head for head in self.heads if not _is_said(head)]
+    def distilled(self) -> list[Record]:
+        return [head for head in self.heads if "sources" in head.metadata]
 
     @cached_property
     def identifiers(self) -> Counter[str]:
@@ -59,26 +58,38 @@ class Holdings:
 
     def drawn_from(self, ids: Set[str]) -> list[Record]:
         """The other facts that have one of these among their sources."""
-        return [f for f in self.facts if f.id not in ids and not ids.isdisjoint(f.metadata.get("sources", ()))]
+        return [f for f in self.distilled if f.id not in ids and not ids.isdisjoint(f.metadata["sources"])]
 
-    def containing(self, words: str) -> list[Record]:
-        """Those with all of the words in their stored text, or with that id. It takes no key and no model."""
-        wanted, id = fold(words).split(), words.strip()
-        texts = zip(self.heads, self._folded_texts, strict=True)
+    def containing(self, words: str, vocabulary: Vocabulary) -> list[Record]:
+        """Those with that id, or with all of the words: in any form, or as a removed name. It takes no model."""
+        if head := self._records.get(words.strip()):
+            return [head] if is_head(head) else []
+        found = self.heads
+        for word in split_words(words) or [words.strip()]:
+            forms = word, stem(word), vocabulary.term(word)
+            found = [head for head in found if self._has(head, *forms)]
+        return found
+
+    def _has(self, head: Record, word: str, root: str, term: str) -> bool:
+        whole, plain, names = self._searched[head.id]
         # A short word or number can be part of a pseudonym by chance.
-        return [
-            head
-            for head, (whole, plain) in texts
-            if head.id == id or all(word in (plain if len(word) < SUFFIX_LENGTH else whole) for word in wanted)
-        ]
+        if term in names or word in (plain if len(word) < SUFFIX_LENGTH else whole):
+            return True
+        may_have_it = root[:-1] in plain or not word.isalpha()  # A code is spelled with dots or without.
+        return may_have_it and root in map(stem, split_words(plain))
 
     def whole(self, head: Record) -> StoredEntry:
         return from_records(self.among(record_ids(head)))
 
     @cached_property
-    def _folded_texts(self) -> list[tuple[str, str]]:
-        texts = ("".join(each.text for each in self.among(record_ids(head))) for head in self.heads)
-        return [(fold(text), fold(as_plain_tags(text))) for text in texts]
+    def _searched(self) -> dict[str, tuple[str, str, set[str]]]:
+        """Each text with its pseudonyms and with plain tags, and the terms of what those replaced."""
+        searched = {}
+        for head in self.heads:
+            records = self.among(record_ids(head))
+            text = "".join(each.text for each in records)
+            searched[head.id] = fold(text), fold(as_plain_tags(text)), set().union(*names_of(records).values())
+        return searched
 
     @cached_property
     def _memories(self) -> dict[str, Record]:

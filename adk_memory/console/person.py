@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import Depends
 
 from adk_memory.backends.base import StoredEntry
+from adk_memory.backends.keywords import Vocabulary
 from adk_memory.console.directory import Owner
 from adk_memory.console.forms import Refusal, current_form
 from adk_memory.console.holdings import Holdings, holdings_of
@@ -15,7 +16,10 @@ from adk_memory.console.state import Console, Memories, ThisConsole
 from adk_memory.entries import MemoryEntry, MemoryKind, role_of
 from adk_memory.errors import ConfigurationError
 from adk_memory.longterm.memory import RedactingMemory
+from adk_memory.longterm.profiles import Life
 from adk_memory.stores.base import Record
+
+_PATIENCE_SECONDS = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +88,15 @@ class Person:
         if (id := self.held.conversation(handle)) is None:
             raise Refusal(HTTPStatus.NOT_FOUND, "This conversation is not in the store", "It may have been erased.")
         return id
+
+    def containing(self, words: str) -> list[Record]:
+        return self.held.containing(words, Vocabulary(self.keeper.redactor.key, self.namespace))
+
+    async def life(self) -> Life:
+        """Memories from an earlier version are read for their facts in the background."""
+        self.reader.require("profile")
+        index = await self.reader.index(self.namespace)
+        return await Life.of(self.reader, self.namespace, index=index, patience=_PATIENCE_SECONDS)
 
     def searching(self) -> RedactingMemory:
         if self.memories.lacks:

@@ -1,7 +1,9 @@
 """Putting new words in a memory's place. Every step can be taken again, so a correction that was cut short is rerun."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from adk_memory._util.workers import on_worker
 from adk_memory.backends.base import StoredEntry
@@ -14,25 +16,41 @@ from adk_memory.longterm import erasure
 from adk_memory.longterm.copies import words_of
 from adk_memory.longterm.drafts import Draft, check_draft, check_key
 from adk_memory.longterm.keeper import Keeper
-from adk_memory.longterm.writing import write
+from adk_memory.longterm.writing import as_redacted, write
 from adk_memory.privacy.keys import require_same_key
 
 
+class _Plan(NamedTuple):
+    olds: Sequence[StoredEntry]
+    """The memory comes last, after its identical copies."""
+    drafts: Sequence[Draft]
+    outdated: Sequence[StoredEntry]
+    """The turns that a fact was drawn from. They keep the old words, and are superseded."""
+
+
+class Preview(NamedTuple):
+    text: str
+    """As it would be stored."""
+    corrected: Sequence[StoredEntry]
+    superseded: Sequence[StoredEntry]
+    erased: Sequence[StoredEntry]
+
+
+async def preview(keeper: Keeper, namespace: str, id: str, text: str) -> Preview:
+    """What `correct` would do."""
+    olds, drafts, outdated = await _plan(keeper, namespace, id, text)
+    new = (await as_redacted(keeper, drafts, namespace))[0].entry.content
+    spared = words_of(new) if keeper.can("rewrite") else ()
+    facts, copies = await erasure.dependents(keeper, namespace, olds, spared=spared, outdated=outdated)
+    return Preview(new, olds, outdated, [*facts, *copies])
+
+
 async def correct(keeper: Keeper, namespace: str, id: str, text: str) -> StoredEntry:
-    check_draft(Draft(text))
-    await keeper.open()
-    found = await erasure.find_named(keeper, check_key("namespace", namespace), require_id("The memory's id", id))
-    if len(found) != 1:
-        problem = "several memories with that id: use a search result's" if found else "no memory with that id"
-        raise InvalidInputError(f"This user has {problem}. Nothing was changed.")
+    olds, drafts, outdated = await _plan(keeper, namespace, id, text)
     if not keeper.can("rewrite"):
-        [new] = await write(keeper, [Draft(text, found[0].entry.metadata, revises=found[0].entry.content)], namespace)
-        await erasure.erase_entries(keeper, namespace, found)
+        [new] = await write(keeper, drafts, namespace)
+        await erasure.erase_entries(keeper, namespace, olds)
         return new
-    olds = await erasure.with_duplicates(keeper, namespace, found)
-    # The turns that a fact was drawn from still have the old words.
-    sources = list({id for each in olds for id in each.entry.metadata.sources})
-    outdated = await keeper.back_end.get(sources, namespace) if sources else []
 
     async def take_back(new: StoredEntry) -> None:
         """Only once the new words are ready, as redaction or embedding may fail."""
@@ -45,14 +63,28 @@ async def correct(keeper: Keeper, namespace: str, id: str, text: str) -> StoredE
             )
 
     try:
-        drafts = [await _draft(keeper, each, text) for each in olds]
         written = {each.id: each for each in await write(keeper, drafts, namespace, before_commit=take_back)}
     finally:
         await erasure.note_removal(keeper, namespace)
     await keeper.back_end.scrub()
-    if found[0].id not in written:
+    if olds[-1].id not in written:
         raise InvalidInputError("The memory was erased while it was being corrected.")
-    return written[found[0].id]
+    return written[olds[-1].id]
+
+
+async def _plan(keeper: Keeper, namespace: str, id: str, text: str) -> _Plan:
+    check_draft(Draft(text))
+    await keeper.open()
+    found = await erasure.find_named(keeper, check_key("namespace", namespace), require_id("The memory's id", id))
+    if len(found) != 1:
+        problem = "several memories with that id: use a search result's" if found else "no memory with that id"
+        raise InvalidInputError(f"This user has {problem}. Nothing was changed.")
+    olds = await erasure.with_duplicates(keeper, namespace, found)
+    if not keeper.can("rewrite"):
+        return _Plan(olds, [Draft(text, found[0].entry.metadata, revises=found[0].entry.content)], [])
+    sources = list({id for each in olds for id in each.entry.metadata.sources})
+    outdated = await keeper.back_end.get(sources, namespace) if sources else []
+    return _Plan(olds, [await _draft(keeper, each, text) for each in olds], outdated)
 
 
 async def _draft(keeper: Keeper, old: StoredEntry, text: str) -> Draft:

@@ -222,12 +222,8 @@ async def erase_dependents(
     spared: Collection[str] = (),
     outdated: Sequence[StoredEntry] = (),
 ) -> int:
-    """Counts the facts. They go first, the last found first: if this is cut short, what stays still leads to them.
-
-    Of the `outdated`, only the copies go.
-    """
-    facts = await _derived_from(keeper, namespace, sources)
-    rest = await _copies_of(keeper, namespace, [*sources, *facts, *outdated], spared) if copies else []
+    """Counts the facts. They go first, the last found first: if this is cut short, what stays still leads to them."""
+    facts, rest = await dependents(keeper, namespace, sources, copies=copies, spared=spared, outdated=outdated)
     if doomed := [*facts, *rest][::-1]:
         await _leave_tombstones(keeper, namespace, doomed)
         await keeper.back_end.remove(doomed)
@@ -235,10 +231,24 @@ async def erase_dependents(
     return len(facts)
 
 
+async def dependents(
+    keeper: Keeper,
+    namespace: str,
+    sources: Sequence[StoredEntry],
+    *,
+    copies: bool = True,
+    spared: Collection[str] = (),
+    outdated: Sequence[StoredEntry] = (),
+) -> tuple[list[StoredEntry], list[StoredEntry]]:
+    """The facts that were drawn from the sources, and the copies of either. Of the `outdated`, only the copies."""
+    facts = await _derived_from(keeper, namespace, sources)
+    return facts, await _copies_of(keeper, namespace, [*sources, *facts, *outdated], spared) if copies else []
+
+
 async def with_dependents(keeper: Keeper, namespace: str, entries: Sequence[StoredEntry]) -> list[StoredEntry]:
     """All that erasing the entries takes: themselves, the facts drawn from them, and the replies that repeat either."""
-    going = [*entries, *await _derived_from(keeper, namespace, entries)]
-    return [*going, *await _copies_of(keeper, namespace, going)]
+    facts, copies = await dependents(keeper, namespace, entries)
+    return [*entries, *facts, *copies]
 
 
 async def with_duplicates(keeper: Keeper, namespace: str, entries: Sequence[StoredEntry]) -> list[StoredEntry]:

@@ -73,7 +73,7 @@ async def write(
         report_close_calls(earlier, namespace, pending.values())
         if not (drafts := [draft for draft in drafts if not pending[draft.id].overtaken_by(earlier, namespace)]):
             return []
-        entries = await with_their_facts(keeper, await _redacted(keeper, drafts, namespace))
+        entries = await with_their_facts(keeper, await as_redacted(keeper, drafts, namespace))
         for draft, stored in zip(drafts, entries, strict=True):
             if draft.replayed:
                 pending[draft.id] = replace(pending[draft.id], checksum=checksum(stored))
@@ -204,7 +204,7 @@ def _stored(
     )
 
 
-async def _redacted(keeper: Keeper, drafts: Sequence[Draft], namespace: str) -> list[StoredEntry]:
+async def as_redacted(keeper: Keeper, drafts: Sequence[Draft], namespace: str) -> list[StoredEntry]:
     known = keeper.known(namespace)
     if keeper.redactor.key:
         known.in_store = await keeper.removed_values(namespace)

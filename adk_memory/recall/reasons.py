@@ -2,27 +2,17 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from adk_memory.backends.vector.index import Index
 from adk_memory.backends.vector.records import entry_id
 from adk_memory.recall.ranking import Rows, Scored
+from adk_memory.recall.request import Reason
 from adk_memory.recall.selection import Pick
 
 
-@dataclass(frozen=True)
-class Reason:
-    cause: str
-    score: float | None = None
-    """None if the score had no say."""
-    signals: Sequence[tuple[str, float]] = ()
-    """What each added to the score, the weightiest first."""
-    place: int = 0
-
-
-class Reasons(Mapping[str, str]):
+class Reasons(Mapping[str, Reason]):
     """By the memory's id, the best match first. Each is worded only when it is asked for."""
 
     def __init__(
@@ -52,26 +42,20 @@ class Reasons(Mapping[str, str]):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getitem__(self, id: str) -> str:
-        if (reason := self.about(id)).score is None:
-            return reason.cause
-        shares = ", ".join(f"{name} {share:+.2f}" for name, share in reason.signals)
-        return f"{reason.cause} Its score is {reason.score:.2f} ({shares}), place {reason.place} of {len(self._index)}."
-
-    def about(self, id: str) -> Reason:
+    def __getitem__(self, id: str) -> Reason:
         index, row = self._index, self._rows[id]
         if row in self._chosen:
             return self._scoring(row, "It is in the profile." if row in self._in_profile else "It was recalled.")
         if row in self._in_profile:
             return Reason("It is in the profile.")
         if index.rows["superseded"][row]:
-            return Reason("A newer fact has superseded it.")
+            return Reason("A newer fact has replaced it.")
         if index.rows["expires_at"][row] <= time.time():
             return Reason("It has expired.")
         if not self._allowed[row]:
             return Reason("The conversation already shows it." if self._in_session[row] else "The filter rules it out.")
         if not self._scored.related[row]:
-            return self._scoring(row, "It is too far from what was said.")
+            return self._scoring(row, "It has too little to do with the conversation.")
         if (index.rows["wording"][list(self._chosen)] == index.rows["wording"][row]).any():
             return self._scoring(row, "The same words were recalled from another turn.")
         return self._scoring(row, "Better matches took the places.")

@@ -33,11 +33,25 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Reason:
+    cause: str
+    score: float | None = None
+    """None if the score had no say."""
+    signals: Sequence[tuple[str, float]] = ()
+    """What each added to the score, the weightiest first."""
+    place: int = 0
+
+    def __str__(self) -> str:
+        shares = ", ".join(f"{name} {share:+.2f}" for name, share in self.signals)
+        return self.cause if self.score is None else f"{self.cause} Its score is {self.score:.2f} ({shares})."
+
+
+@dataclass(frozen=True)
 class Recalled:
     profile: Sequence[MemorySearchResult] = ()
     memories: Sequence[MemorySearchResult] = ()
     """The best first."""
-    reasons: Mapping[str, str] = field(default_factory=dict)
+    reasons: Mapping[str, Reason] = field(default_factory=dict)
     """If the request `explains`: why each memory is in or out, by its id."""
     has_more_facts: bool = False
     """The profile had no room for some, or memories are still to be read for theirs."""

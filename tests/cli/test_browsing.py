@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from adk_memory import AuditEvent
@@ -86,10 +88,18 @@ def test_stats_counts_entries_and_not_chunks_or_marks(cli, full_store):
 
 def test_search_shows_what_the_model_would_be_sent(cli, clinic):
     sent = cli("search", "--user", "ana", "--sent", "Hi.", "Is it about the refill?", "Yes, go ahead.").out
-    profile, recalled = sent.split("<recalled_context>")
+    profile, recalled = sent.split("<recalled_context>", 1)
     assert DOSE in profile
     assert "about the refill" in recalled
     assert cli("search", "--user", "ben", "--sent", "--author", "nobody", "tea").out == "Nothing would be sent.\n"
+
+
+def test_what_would_be_sent_is_the_real_text_with_tags_until_it_is_revealed(cli, full_store):
+    full_store("reversible")
+    hidden, real = (cli("search", "--user", "ana", "--sent", "My number?", *more).out for more in ([], ["--reveal"]))
+    assert ("[PHONE_" in hidden, "[PHONE_" in real) == (True, False)
+    assert re.fullmatch(".+".join(map(re.escape, re.split(r"\[[A-Z]+_\w{6}\]", hidden))), real)
+    assert "is empty" in cli("search", "--user", "ana", "--sent", " ", code=2).err
 
 
 def test_search_says_why_a_memory_is_in_or_out(cli, clinic):
@@ -97,8 +107,8 @@ def test_search_says_why_a_memory_is_in_or_out(cli, clinic):
         [id] = [id for id, record in records().items() if words in record["text"]]
         return cli("search", "--user", "ana", "--why", id[:8], "--json", asked).json["why"]
 
-    assert why("lisinopril", "Translate hello into French.") == "It is in the profile."
-    assert why("refill", "Translate hello into French.").startswith("It is too far from what was said")
+    assert why("lisinopril", "Translate hello into French.") == "What it states is in the profile."
+    assert why("refill", "Translate hello into French.").startswith("It has too little to do with the conversation")
     assert why("refill", "What about the refill?").startswith("It was recalled. Its score is")
     assert "0 of this user's memories" in cli("search", "--user", "ana", "--why", "zzz", "tea", code=3).err
 

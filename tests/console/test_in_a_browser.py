@@ -31,7 +31,7 @@ async def test_what_is_held_on_a_person(service, start, page, tmp_path):
     await follow(page, "patient-1042")
     await expect(page.locator("#profile")).to_contain_text("allergic to penicillin")
     await follow(page, "Facts")
-    await page.locator("li", has_text="warfarin 4 mg").locator(".sources a").click()
+    await page.locator("li", has=page.locator(".text", has_text="lowered my warfarin")).locator("a.open").click()
     await expect(page.locator(".large")).to_have_text(re.compile(r"My blood test .* Dr\. \[PERSON_\w+\] lowered"))
     assert "Feldman" not in await page.content()
     assert "reveal" not in log.read_text()
@@ -63,7 +63,8 @@ async def test_why_the_agent_did_not_remember_by_keyboard_in_a_narrow_dark_windo
     await tab_to(page, "A memory that you expected")
     await page.keyboard.insert_text("takes warfarin 5 mg")
     await page.keyboard.press("Enter")
-    await expect(page.locator("#expected .reason")).to_have_text("Left out A newer fact has superseded it.")
+    fact = page.locator("#expected li", has_text="Takes warfarin 5 mg every evening.")
+    await expect(fact.locator(".reason")).to_have_text("Left out A newer fact has replaced it.")
     assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     background = await page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", background))) < 50
@@ -74,6 +75,32 @@ async def test_why_the_agent_did_not_remember_by_keyboard_in_a_narrow_dark_windo
     await expect(page.get_by_role("alert")).to_contain_text('Start each earlier turn with "User:"')
     await expect(page.get_by_label("Earlier turns")).to_have_value("I need a refill.")
     await expect(page.locator("#sent")).to_have_count(0)
+
+
+async def test_a_fact_shows_its_history_and_can_be_mended(service, visitor, page):
+    def fact(words):
+        return page.locator("#facts > li", has=page.locator(".text", has_text=words)).first
+
+    async def mend(words, button, about=None):
+        await follow(page, "Facts")
+        await fact(words).get_by_text("Mend").click()
+        if about:
+            await fact(words).get_by_label("It is about").select_option(about)
+        await press(page, button)
+        await is_done(page, "Change to a fact")
+        await follow(page, "Back to the person")
+
+    await page.goto(visitor.guard.link)
+    await follow(page, "patient-1042")
+    await expect(page.locator("#profile")).to_contain_text(re.compile("The user.*penicillin.*Mother.*codeine", re.S))
+    await follow(page, "Facts")
+    await expect(fact("I take warfarin 5 mg")).to_contain_text(re.compile(r"Ended \d.*was replaced on.*4 mg", re.S))
+    await mend("codeine", "Change whom", about="father")
+    await expect(page.locator("#profile")).to_contain_text(re.compile("Father.*codeine", re.S))
+    await mend("vegetarian", "It has ended")
+    assert "vegetarian" not in str([each.content for each in await service.profile(**MARLA)])
+    await mend("vegetarian", "It still holds")
+    await expect(page.locator("#profile")).to_contain_text("vegetarian")
 
 
 async def test_what_would_be_removed(visitor, page, tmp_path):

@@ -1,6 +1,7 @@
 """A change takes what its preview showed, and no more."""
 
 import io
+from collections import Counter
 
 from google.adk import Agent, Runner
 from google.adk.apps import App
@@ -9,10 +10,12 @@ from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
 from adk_memory import MemoryMetadata, MemoryPlugin
 from adk_memory.backends.vector.back_end import VectorBackEnd
+from adk_memory.context.text import counted
 from adk_memory.errors import StoreError
 from adk_memory.longterm.drafts import Draft
 from tests.console.visitor import MARLA, NAMESPACE, held, texts
 from tests.requests.places import Export
+from tests.support.adk import make_session
 from tests.support.cli import WITH_WORDS, WORDS
 
 
@@ -87,7 +90,8 @@ async def test_a_mistyped_id_is_not_done(service, visitor):
 
 
 async def test_a_replaced_fact_cannot_be_pinned(visitor):
-    memory = await visitor.memory(await visitor.person(), "takes warfarin 5 mg")
+    found = await visitor.read(f"{await visitor.person()}/memories", words="warfarin")
+    memory = found.select_one("li:has(.badge:-soup-contains(Superseded)) a.open")["href"]
     assert "Pin to the profile" not in (await visitor.read(memory)).text
     await visitor.read(f"{memory}/profile/in", 409, sure="")
     assert "No receipts yet" in (await visitor.read("/receipts")).text
@@ -100,6 +104,35 @@ async def test_an_export_as_stored_is_done_and_its_withdrawal_is_told(visitor):
     receipt = await visitor.confirm(await visitor.read(f"{await visitor.memory(person, 'spinach')}/forget"))
     assert "can no longer be downloaded" in receipt.text
     assert "no longer held" in (await visitor.read(export.address)).text
+
+
+async def test_a_memory_goes_with_its_identical_copies(service, visitor):
+    for id in ("one", "two"):
+        await service.add_session_to_memory(make_session("I keep bees.", app="clinic", user="patient-1042", id=id))
+    preview = await visitor.read(f"{await visitor.memory(await visitor.person(), 'bees')}/forget")
+    assert texts(preview) == ["I keep bees."] * 2
+    assert lines(await visitor.confirm(preview))["Erased"] == "2 memories"
+
+
+async def test_a_correction_does_what_its_preview_showed(service, visitor):
+    for id in ("one", "two"):
+        await service.add_session_to_memory(
+            make_session("I take 20 mg of atorvastatin.", app="clinic", user="patient-1042", id=id)
+        )
+    person = await visitor.person()
+    for words, text, wanted in [
+        ("atorvastatin", "I take 40 mg of atorvastatin.", {"Corrected": "2 memories"}),
+        ("causes hives", "Is allergic to sulfa.", {"Corrected": "1 memory", "Superseded": "1 memory"}),
+    ]:
+        before = Counter(await held(service))
+        preview = await visitor.read(f"{await visitor.memory(person, words)}/correct", text=text)
+        (old, new), erased = texts(preview, "#preview dd"), texts(preview, "#erased .text")
+        olds, receipt = [old, *texts(preview, "#copies .text")], await visitor.confirm(preview)
+        assert Counter(await held(service)) == before - Counter(olds + erased) + Counter({new: len(olds)})
+        assert lines(receipt).items() >= (wanted | {"Erased": counted(len(erased), "memory")}).items()
+    superseded = {each.content async for each in service.memory.entries(NAMESPACE) if each.superseded_by}
+    assert texts(preview, "#superseded .text") == ["I'm allergic to penicillin. It gives me hives."]
+    assert set(texts(preview, "#superseded .text")) <= superseded
 
 
 async def test_keeping_a_memory_out_of_the_profile(visitor):

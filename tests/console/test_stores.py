@@ -9,6 +9,7 @@ from datetime import datetime
 
 import httpx
 import pytest
+from playwright.async_api import expect
 
 from adk_memory import SQLiteVectorStore
 from adk_memory.backends.memory_bank import back_end as vertex
@@ -16,6 +17,7 @@ from adk_memory.backends.vector.catalog import read_identity
 from adk_memory.cli import main
 from adk_memory.console import directory
 from adk_memory.longterm.drafts import Draft
+from tests.console.browsing import follow, is_done, press
 from tests.console.visitor import held, texts
 from tests.stores.conftest import need_server, new_uri  # noqa: F401
 from tests.support.adk import make_session, tell
@@ -26,31 +28,51 @@ from tests.support.vertex_server import ENGINE, VertexServer
 SAID = "I'm allergic to sesame, says Dr. Feldman."
 
 
-async def does_the_jobs(visitor):
-    person = await visitor.person("app", "u")
-    await visitor.crawl()
-    [stored] = texts(await visitor.read(f"{person}/memories"))
+async def does_the_jobs(visitor, page):
+    await page.goto(visitor.guard.link)
+    await page.goto(str(visitor.base_url.join(await visitor.person("app", "u"))))
+    await follow(page, "Facts", "Conversations", "All memories")
+    stored = await page.locator(".text").inner_text()
     assert re.fullmatch(r"I'm allergic to sesame, says Dr\. \[PERSON_\w+\]\.", stored)
-    assert stored in (await visitor.read(f"{person}/recall", message="Can I eat sesame?")).select_one("#sent").text
-    url = f"{await visitor.memory(person, 'sesame')}/correct"
-    await visitor.confirm(await visitor.read(url, text="I'm allergic to latex."))
-    assert texts(await visitor.read(f"{person}/forget-topic", topic="latex")) == ["I'm allergic to latex."]
-    assert "Done" in (await visitor.read(f"{person}/export", plain="")).h1.text
-    assert "Done" in (await visitor.read(f"{person}/forget", sure="")).h1.text
-    assert "Nothing is held" in (await visitor.read(person)).text
+
+    await follow(page, "Try recall")
+    await page.get_by_label("The user's message").fill("Can I eat sesame?")
+    await page.get_by_text("Add the turns before it").click()
+    await page.get_by_label("Earlier turns").fill("User: I am hungry.\nAgent: What would you like?")
+    await press(page, "Show what is sent")
+    await expect(page.locator("#sent")).to_contain_text(stored)
+
+    await follow(page, "All memories", "open this memory", "Correct")
+    await page.get_by_label("The corrected text").fill("I'm allergic to latex.")
+    await press(page, "Preview")
+    await press(page, "Save the correction")
+    await is_done(page, "Correction")
+
+    await follow(page, "Back to the person", "Requests", "Name the topic")
+    await page.get_by_label("The topic").fill("latex")
+    await press(page, "Preview")
+    await expect(page.locator(".text")).to_have_text(["I'm allergic to latex."])
+    await follow(page, "Requests", "Export")
+    await press(page, "Export as stored")
+    await is_done(page, "Export as stored")
+    await follow(page, "Back to the person", "Requests", "Preview the erasure")
+    await press(page, "Erase everything")
+    await is_done(page, "Erasure of a person")
+    await follow(page, "Back to the person")
+    await expect(page.locator(".empty")).to_contain_text("Nothing is held")
 
 
-async def test_a_server(new_uri, open_service, start):  # noqa: F811
+async def test_a_server(new_uri, open_service, start, page):  # noqa: F811
     await tell(open_service(uri := new_uri("pgvector")), SAID)
     visitor = await start(uri=uri)
     home = await visitor.read("/")
     assert texts(home, "tbody th") == ["u"]
     assert (httpx.URL(uri).password or uri) not in str(home)
-    await does_the_jobs(visitor)
+    await does_the_jobs(visitor, page)
 
 
 @pytest.mark.parametrize("uri", ["mem0://", f"agentengine://{ENGINE}"])
-async def test_a_hosted_service(uri, open_service, start, closing, monkeypatch):
+async def test_a_hosted_service(uri, open_service, start, closing, monkeypatch, page):
     mem0, bank, real = closing.enter_context(Mem0Server()), closing.enter_context(VertexServer()), vertex._open
     for name, value in mem0.environment.items():
         monkeypatch.setenv(name, value)
@@ -58,7 +80,7 @@ async def test_a_hosted_service(uri, open_service, start, closing, monkeypatch):
     await tell(open_service(), SAID)
     visitor = await start()
     assert "cannot list its users" in (await visitor.read("/")).text
-    await does_the_jobs(visitor)
+    await does_the_jobs(visitor, page)
 
 
 @pytest.mark.parametrize("key", [None, NEW_KEY])

@@ -1,12 +1,14 @@
 """What do we hold on this person?"""
 
 import sys
+from collections import defaultdict
 
 from fastapi import APIRouter, Response
 
 from adk_memory.console.forms import ThisForm
 from adk_memory.console.person import Listed, Person, ThisPerson
 from adk_memory.console.rendering import PAGE_SIZE, Page, render
+from adk_memory.recall.reader import WHO
 from adk_memory.recall.request import Request
 from adk_memory.stores.base import Record
 
@@ -17,12 +19,15 @@ _LATEST = 5
 
 @router.get("")
 async def overview(person: ThisPerson) -> Response:
-    profile = None
-    if person.keeper.can("profile"):
-        request = Request(namespace=person.namespace, profile_characters=sys.maxsize)
-        profile = (await person.reader.recall(request)).profile if person.held.heads else []
+    request = Request(namespace=person.namespace, profile_characters=sys.maxsize)
+    found = await person.reader.recall(request) if person.keeper.can("profile") else None
+    by_subject = defaultdict(list)
+    for each in found.profile if found else ():
+        by_subject[each.entry.about].append(each)
     latest = _openings(person, Page(list(person.held.conversations.values())[:_LATEST], 1))
-    return render("overview.html", person.console, person=person, profile=profile, conversations=latest)
+    return render(
+        "overview.html", person.console, person=person, found=found, by_subject=by_subject, conversations=latest
+    )
 
 
 @router.get("/conversations")
@@ -42,15 +47,22 @@ async def conversation(person: ThisPerson, handle: str, page: int = 1) -> Respon
 
 @router.get("/facts")
 async def facts(person: ThisPerson, page: int = 1) -> Response:
-    listed = Page(person.held.facts, page)
-    shown = person.show(listed.items)
-    return render("facts.html", person.console, person=person, page=listed, shown=shown)
+    if not person.keeper.can("profile"):
+        return render("facts.html", person.console, person=person, page=None)
+    life = await person.life()
+    listed = Page(life.statements[::-1], page)
+    linked = {each: None for one in listed.items for each in (one, *one.replaces, one.replaced_by) if each}
+    person.keeper.report("read", list({each.stored.id: each.stored for each in linked}.values()))
+    by_id = {fact.id: fact for fact in life.facts([[each] for each in linked])}
+    return render(
+        "facts.html", person.console, person=person, page=listed, by_id=by_id, is_whole=life.is_whole, who=WHO
+    )
 
 
 @router.get("/memories")
 async def memories(person: ThisPerson, form: ThisForm, page: int = 1) -> Response:
     words = form.text("words")
-    listed = Page(person.held.containing(words) if words.strip() else person.held.heads, page)
+    listed = Page(person.containing(words) if words.strip() else person.held.heads, page)
     return render("memories.html", person.console, person=person, page=listed, shown=person.show(listed.items))
 
 
@@ -81,7 +93,7 @@ def _openings(person: Person, page: Page[list[Record]]) -> list[tuple[list[Recor
 
 
 async def _pin_of(person: Person, head: Record) -> bool | None:
-    return (await person.keeper.life(person.namespace)).pins.get(head.id) if person.keeper.can("profile") else None
+    return (await person.life()).pins.get(head.id) if person.keeper.can("profile") else None
 
 
 def _place_in_conversation(person: Person, head: Record) -> int:

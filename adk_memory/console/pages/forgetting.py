@@ -11,7 +11,7 @@ from adk_memory.console.person import Person, ThisPerson
 from adk_memory.console.rendering import render, see
 from adk_memory.context.text import counted
 from adk_memory.errors import InvalidInputError
-from adk_memory.longterm.erasure import erase_ids, with_dependents
+from adk_memory.longterm.erasure import with_dependents, with_duplicates
 from adk_memory.stores.base import Record
 
 router = APIRouter(prefix="/people/{who}")
@@ -21,7 +21,8 @@ _NOBODY = "Nothing was found under this id. Check its spelling: ids are matched 
 
 @router.get("/memories/{handle}/forget")
 async def preview_memory(person: ThisPerson, handle: str) -> Response:
-    shown = person.show(await _with_dependents(person, [person.memory(handle)]))
+    alike = await with_duplicates(person.keeper, person.namespace, [person.held.whole(person.memory(handle))])
+    shown = person.show(await _with_dependents(person, person.held.among(each.id for each in alike[::-1])))
     return render("forget_memory.html", person.console, person=person, shown=shown)
 
 
@@ -53,7 +54,7 @@ async def forget_memories(person: ThisPerson, form: ThisForm) -> Response:
         "Kept, as not ticked": len({*form.all("listed")} - {*handles}),
     }
     lines = {name: counted(number, "memory") for name, number in numbers.items() if number}
-    work = erase_ids(person.keeper, ids, person.namespace, copies=False)
+    work = person.keeper.delete_shown(ids, namespace=person.namespace)
     return await changes.erasing(person, work, "Erasure of memories", ids, lines)
 
 
