@@ -39,6 +39,7 @@ def redacted(moving: MovingEntry, redactor: Redactor) -> MovingEntry:
         identifiers=dict(Counter(moving.identifiers) + Counter(new.identifiers)),
         names={**moving.names, **new.names},
         sealed=moving.sealed or new.sealed,
+        facts=None,
     )
 
 

@@ -1,20 +1,17 @@
 """Taking in another store's memories, or an export's. Cut short and run again, it goes on where it stopped."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from adk_memory._util.batching import batches
 from adk_memory._util.workers import on_worker
-from adk_memory.backends.base import StoredEntry
 from adk_memory.backends.vector.catalog import read_identity
 from adk_memory.backends.vector.records import embedded_text, from_records, is_head
 from adk_memory.errors import InvalidInputError, StoreError
 from adk_memory.longterm.erasure import PendingWrite
 from adk_memory.longterm.memory import VectorMemory
-from adk_memory.longterm.profiles import with_their_facts
 from adk_memory.longterm.writing import commit
 from adk_memory.privacy.keys import Key
 from adk_memory.privacy.redaction import Redactor
@@ -81,6 +78,7 @@ class Transfer:
         self._alive: set[str] = set()
         self._erased: set[str] = set()
         self._expected: set[str] = set()
+        self._unread: set[str] = set()
         self._tally = Tally()
         self._old_key = old_key
         self._key_change: KeyChange | None = None
@@ -119,6 +117,8 @@ class Transfer:
         await self._take(batch)
         advance(len(batch))
         await self._verify()
+        for namespace in self._unread:  # Only now, as a turn is read with the one before, and they come in any order.
+            await self._memory.life(namespace)
         return self._tally
 
     async def _choose_key(self) -> None:
@@ -162,17 +162,14 @@ class Transfer:
         tally.documents += given.is_document
         tally.lost_names += len(final.names) < len(given.names)
         tally.lost_originals += bool(given.sealed) and not final.sealed
-        return made_storable(final)
+        has_moved = len(final.entry.content) != len(given.entry.content) or final.identifiers != given.identifiers
+        return made_storable(replace(final, facts=None) if has_moved else final)
 
     async def _write(self, wanted: Sequence[MovingEntry]) -> None:
         adapted = await on_worker(lambda: list(map(self._adapted, wanted)))
         vectors = {text: v for each in wanted if self._dimension is not None for text, v in each.vectors.items()}
-        by_owner = defaultdict[str, list[StoredEntry]](list)
-        for given, each in zip(wanted, adapted, strict=True):
-            has_moved = len(each.entry.content) != len(given.entry.content) or each.identifiers != given.identifiers
-            by_owner[each.entry.namespace].append(replace(each, facts=None) if has_moved else each)
-        read = [each for own in by_owner.values() for each in await with_their_facts(self._memory, own)]
-        prepared = await self._target.prepare(read, vectors)
+        prepared = await self._target.prepare(adapted, vectors)
+        self._unread.update(each.entry.namespace for each in adapted if each.is_unread)
         erased = partial(self._erasures.ruled_out, [(e.entry.namespace, PendingWrite.of(e.entry)) for e in prepared])
         written = await asyncio.shield(commit(self._memory, prepared, erased))
         self._expected.update(each.id for each in written)

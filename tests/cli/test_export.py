@@ -146,3 +146,32 @@ def test_a_file_is_replaced_only_when_asked_and_only_by_a_whole_one(cli, clinic,
         assert "No space left" in cli("export", "all.jsonl", "--force", code=1).err
     assert [path.read_text() for path in Path().glob("*all.jsonl*")] == ["earlier"]
     assert cli("export", "all.jsonl", "--force", "--json").json["memories"] == 4
+
+
+@pytest.mark.parametrize("privacy", ["pseudonymize", "redact"])
+def test_facts_and_their_mends_come_back_in_whatever_order_the_store_gave_them(cli, privacy):
+    def facts(*argv):
+        return cli("facts", "--user", "ana", "--json", *argv).json
+
+    asked, filler = {"text": "Do you have any allergies?", "role": "assistant"}, {"text": "Hello.", "role": "assistant"}
+    cli("import", write_log("ana.jsonl", *[filler] * 32, DOSE, asked, "Shrimp"), "--privacy", privacy)
+    cli("facts", "--user", "ana", facts()[0]["id"], "--about", "someone else")
+    assert [(each["about"], each["category"]) for each in facts()] == [
+        ("someone else", "medicine"),
+        ("user", "allergy"),
+    ]
+    cli("export", "all.jsonl")
+
+    def answer_first(lines):
+        lines[1:-1] = sorted(lines[1:-1], key=lambda line: line.get("content") != "Shrimp")
+
+    edit(answer_first)
+    cli("import", "all.jsonl", "--uri", "new.db")
+    assert facts("--uri", "new.db") == facts()
+
+
+def test_facts_that_were_edited_in_an_export_are_read_anew(cli, clinic):
+    cli("export", "all.jsonl")
+    edit(lambda lines: dose_in(lines)["facts"][0].update(about="Marla Okonkwo"))
+    assert cli("import", "all.jsonl", "--uri", "new.db", "--json").json["checked"] == 1
+    assert records("new.db") == records()

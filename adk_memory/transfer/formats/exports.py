@@ -1,11 +1,13 @@
 """The export file: a header, a line for each memory and each record of bookkeeping, and a last line with their count.
 
-Each memory that is known to be redacted is signed with the key. Only a good signature spares it the detector.
+Each memory that is known to be redacted is signed with the key. Only a good signature spares it the detector, and
+vouches for its facts.
 """
 
 import hmac
 import json
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import IO, Annotated, Any, Literal
 
@@ -18,6 +20,7 @@ from adk_memory.entries import MemoryEntry, MemoryKind, MemoryMetadata, Role
 from adk_memory.errors import InvalidInputError
 from adk_memory.longterm.drafts import Draft, as_json, check_draft, check_key
 from adk_memory.privacy.keys import Key
+from adk_memory.recall.reader import WHO
 from adk_memory.stores.base import Record
 from adk_memory.transfer.formats.dates import DateReader
 from adk_memory.transfer.formats.fields import Fields, FileModel, Id, OptionalId, read_objects
@@ -59,7 +62,7 @@ class _Bookkeeping(FileModel):
     namespace: str = Field(pattern="^~marks/[0-9a-f]{32}$")
     session_id: OptionalId = Field(None, pattern="^[0-9a-f]{32}$")
     created_at: _Date
-    checksum: OptionalId = Field(None, pattern=f"^([0-9a-f]{{1,4}}|{ALL_OF_IT})$")
+    checksum: OptionalId = Field(None, pattern=f"^([0-9a-f]{{1,4}}|{ALL_OF_IT}|{'|'.join(WHO)})$")
     turn: _Turn | None = None
 
 
@@ -102,6 +105,7 @@ class _Memory(_Said):
     sealed: str = ""
     built_on: Sequence[Annotated[str, Field(pattern="^[0-9a-f]{8}$")]] = ()
     corrected_at: float | None = None
+    facts: list[dict[str, Any]] | None = None
     signature: str = ""
     original: _Said | None = None
 
@@ -134,7 +138,7 @@ class ExportWriter:
     def write_memory(self, moving: MovingEntry) -> None:
         line = _memory_line(moving)
         if self._key is not None and moving.is_redacted:
-            line["signature"] = _signature(moving.entry, moving.sealed, self._key)
+            line |= {"facts": moving.facts, "signature": _signature(moving, self._key)}
         if (original := moving.original) is not None:
             metadata = original.metadata
             line["original"] = {"content": original.content, "author": metadata.author, "custom": metadata.custom}
@@ -199,11 +203,10 @@ class Export:
             entry, original = line.entry(line), line.entry(line.original) if line.original else None
         except InvalidInputError as error:
             raise fields.error(str(error).removesuffix(".")) from None
-        signature = line.signature.encode(errors="replace")
-        return MovingEntry(
+        moving = MovingEntry(
             entry=entry,
-            is_redacted=key is not None
-            and hmac.compare_digest(signature, _signature(entry, line.sealed, key).encode()),
+            is_redacted=True,
+            facts=line.facts,
             key=line.key,
             turn=TurnPlace(**line.turn.model_dump()) if line.turn else None,
             identifiers={each.type: each.count for each in line.identifiers},
@@ -213,6 +216,9 @@ class Export:
             corrected_at=line.corrected_at,
             original=original,
         )
+        if key and hmac.compare_digest(line.signature.encode(errors="replace"), _signature(moving, key).encode()):
+            return moving
+        return replace(moving, is_redacted=False, facts=None)
 
     def _bookkeeping(self, fields: Fields) -> Record:
         line = fields.parse(_Bookkeeping, self._dates)
@@ -235,7 +241,8 @@ def _memory_line(moving: MovingEntry) -> dict[str, Any]:
     }
 
 
-def _signature(entry: MemoryEntry, sealed: str, key: Key) -> str:
-    """Covers the text and its owner. Nothing else is needed to say that the text was redacted."""
-    signed = [entry.id, entry.content, entry.metadata.author, entry.metadata.custom, sealed]
+def _signature(moving: MovingEntry, key: Key) -> str:
+    """Covers the text, its owner and any facts. Nothing else is needed to say that the text was redacted."""
+    entry, facts = moving.entry, [] if moving.facts is None else [moving.facts]
+    signed = [entry.id, entry.content, entry.metadata.author, entry.metadata.custom, moving.sealed, *facts]
     return key.digest(f"export:{deterministic_json(signed)}", scope=entry.namespace).hex()
