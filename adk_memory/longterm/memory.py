@@ -117,9 +117,9 @@ class RedactingMemory(Reopenable, Keeper, Memory):
 
     async def profile(self, namespace: str, *, filter: MemorySearchFilter | None = None) -> list[MemoryEntry]:
         """What holds now of the user and of others, the most needed first. Each entry is cut to its fact."""
-        return list(map(_as_profile_entry, await self.whole_profile(namespace, filter)))
+        return list(map(_as_profile_entry, (await self.profile_within(sys.maxsize, namespace, filter)).profile))
 
-    async def whole_profile(self, namespace: str, filter: MemorySearchFilter | None = None) -> list[MemorySearchResult]:
+    async def profile_within(self, characters: int, namespace: str, filter: MemorySearchFilter | None) -> Recalled:
         """For this package's own use."""
         life = await self.life(namespace)
         plain, labels = await split_filter(filter, self.redactor, namespace)
@@ -127,11 +127,11 @@ class RedactingMemory(Reopenable, Keeper, Memory):
         def passes(each: StoredEntry) -> bool:
             return each.passes(plain) and reading.has_labels(each, labels)
 
-        found, _ = await life.profile(passes, sys.maxsize)
+        found, is_whole = await life.profile(passes, characters)
         self.report(
             "read", [StoredEntry(entry=entry) for entry in {e.entry.id: e.entry for e in found}.values()], namespace
         )
-        return found
+        return Recalled(found, has_more_facts=not is_whole)
 
     async def facts(self, namespace: str) -> list[Fact]:
         """Every fact that was stated, oldest first, with what replaced it and when."""

@@ -55,7 +55,7 @@ class UserMemory(ABC):
         found = await self.search(queries[0], request.limit + _IN_VIEW) if queries else []
         return Recalled(memories=found)
 
-    async def profile(self) -> Sequence[MemorySearchResult]:
+    async def profile(self, characters: int) -> Recalled:
         raise _needs_ours("give a profile")
 
     async def facts(self) -> Sequence[Fact]:
@@ -168,8 +168,8 @@ class _InOurs(_InNamespace):
         recalled = await self._memory.recall(replace(own, limit=self._at_most(request.limit)))
         return replace(recalled, memories=list(map(self._with_own_session, recalled.memories)))
 
-    async def profile(self) -> Sequence[MemorySearchResult]:
-        return await self._memory.whole_profile(self._namespace, self._filter)
+    async def profile(self, characters: int) -> Recalled:
+        return await self._memory.profile_within(characters, self._namespace, self._filter)
 
     async def facts(self) -> Sequence[Fact]:
         return await self._memory.facts(self._namespace)

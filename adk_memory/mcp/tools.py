@@ -32,6 +32,8 @@ class _Tool:
     description: str
     call: Callable[..., Awaitable[toolkit.Answer]]
     arguments: tuple[str, ...] = ()
+    is_optional: bool = False
+    """Its arguments may be left out."""
     writes: bool = False
     destroys: bool = False
 
@@ -39,7 +41,7 @@ class _Tool:
         schema = {
             "type": "object",
             "properties": {each: {"type": "string"} for each in self.arguments},
-            "required": list(self.arguments),
+            "required": [] if self.is_optional else list(self.arguments),
             "additionalProperties": False,
         }
         hints = types.ToolAnnotations(
@@ -60,7 +62,9 @@ class _Tool:
 _TOOLS = {
     "search_memory": _Tool("Search memory", toolkit.SEARCH_DESCRIPTION, toolkit.search, ("query",)),
     "read_profile": _Tool("Read the profile", toolkit.PROFILE_DESCRIPTION, toolkit.profile),
-    "read_facts": _Tool("Read the facts and their history", toolkit.FACTS_DESCRIPTION, toolkit.facts),
+    "read_facts": _Tool(
+        "Read the facts and their history", toolkit.FACTS_DESCRIPTION, toolkit.facts, ("before",), is_optional=True
+    ),
     "mend_fact": _Tool("Mend a fact", toolkit.MEND_DESCRIPTION, toolkit.mend, ("fact_id", "change"), writes=True),
     "save_memory": _Tool("Save a memory", toolkit.SAVE_DESCRIPTION, toolkit.save, ("content",), writes=True),
     "correct_memory": _Tool(

@@ -18,7 +18,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 
-from adk_memory import create_memory_service
+from adk_memory import create_memory_service, toolkit
 from adk_memory.cli import main
 from adk_memory.mcp.tokens import SignedTokens, token_owner
 from adk_memory.mcp.tools import create_server
@@ -241,3 +241,18 @@ async def test_facts_are_listed_and_mended(service):
         assert "about one of" in (await call(client, "mend_fact", fact_id=fact["id"], change="nobody"))["error"]
         await call(client, "mend_fact", fact_id=fact["id"], change="ended")
         assert (await call(client, "read_profile"))["status"] == "nothing_found"
+
+
+async def test_a_long_life_comes_in_parts_that_a_model_can_take(service, monkeypatch):
+    monkeypatch.setattr(toolkit, "_FACTS_AT_ONCE", 2)
+    monkeypatch.setattr(toolkit, "_PROFILE_CHARACTERS", 70)
+    await service.add_session_to_memory(make_session("I work as a welder.", ALLERGY, "I have two cats."))
+    async with connect(service) as client:
+        latest, profile = await call(client, "read_facts"), await call(client, "read_profile")
+        earlier = await call(client, "read_facts", before=latest["facts"][0]["id"])
+        assert (await call(client, "read_facts", before="nothing"))["status"] == "invalid"
+    assert [each["text"] for each in earlier["facts"] + latest["facts"]] == [
+        each.entry.content for each in await service.facts(app_name="app", user_id="u")
+    ]
+    assert (len(latest["facts"]), "before" in latest["message"], "message" in earlier) == (2, True, False)
+    assert ([each["text"] for each in profile["memories"]], "more" in profile["message"]) == ([ALLERGY], True)
