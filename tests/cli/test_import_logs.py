@@ -110,10 +110,13 @@ def test_ids_that_may_be_one_users_are_pointed_out(cli):
     assert sorted(entry["user_id"] for entry in cli("list", "--json").json) == ["Ana", "ana", "ana"]
 
 
-def test_an_unknown_sender_is_another_speaker_whose_name_is_redacted(cli):
+def test_an_unknown_sender_is_asked_about_and_as_another_speaker_has_their_own_facts(cli):
     senders = ["Marla", "nurse", "ANA", "chatbot"]
     log = write_log("log.jsonl", *({"role": sender, "text": f"{DOSE} {n}"} for n, sender in enumerate(senders)))
-    assert "kept 2 messages from unknown senders" in cli("import", log, "--privacy", "redact").err
+    refusal = cli("import", log, code=2).err
+    assert ("line 1: its sender is unknown" in refusal, "Marla" in refusal) == (True, False)
+    cli("import", log, "--privacy", "redact", "--speaker", "*=other")
+    assert [each["about"] == "user" for each in cli("facts", "--user", "ana", "--json").json] == [False, False, True]
     authors = [entry["author"] for entry in sorted(cli("list", "--json").json, key=lambda each: each["created_at"])]
     assert authors[0] == "[PERSON]"
     assert authors[1] not in ("user", "assistant")
@@ -128,7 +131,7 @@ def test_an_unknown_sender_is_another_speaker_whose_name_is_redacted(cli):
         (["*=other"], ["Renée", "Desk"]),
     ],
 )
-def test_a_log_in_which_nobody_is_the_user_has_to_be_told(cli, told, authors):
+def test_a_log_is_told_who_its_senders_are(cli, told, authors):
     log = write_log("log.jsonl", {"role": "Renée", "text": DOSE}, {"role": "Desk", "text": "Noted."})
     error = cli("import", log, *QUICK, code=2).err
     assert ("line 1" in error, "--speaker NAME=user" in error, "Renée" in error) == (True, True, False)

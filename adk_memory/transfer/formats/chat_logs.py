@@ -29,9 +29,9 @@ _ROLES = {
 }
 _NOT_CONVERSATION = ("system", "developer", "tool", "function")
 _UNNAMED_SESSION = "imported"
-_WHO_IS_THE_USER = (
-    "its sender is unknown, and may be the user, who sent nothing else. "
-    "Say who each sender is with --speaker NAME=user, NAME=agent or NAME=other"
+_WHO_IS_IT = (
+    "its sender is unknown, and may be the user, the agent or someone else. "
+    "Say which with --speaker NAME=user, NAME=agent or NAME=other, where '*' as the name covers all who are unknown"
 )
 
 
@@ -43,8 +43,6 @@ class ChatLog:
         self._sessions: dict[tuple[str, str, str | int], list[Turn]] = {}
         self._ids: dict[tuple[object, str], str] = {}
         self._counts: Counter[str] = Counter()
-        self._heard: set[tuple[str, str]] = set()
-        self._strangers: dict[tuple[str, str], Fields] = {}
 
     def read(self, objects: Iterable[Fields]) -> HistorySource:
         for number, fields in enumerate(objects):
@@ -58,9 +56,6 @@ class ChatLog:
             )
             for message in fields.children("messages", "message"):
                 self._add(message, shared, number, self._time(fields))
-        for owner, fields in self._strangers.items():
-            if owner not in self._heard:
-                raise fields.error(_WHO_IS_THE_USER)
 
         histories = [
             History(app, user, session if isinstance(session, str) else "", self._dated(turns), has_local_ids=True)
@@ -69,7 +64,6 @@ class ChatLog:
         notes = {
             "skipped": "left out {} with no text, or from the system or a tool.",
             "anonymous": "took {} with no role for the user's own.",
-            "others": "kept {} from unknown senders as other people's, whose facts are not the user's.",
             "undated": "{} had no time, and took that of the one before or else the file's own.",
         }
         shown = [notes[kind].format(counted(number, "message")) for kind, number in self._counts.items() if number]
@@ -95,22 +89,19 @@ class ChatLog:
         if id is not None and self._ids.setdefault((session, id), text) != text:
             raise fields.error("an earlier message of its session has the same id and another text")
         self._counts["anonymous"] += not author
-        author = self._speaker(author, (app, user), fields)
+        author = self._speaker(author, user, fields)
         role: Role = "model" if author in ("assistant", "model") else "user"
         # A log has no invocations. The time stands in, which tells today's "yes" from yesterday's.
         turn = Turn(id or "", f"imported-{at or 0}", at or 0, text, author, role, by_person=True)
         self._sessions.setdefault(session, []).append(turn)
 
-    def _speaker(self, sender: str, owner: tuple[str, str], fields: Fields) -> str:
+    def _speaker(self, sender: str, user_id: str, fields: Fields) -> str:
         """Their role, or their name if they are neither the user nor the agent."""
         told, name = self._defaults.speakers, fold(sender)
-        role = told.get(name) or _ROLES.get(name) or ("user" if name in ("", fold(owner[1])) else told.get("*"))
+        role = told.get(name) or _ROLES.get(name) or ("user" if name in ("", fold(user_id)) else told.get("*"))
         if role is None:
-            self._counts["others"] += 1
-            self._strangers.setdefault(owner, fields)
-        elif role == "user":
-            self._heard.add(owner)
-        return sender if role in (None, "other") else role
+            raise fields.error(_WHO_IS_IT)
+        return sender if role == "other" else role
 
     def _time(self, fields: Fields) -> float | None:
         day, clock = fields.raw("date"), fields.raw("time")
