@@ -1,4 +1,4 @@
-"""Serves memory to MCP clients, with tools to search, save, read the profile, correct and forget.
+"""Serves memory to MCP clients, with tools to search, save, read the profile and facts, mend, correct and forget.
 
 A client starts it and talks over standard input and output. With --http it listens on a port, and needs a token: for
 one user the one in ADK_MEMORY_MCP_TOKEN, and without --user one that was signed with ADK_MEMORY_MCP_SECRET.

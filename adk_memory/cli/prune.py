@@ -29,7 +29,8 @@ async def run(args: argparse.Namespace) -> int:
         if due:
             # By id, so that exactly what was counted and agreed to goes.
             erasing = partial(erase_ids, place.keyless(), due, copies=False)
-            return await erase(args, place, counted(len(due), "memory"), len(due), erasing)
+            what = f"{counted(len(due), 'memory')} and any facts drawn from them"
+            return await erase(args, place, what, len(due), erasing)
     if args.json:
         print_json({"matched": 0, "erased": 0})
     else:

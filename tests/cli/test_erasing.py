@@ -30,8 +30,21 @@ def test_forget_by_the_id_that_list_shows_takes_derived_facts_along(cli, full_st
     [id] = [line.split()[0] for line in cli("list").out.splitlines() if DOSE in line]
     cli("forget", id, "--user", "ben", "--yes", code=3)
     cli("forget", id, "0123456789", "--yes", code=3)
-    assert cli("forget", id, "--yes").out == "Erased 3 memories.\n"
+    assert cli("forget", id, "--yes").out.endswith("Erased 3 memories.\n")
     assert not any("mg" in text for text in texts())
+
+
+@pytest.mark.parametrize("by", ["id", "session"])
+def test_forget_lists_and_counts_what_goes_without_being_named(cli, clinic, texts, by):
+    echo = {"text": f"You said: {DOSE}", "role": "assistant", "timestamp": "2025-03-01T09:00:00Z"}
+    cli("import", write_log("later.jsonl", DOSE if by == "id" else "Hello.", echo, session="s3"))
+    held = cli("list", "--json").json
+    [named] = [each for each in held if each["session_id"] == "s2"]
+    argv = ["forget", "--user", "ana", *([named["id"]] if by == "id" else ["--session", "s2"])]
+    assert echo["text"] in cli(*argv, "--dry-run").out
+    going = [named["id"], *(each["id"] for each in cli(*argv, "--dry-run", "--json").json["memories"])]
+    assert cli(*argv, "--yes", "--json").json["erased"] == len(going) == (3 if by == "id" else 2)
+    assert texts() == sorted(each["content"] for each in held if each["id"] not in going)
 
 
 def test_an_id_of_the_apps_own_is_never_taken_as_a_prefix(cli, texts):
