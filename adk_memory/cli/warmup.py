@@ -38,7 +38,7 @@ async def run(args: argparse.Namespace) -> int:
         print_fields(
             {
                 "Detector": f"{'The built-in tagger' if policy.ner_model == TAGGER else policy.ner_model} is ready",
-                "Fact reader": "is ready",
+                "Facts": "The built-in reader is ready",
                 "Embedder": f"{embedder.name} {state}",
                 "Folder": folder,
             }

@@ -16,6 +16,7 @@ from adk_memory.backends.memory_bank import back_end as vertex
 from adk_memory.backends.vector.catalog import read_identity
 from adk_memory.cli import main
 from adk_memory.console import directory
+from adk_memory.console.pages import browsing
 from adk_memory.longterm.drafts import Draft
 from tests.console.browsing import follow, is_done, press
 from tests.console.visitor import held, texts
@@ -156,6 +157,14 @@ async def test_someone_new_is_found_in_a_store_that_is_seldom_counted_whatever_t
     assert "José" not in texts(await visitor.read("/"), "tbody th")
     for typed in ("JOSE", "jose\u0301", "osé"):
         assert texts(await visitor.read("/", find=typed), "tbody th") == ["José"]
+
+
+async def test_a_long_profile_shows_the_most_needed_and_leads_to_the_rest(visitor, monkeypatch):
+    person = await visitor.person()
+    assert "See all facts" not in (await visitor.read(person)).text
+    monkeypatch.setattr(browsing, "_PROFILE_CHARACTERS", 100)
+    page = await visitor.read(person)
+    assert ("penicillin" in texts(page, "#profile .text")[0], "See all facts" in page.text) == (True, True)
 
 
 async def test_conversations_are_listed_and_dated_by_their_last_turn(open_service, start):

@@ -1,6 +1,5 @@
 """What do we hold on this person?"""
 
-import sys
 from collections import defaultdict
 
 from fastapi import APIRouter, Response
@@ -15,11 +14,12 @@ from adk_memory.stores.base import Record
 router = APIRouter(prefix="/people/{who}")
 
 _LATEST = 5
+_PROFILE_CHARACTERS = 8000
 
 
 @router.get("")
 async def overview(person: ThisPerson) -> Response:
-    request = Request(namespace=person.namespace, profile_characters=sys.maxsize)
+    request = Request(namespace=person.namespace, profile_characters=_PROFILE_CHARACTERS)
     found = await person.reader.recall(request) if person.keeper.can("profile") else None
     by_subject = defaultdict(list)
     for each in found.profile if found else ():
