@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import torch
@@ -22,7 +23,8 @@ LINEAR = (
 
 
 class Adapted(nn.Module):
-    def __init__(self, folder: Path, labels: Sequence[str], rank: int) -> None:
+    def __init__(self, folder: Path, labels: Sequence[str], rank: int, first_ranks: Sequence[int] = ()) -> None:
+        """`first_ranks` are for the first layers, where they differ."""
         super().__init__()
         self.labels = labels
         self.config = json.loads((folder / "config.json").read_text())
@@ -34,11 +36,12 @@ class Adapted(nn.Module):
             "classifier.bias": torch.zeros(len(labels)),
         }
         self.own = self.own if labels else {}  # An embedder has neither.
-        for name in (f"encoder.layer.{n}.{part}" for n in range(self.config["num_hidden_layers"]) for part in LINEAR):
+        for layer, part in product(range(self.config["num_hidden_layers"]), LINEAR):
+            name, own_rank = f"encoder.layer.{layer}.{part}", first_ranks[layer] if layer < len(first_ranks) else rank
             outputs, inputs = self.base[f"{name}.weight"].shape
             self.own |= {
-                f"{name}.down": torch.randn(rank, inputs) / (3 * inputs) ** 0.5,
-                f"{name}.up": torch.zeros(outputs, rank),
+                f"{name}.down": torch.randn(own_rank, inputs) / (3 * inputs) ** 0.5,
+                f"{name}.up": torch.zeros(outputs, own_rank),
             }
             self.base |= {f"{name}.{part}": self.base[f"{name}.{part}"].bfloat16() for part in ("weight", "bias")}
         self.trained = nn.ParameterList(map(nn.Parameter, self.own.values()))
@@ -53,10 +56,7 @@ class Adapted(nn.Module):
         hidden = hidden if shapes is None else hidden + functional.embedding(shapes, self.own["shapes"])
         hidden, mask = self._norm(hidden, "embeddings").bfloat16(), -1e4 * (ids == 0)[:, None, None]
         for layer in (f"encoder.layer.{n}" for n in range(self.config["num_hidden_layers"])):
-            attended = self._attention(hidden, mask, layer)
-            hidden = self._norm(hidden + self._linear(attended, f"{layer}.{LINEAR[3]}"), f"{layer}.attention.output")
-            expanded = functional.gelu(self._linear(hidden, f"{layer}.{LINEAR[4]}"))
-            hidden = self._norm(hidden + self._linear(expanded, f"{layer}.{LINEAR[5]}"), f"{layer}.output")
+            hidden = self._after_attention(hidden, self._attention(hidden, mask, layer), layer)
         if not self.labels:
             return hidden.float()
         return functional.linear(hidden.float(), self.own["classifier.weight"], self.own["classifier.bias"])
@@ -76,6 +76,11 @@ class Adapted(nn.Module):
         )
         weights = (query @ key.transpose(2, 3) / query.shape[3] ** 0.5 + mask).softmax(3)
         return (weights @ value).transpose(1, 2).flatten(2).bfloat16()
+
+    def _after_attention(self, hidden: torch.Tensor, attended: torch.Tensor, layer: str) -> torch.Tensor:
+        hidden = self._norm(hidden + self._linear(attended, f"{layer}.{LINEAR[3]}"), f"{layer}.attention.output")
+        expanded = functional.gelu(self._linear(hidden, f"{layer}.{LINEAR[4]}"))
+        return self._norm(hidden + self._linear(expanded, f"{layer}.{LINEAR[5]}"), f"{layer}.output")
 
     def _linear(self, source: torch.Tensor, name: str) -> torch.Tensor:
         rows = source.flatten(0, 1)

@@ -3,8 +3,9 @@
 import hashlib
 import re
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import regex
@@ -133,7 +134,12 @@ class Vocabulary:
     def pseudonym_term(self, suffix: str) -> str:
         return self.term(f"[{suffix}]")
 
-    def names(self, originals: Mapping[str, str]) -> dict[str, list[str]]:
+    @cached_property
+    def doubt(self) -> str:
+        """Ends the terms of a value that may be no identifier, and so is not removed elsewhere."""
+        return self.term("?")
+
+    def names(self, originals: Mapping[str, str], doubted: Collection[str] = ()) -> dict[str, list[str]]:
         names = {}
         for placeholder, value in originals.items():
             match = PLACEHOLDER.fullmatch(placeholder)
@@ -141,6 +147,8 @@ class Vocabulary:
             if match and match["type"] != "SECRET":
                 words = [word for word in split_words(value) if is_telling(word)]
                 names[match["suffix"]] = [self.term(word) for word in words[:16]]
+            if match and placeholder in doubted:
+                names.setdefault(match["suffix"], []).append(self.doubt)
         return names
 
     def terms(self, text: str, names: Names) -> list[str]:
@@ -181,6 +189,8 @@ class RemovedValues:
     """By the suffix of each pseudonym, which is a digest of its whole value."""
     name_words: frozenset[str] = frozenset()
     """The terms of each word of a person's name."""
+    words: frozenset[str] = frozenset()
+    """Those of all values, and "" if a value has none."""
 
     def __len__(self) -> int:
         return len(self.types)
@@ -193,13 +203,22 @@ class RemovedValues:
         types = (self.types.get(suffix(key, spelling, namespace)) for spelling in {value, fold(value)})
         return "PERSON" if is_in_a_name else next(filter(None, types), None)
 
+    def may_hold(self, word: str) -> bool:
+        """Whether a folded word may be part of a value. This is cheaper to ask than about each phrase with it."""
+        is_plain = word.isascii() and word.isalpha() and "" not in self.words
+        return bool(self.types) and (not is_plain or self.vocabulary.term(word) in self.words)
+
     def with_those_of(self, texts: Iterable[str], names: Names) -> Self:
         found = (match for text in texts for match in PLACEHOLDER.finditer(text))
         new = {
             match["suffix"]: match["type"] for match in found if match["suffix"] and match["suffix"] not in self.types
         }
-        words = [term for each, entity_type in new.items() if entity_type == "PERSON" for term in names.get(each, ())]
-        return replace(self, types={**self.types, **new}, name_words=self.name_words.union(words)) if new else self
+        new = {each: kind for each, kind in new.items() if self.vocabulary.doubt not in names.get(each, ())}
+        if not new:
+            return self
+        of_people = [names.get(each, ()) for each, entity_type in new.items() if entity_type == "PERSON"]
+        words = self.words.union(*(names.get(each) or [""] for each in new))
+        return replace(self, types={**self.types, **new}, name_words=self.name_words.union(*of_people), words=words)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from adk_memory.inference.source import Source, weights_in
 from adk_memory.settings import MODELS_VARIABLE, setting
 
 CARD = "card.json"
-GRAPH = "model.onnx"
+GRAPH, LAST_LAYERS = "model.onnx", "last_layers.onnx"
 TOKENIZER = "tokenizer.json"
 _FORMAT = 2  # Raise it whenever the graph or the card changes.
 
@@ -68,11 +68,12 @@ def _convert(folder: Path, source: Source, target: Path) -> None:
     try:
         checkpoint = Checkpoint(folder, source.location, source.adapter)
         (target / TOKENIZER).write_text(checkpoint.tokenizer().to_str(), encoding="utf-8")
-        write_graph(checkpoint, weights_in(folder), target / GRAPH)
+        write_graph(checkpoint, weights_in(folder), target / GRAPH, range(checkpoint.first_layers))
+        if last_layers := range(checkpoint.first_layers, checkpoint.layers):
+            write_graph(checkpoint, weights_in(folder), target / LAST_LAYERS, last_layers)
     except (ModelError, OSError):
         raise
     except Exception as error:  # Neither tokenizers nor safetensors has a narrower base.
         raise ModelError(f"The model in {folder} is damaged or incomplete: {error!r}") from error
     card = {"labels": checkpoint.labels, "pooling": checkpoint.pooling, "max_tokens": checkpoint.max_tokens}
-    card |= {"reads_shapes": "shapes" in checkpoint.adapter}
     (target / CARD).write_text(json.dumps(card), encoding="utf-8")

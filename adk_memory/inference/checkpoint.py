@@ -59,6 +59,8 @@ class Checkpoint:
             with safe_open(adapter, "np") as stored:
                 self.labels = stored.metadata()["labels"].split()
             self.adapter = load_file(adapter)
+        self.first_layers = next((n for n in range(self.layers) if f"classifier.{n}.bias" in self.adapter), self.layers)
+        """Those that read every token. If an adapter has a head after them, the rest read what it leaves in doubt."""
 
     def tokenizer(self) -> Tokenizer:
         if (self._folder / "tokenizer.json").is_file():

@@ -10,16 +10,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from tokenizers import Encoding, Tokenizer
 
 from adk_memory._util.workers import give_way, usable_cores
 from adk_memory.errors import InvalidInputError, ModelError
-from adk_memory.inference.cache import CARD, GRAPH, TOKENIZER, converted
+from adk_memory.inference.cache import CARD, GRAPH, LAST_LAYERS, TOKENIZER, converted
 from adk_memory.inference.shapes import LEAD_TOKENS, OF_LEAD, shapes_of
 from adk_memory.inference.source import Source
+from adk_memory.inference.spelling import rows_of, words_of
 
 MAX_THREADS = 4
+SURE_OF_NONE, SURE_OF_A_LABEL, REACH = 0.99, 0.7, 8
+"""The chances at which the first layers' verdict stands, and how many tokens on each side of a doubt are read on."""
 # The tokenizer holds the GIL, so it gets a long text in pieces of a few milliseconds, cut before a space if possible.
 _PIECE = re.compile(r".{1,8000}(?=\s|\Z)|.{1,8000}", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -59,12 +62,14 @@ class Encoder:
         card = json.loads((folder / CARD).read_bytes())
         self.labels: tuple[str, ...] = tuple(card["labels"])
         self._pooling: str = card["pooling"]
-        self._reads_shapes: bool = card.get("reads_shapes", False)
         self._room: int = card["max_tokens"] - 2
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.encode_special_tokens = True  # A "[SEP]" that a user types is text.
         self._first, self._last = self._tokenizer.encode("").ids
         self._session = open_session(folder / GRAPH)
+        self._inputs = {each.name for each in self._session.get_inputs()}
+        self._reads_shapes = "types" in self._inputs
+        self._last_layers = open_session(folder / LAST_LAYERS) if (folder / LAST_LAYERS).exists() else None
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text. What exceeds the model's length is left out."""
@@ -93,7 +98,7 @@ class Encoder:
         return ids[:tokens]
 
     def _embed(self, text: str) -> NDArray[np.float32]:
-        hidden = self._run(self._start_of(text, self._room))
+        [[hidden]] = self._run(ids=[self._first, *self._start_of(text, self._room), self._last])
         vector: NDArray[np.float32] = hidden[0] if self._pooling == "cls" else hidden.mean(axis=0)
         return vector / np.linalg.norm(vector)
 
@@ -107,14 +112,31 @@ class Encoder:
             offsets += [(shift + start, shift + end) for start, end in piece.offsets]
             words += [next_word + (word or 0) for word in piece.word_ids]
         shapes, (lead_ids, lead_shapes) = shapes_of(text, offsets), self._lead(lead)
+        spelled = words_of(text, offsets, words) if "spelling" in self._inputs else []
         logits = np.empty((len(ids), len(self.labels)), np.float32)
         for start in range(0, max(len(ids) - overlap, 1) if ids else 0, window - overlap):
             # Each half of an overlap is taken from the window in which it has more context.
             skip = overlap // 2 if start else 0
             part = slice(start, start + window)
-            output = self._run([*lead_ids, *ids[part]], [*lead_shapes, *shapes[part]])
-            logits[start + skip : start + window] = output[1 + len(lead_ids) + skip : -1]
+            *hidden, [output] = self._run(
+                ids=[self._first, *lead_ids, *ids[part], self._last],
+                types=[0, *lead_shapes, *shapes[part], 0],
+                spelling=rows_of(["", *[""] * len(lead_ids), *spelled[part], ""]),
+            )
+            own = slice(1 + len(lead_ids), -1)
+            if hidden:
+                self._settle_doubts(hidden[0], output, own)
+            logits[start + skip : start + window] = output[own][skip:]
         return TokenLogits(logits, offsets, words)
+
+    def _settle_doubts(self, hidden: NDArray[np.float32], logits: NDArray[np.float32], own: slice) -> None:
+        """Has the last layers read the tokens of which the first are not sure, with their neighbours and the lead."""
+        chances = 1 / np.exp(logits[own] - logits[own].max(axis=1, keepdims=True)).sum(axis=1)
+        is_doubtful = chances < np.where(logits[own].argmax(axis=1), SURE_OF_A_LABEL, SURE_OF_NONE)
+        if self._last_layers and is_doubtful.any():
+            is_read = np.ones(len(logits), bool)
+            is_read[own] = np.convolve(is_doubtful, np.ones(2 * REACH + 1))[REACH:-REACH]
+            logits[is_read] = self._last_layers.run(None, {"hidden": hidden[:, is_read]})[0][0]
 
     def _lead(self, text: str) -> tuple[list[int], list[int]]:
         tokens = self._tokenizer.encode(_SURROGATE.sub(" ", text), add_special_tokens=False)
@@ -127,13 +149,11 @@ class Encoder:
         for piece in _PIECE.finditer(text):
             yield piece.start(), self._tokenizer.encode(_SURROGATE.sub(" ", piece[0]), add_special_tokens=False)
 
-    def _run(self, ids: list[int], shapes: Sequence[int] = ()) -> NDArray[np.float32]:
+    def _run(self, **inputs: ArrayLike) -> list[NDArray[np.float32]]:
         give_way()
-        inputs = {"ids": np.array([[self._first, *ids, self._last]], np.int64)}
-        if self._reads_shapes:
-            inputs["types"] = np.array([[0, *shapes, 0]], np.int64)
-        output: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
-        return output
+        feed = {name: np.array([inputs[name]], np.int64) for name in self._inputs}
+        outputs: list[NDArray[np.float32]] = self._session.run(None, feed)
+        return outputs
 
 
 _encoders: dict[Source, Encoder] = {}

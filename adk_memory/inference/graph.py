@@ -34,25 +34,23 @@ _LAYER_PARTS = [
 ]
 
 
-def write_graph(checkpoint: Checkpoint, safetensors: Path, target: Path) -> None:
-    """Input `ids` is (1, tokens). Output is (1, tokens, n): logits for a token classifier, else hidden states.
+def write_graph(checkpoint: Checkpoint, safetensors: Path, target: Path, layers: range) -> None:
+    """Writes some of the layers. Input `ids` is (1, tokens), with `types` for their shapes if there is an adapter.
 
-    With an adapter it also takes `types`, the tokens' shapes.
+    The last output is (1, tokens, n): logits for a token classifier, else hidden states. Layers that are not the
+    last give their hidden states too, which are the input `hidden` of the next.
     """
     with safe_open(safetensors, "np") as tensors, target.with_suffix(".weights").open("wb") as weights:
         builder = _Builder(checkpoint, tensors, weights)
-        hidden = builder.embeddings("ids")
-        for index in range(checkpoint.layers):
+        hidden = builder.input("hidden", TensorProto.FLOAT, "width") if layers.start else builder.embeddings()
+        for index in layers:
             hidden = builder.layer(hidden, index)
-        output = builder.classifier(hidden) if checkpoint.labels else hidden
-    inputs = ["ids", "types"] if "shapes" in checkpoint.adapter else ["ids"]
-    graph = helper.make_graph(
-        builder.nodes,
-        "encoder",
-        [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in inputs],
-        [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, "tokens", "width"])],
-        builder.constants,
-    )
+        if layers.stop < checkpoint.layers:
+            outputs = [hidden, builder.classifier(hidden, f"classifier.{layers.stop}")]
+        else:
+            outputs = [builder.classifier(hidden, "classifier") if checkpoint.labels else hidden]
+    results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "tokens", None]) for name in outputs]
+    graph = helper.make_graph(builder.nodes, "encoder", builder.inputs, results, builder.constants)
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
     target.write_bytes(helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString())
 
@@ -62,6 +60,7 @@ class _Builder:
 
     def __init__(self, checkpoint: Checkpoint, tensors: Any, weights: BinaryIO) -> None:
         self.nodes: list[onnx.NodeProto] = []
+        self.inputs: list[onnx.ValueInfoProto] = []
         self.constants: list[TensorProto] = []
         self._checkpoint = checkpoint
         self._tensors = tensors
@@ -69,14 +68,19 @@ class _Builder:
         stored_names = tensors.keys()
         self._stored_name = {self._plain_name(name): name for name in stored_names}
 
-    def embeddings(self, ids: str) -> str:
-        table = self._constant(self._tensor("embeddings.word_embeddings.weight").astype(np.float16))
-        words = self._node("Cast", self._node("Gather", table, ids), to=TensorProto.FLOAT)
+    def input(self, name: str, kind: int = TensorProto.INT64, *more: str) -> str:
+        self.inputs.append(helper.make_tensor_value_info(name, kind, [1, "tokens", *more]))
+        return name
+
+    def embeddings(self) -> str:
+        words = self._rows("embeddings.word_embeddings.weight", ids := self.input("ids"))
         positions = self._tensor("embeddings.position_embeddings.weight")
         if self._checkpoint.family == "bert":
             positions = positions + self._tensor("embeddings.token_type_embeddings.weight")[0]
         if "shapes" in self._checkpoint.adapter:
-            words = self._node("Add", words, self._node("Gather", self._constant(self._tensor("shapes")), "types"))
+            words = self._node("Add", words, self._rows("shapes", self.input("types")))
+        if "spelling.table" in self._checkpoint.adapter:
+            words = self._node("Add", words, self._spelling(self.input("spelling", TensorProto.INT64, "rows")))
         zero, one = (self._constant(np.array([n], np.int64)) for n in (0, 1))
         used = self._node("Slice", self._constant(positions[None]), zero, self._node("Shape", ids, start=1), one)
         return self._add_and_norm(words, used, "embeddings.LayerNorm")
@@ -95,9 +99,20 @@ class _Builder:
         linear = self._linear_by_token if self._checkpoint.labels else self._linear
         return self._add_and_norm(linear(expanded, contract), hidden, norm)
 
-    def classifier(self, hidden: str) -> str:
-        product = self._node("MatMul", hidden, self._constant(self._tensor("classifier.weight").T))
-        return self._node("Add", product, self._constant(self._tensor("classifier.bias")))
+    def classifier(self, hidden: str, name: str) -> str:
+        product = self._node("MatMul", hidden, self._constant(self._tensor(f"{name}.weight").T))
+        return self._node("Add", product, self._constant(self._tensor(f"{name}.bias")))
+
+    def _rows(self, table: str, numbers: str) -> str:
+        rows = self._node("Gather", self._constant(self._tensor(table).astype(np.float16)), numbers)
+        return self._node("Cast", rows, to=TensorProto.FLOAT)
+
+    def _spelling(self, numbers: str) -> str:
+        total = self._node(
+            "ReduceSum", self._rows("spelling.table", numbers), self._constant(np.array([2])), keepdims=0
+        )
+        kinds = self._node("Tanh", self._node("Div", total, self._constant(np.array(4, np.float32))))
+        return self._node("MatMul", kinds, self._constant(self._tensor("spelling.mix")))
 
     def _linear(self, source: str, name: str) -> str:
         return self._product(source, name, bias=self._constant(self._tensor(f"{name}.bias")))

@@ -154,7 +154,8 @@ def redact_drafts(
 def _redact_results(results: Mapping[str, Any], redaction: Redaction) -> Redacted[str]:
     """A tool's name is the developer's, and says nothing of its result: "get_patient_name" may return a status."""
     redacted = redaction.value(list(results.values()))
-    return Redacted(results_text(dict(zip(results, redacted.value, strict=True))), redacted.originals, redacted.counts)
+    text = results_text(dict(zip(results, redacted.value, strict=True)))
+    return Redacted(text, redacted.originals, redacted.counts, doubted=redacted.doubted)
 
 
 def _redact_author(draft: Draft, redaction: Redaction) -> Redacted[str]:
@@ -196,7 +197,7 @@ def _stored(
         key=redactor.fingerprint,
         turn=draft.turn,
         identifiers=dict(counts),
-        names=Vocabulary(redactor.key, namespace).names(originals),
+        names=Vocabulary(redactor.key, namespace).names(originals, content.doubted),
         sealed=sealed,
         built_on=draft.built_on,
         corrected_at=draft.corrected_at,

@@ -15,6 +15,11 @@ class Finding:
     end: int
     score: float
 
+    @property
+    def is_sure(self) -> bool:
+        """Only such a value is also removed wherever else it comes up."""
+        return self.score >= 0.5
+
 
 def merge(findings: Iterable[Finding]) -> list[Finding]:
     """Joins overlapping findings into one that covers them all, typed after the longest, then the surest."""

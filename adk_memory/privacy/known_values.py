@@ -1,9 +1,10 @@
-"""A value that was found once is removed wherever it comes up again.
+"""A value that was found once, and surely, is removed wherever it comes up again.
 
 The detector reads prose best. A model repeats a name where it has little to go on: in SQL, a file name or a URL.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 import regex
 
@@ -17,6 +18,15 @@ _MIN_LETTERS = 3
 _MIN_DIGITS = 5  # A shorter number is as likely a dose, a count or a year.
 
 
+class StoredValues(Protocol):
+    """The values that any process has removed, known by their keyed digests."""
+
+    def __call__(self, value: str) -> str | None:
+        """Its type, if it is one."""
+
+    def may_hold(self, word: str) -> bool: ...
+
+
 class KnownValues:
     """The identifiers found so far, each as a hash of its folded words that means nothing outside this process."""
 
@@ -24,8 +34,7 @@ class KnownValues:
         self._fewest_digits = fewest_digits
         self._types: dict[int, str] = {}
         self._first_words: set[int] = set()
-        self.in_store: Callable[[str], str | None] | None = None
-        """Gives the type of a value that any process has removed, by its keyed digest."""
+        self.in_store: StoredValues | None = None
 
     def __len__(self) -> int:
         return len(self._types)
@@ -43,8 +52,10 @@ class KnownValues:
         masked = PLACEHOLDER.sub(lambda match: " " * len(match[0]) if match["suffix"] else match[0], text)
         matches = list(_WORD.finditer(masked)) if self._types or self.in_store else []
         words, in_store = [fold(match[0]) for match in matches], self.in_store
+        held = set(filter(in_store.may_hold, set(words))) if in_store else set()
         for first, word in enumerate(words):
-            longest = _MAX_WORDS if hash(word) in self._first_words else _MAX_STORED_WORDS if in_store else 0
+            is_near = not held.isdisjoint(words[first : first + _MAX_STORED_WORDS])
+            longest = _MAX_WORDS if hash(word) in self._first_words else _MAX_STORED_WORDS * is_near
             for last in range(first, min(first + longest, len(words))):
                 if last > first and matches[last].start() - matches[last - 1].end() > _MAX_GAP:
                     break
@@ -53,7 +64,7 @@ class KnownValues:
                 if not entity_type and in_store and self._is_distinctive(phrase):
                     entity_type = in_store(text[start:end])
                 if entity_type:
-                    yield Finding(entity_type, start, end, 0)
+                    yield Finding(entity_type, start, end, 0.5)
 
     def _is_distinctive(self, words: Sequence[str]) -> bool:
         joined = "".join(words)

@@ -47,11 +47,14 @@ class Redacted(Generic[T]):
     counts: Counter[str] = field(default_factory=Counter)
     findings: Sequence[Finding] = field(default=(), kw_only=True)
     """Of a text: where the values stood."""
+    doubted: set[str] = field(default_factory=set, kw_only=True)
+    """The pseudonyms of the values that may be no identifiers."""
 
     def include(self, parts: Sequence["Redacted[str]"]) -> Self:
         for part in parts:
             self.originals.update({name: value for name, value in part.originals.items() if name not in self.originals})
             self.counts.update(part.counts)
+            self.doubted.update(part.doubted)
         return self
 
 
@@ -164,7 +167,7 @@ class Redaction:
         with span("redact", texts=len(texts), characters=sum(map(len, texts))) as current, failing_closed():
             detected = detect_many(texts, policy=self.redactor.policy, labels=labels, leads=leads)
             for text, findings in zip(texts, detected, strict=True):
-                for finding in _not_in(cleared, text, findings):
+                for finding in _not_in(cleared, text, [each for each in findings if each.is_sure]):
                     self._known.learn(unescaped(text[finding.start : finding.end]), finding.entity_type)
             redacted = [self._replace(*each, cleared) for each in zip(texts, detected, strict=True)]
             current.set_attribute("identifiers", sum(each.counts.total() for each in redacted))
@@ -200,7 +203,7 @@ class Redaction:
 
     def _replace(self, text: str, detected: Sequence[Finding], cleared: str) -> Redacted[str]:
         is_detected, key, policy = Cover.of(detected), self.redactor.key, self.redactor.policy
-        known = (each for each in self._known.find(text) if each.entity_type in policy.removed_entities)
+        known = [each for each in self._known.find(text) if each.entity_type in policy.removed_entities]
         findings = merge([*detected, *(e for e in known if not (is_detected(e) or is_ordinary(text, e, policy)))])
         findings = _not_in(cleared, text, findings)
         originals: dict[str, str] = {}
@@ -215,7 +218,10 @@ class Redaction:
             return name
 
         redacted = anonymized(text, findings, policy, placeholder)
-        return Redacted(redacted, originals, Counter(each.entity_type for each in findings), findings=findings)
+        sure = {unescaped(text[each.start : each.end]) for each in [*findings, *known] if each.is_sure}
+        doubted = {name for name, value in originals.items() if value not in sure}
+        counts = Counter(each.entity_type for each in findings)
+        return Redacted(redacted, originals, counts, findings=findings, doubted=doubted)
 
 
 def _not_in(cleared: str, text: str, findings: Sequence[Finding]) -> list[Finding]:

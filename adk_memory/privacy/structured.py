@@ -8,7 +8,7 @@ from types import EllipsisType
 from typing import Any, TypeAlias
 
 from adk_memory._util.json_data import DEEPEST, as_json, too_deep
-from adk_memory.privacy.detect.fields import is_telling, key_words, kind_of_key
+from adk_memory.privacy.detect.fields import among, is_telling, key_words, kind_of_key
 
 Rewrite = Callable[[Sequence[str], Sequence[str | None]], Sequence[str]]
 
@@ -132,6 +132,9 @@ def _label(key: str, outer: str | None, siblings: Mapping[Any, Any]) -> str:
         return "full name" if key == "display" else "identifier"
     if key == "id" and siblings.get("resourceType") == "Patient":
         return "patient id"
+    if key == "year" and outer:  # A year of birth may imply a great age.
+        return f"{outer}.{key}"
+    key = among(key, siblings)
     if outer is None or kind_of_key(key):
         return key
     if kind_of_key(f"{outer}.{key}"):

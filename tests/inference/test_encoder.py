@@ -104,3 +104,17 @@ def test_a_missing_or_cut_file_is_an_error_that_leaves_nothing_behind(folder, fi
 def test_an_embedding_model_does_not_classify(folder):
     with pytest.raises(ModelError, match="no token labels"):
         load_encoder(write_checkpoint(folder)).classify(["tea"])
+
+
+def test_the_taggers_last_layers_read_only_what_is_in_doubt(monkeypatch):
+    tagger, read = load_encoder("built-in"), []
+    run = tagger._last_layers.run
+    monkeypatch.setattr(
+        tagger._last_layers, "run", lambda _, feed: read.append(feed["hidden"].shape[1]) or run(_, feed)
+    )
+    text = "The wound is healing well. " * 9 + "Kesa told zaz about Tridon and Mull. " + "It is dry. " * 9
+    [spared] = tagger.classify([text])
+    monkeypatch.setattr("adk_memory.inference.encoder.SURE_OF_NONE", 2)
+    [whole] = tagger.classify([text])
+    assert 2 < read[0] < read[1] / 2
+    assert (spared.logits.argmax(axis=1) == whole.logits.argmax(axis=1)).mean() > 0.95

@@ -3,8 +3,9 @@
 import pytest
 from google.adk import Agent
 from google.adk.sessions import InMemorySessionService
+from presidio_analyzer import Pattern, PatternRecognizer
 
-from adk_memory import MemoryPlugin, RedactingSessionService, create_memory_service
+from adk_memory import MemoryPlugin, PrivacyPolicy, RedactingSessionService, create_memory_service
 from adk_memory.testing import ScriptedModel
 from tests.support.adk import make_event, make_runner, make_session, remembered, say, tell, text_of
 from tests.support.mem0_server import Mem0Server
@@ -78,3 +79,35 @@ async def test_so_it_does_on_hosted_back_ends(monkeypatch):
                 await service.close()
             assert "i walked" in server.wire.lower()
             assert "60413" not in server.wire
+
+
+@pytest.mark.parametrize(("score", "spreads"), [(0.4, False), (0.6, True)])
+async def test_only_a_sure_finding_spreads(tmp_path, score, spreads):
+    badge = PatternRecognizer("BADGE", patterns=[Pattern("badge", r"(?<=wears )\d+", score)])
+    options = {"embedder": WordEmbedder(), "policy": PrivacyPolicy(entities=[], recognizers=[badge])}
+    first, second = (create_memory_service(f"sqlite:///{tmp_path}/memory.db", **options) for _ in range(2))
+    await tell(first, "She wears 60413.")
+    for service in (first, second):
+        await tell(service, "I walked 60413 steps.")
+    texts = await remembered(second)
+    assert sorted("60413" in text for text in texts) == [False, not spreads, not spreads]
+    await first.close()
+    await second.close()
+
+
+async def test_a_name_does_not_spread_to_a_medicine(open_service):
+    service = open_service()
+    await tell(service, "My neighbour is Mrs. Sulfa Vexley.")
+    await tell(service, "I am allergic to sulfa and penicillin.", "It is in vexley.txt.")
+    texts = " ".join(await remembered(service))
+    assert [word for word in ["Sulfa", "to sulfa", "vexley"] if word in texts] == ["to sulfa"]
+
+
+async def test_a_value_of_several_words_is_known_to_another_process(open_service):
+    for value, first, second in [
+        ("Broken Arrow", '{"city": "Broken Arrow"}', "Mend the broken arrow."),
+        ("blue fern leaf", 'My password is "blue fern leaf".', "Draw a blue fern leaf."),
+    ]:
+        await tell(open_service(), first)
+        await tell(service := open_service(), second)
+        assert value.lower() not in " ".join(await remembered(service)).lower()

@@ -1,4 +1,4 @@
-"""Speech, Spanish, and other languages in Latin letters. Everyone here is made up."""
+"""Speech, Spanish, German, and other languages in Latin letters. Everyone here is made up."""
 
 import pytest
 
@@ -16,6 +16,9 @@ from tests.support.vectors import found
         ("Nací el 11 de abril de 1971, DNI 12345678Z.", "Nací el [DATE], DNI [SSN]."),
         ("Mi contraseña es helecho31", "Mi contraseña es [SECRET]"),
         ("Envíelo a Calle del Olmo 14, por favor.", "Envíelo a [ADDRESS], por favor."),
+        ("Nerea toma Enalapril y Orfidal.", "[PERSON] toma Enalapril y Orfidal."),
+        ("Frau Lindner aus Bamberg kommt am 4. März.", "Frau [PERSON] aus [LOCATION] kommt am [DATE]."),
+        ("Mein Passwort lautet farn31", "Mein Passwort lautet [SECRET]"),
         ("Je m'appelle Maëlle Garnier et j'ai mal à la tête.", "Je m'appelle [PERSON] et j'ai mal à la tête."),
     ],
 )
@@ -28,6 +31,7 @@ def test_an_identifier_goes(text, expected):
     [
         "I take twenty five milligrams, two or three times a day, since nineteen ninety",
         "Tengo dolor de rodilla desde hace dos semanas y tomo ibuprofeno por la mañana.",
+        "Tomo Losartán cada mañana.",
         "Ich habe seit gestern starke Kopfschmerzen und nehme keine Tabletten.",
         "Preciso de marcar uma consulta porque a tosse não passa.",
         "Vorrei sapere se posso prendere la medicina dopo cena.",

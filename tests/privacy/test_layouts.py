@@ -151,3 +151,92 @@ def test_fhir_is_read_by_field():
 def test_xml_elements_label_their_values():
     xml = '<name><family value="Young"/></name><mrn>60413</mrn><dose>5000</dose>'
     assert redact_phi(xml) == '<name><family value="[PERSON]"/></name><mrn>[MRN]</mrn><dose>5000</dose>'
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        '<id extension="{ID}"/><birthTime value="{DATE}"/><value value="5000" unit="mg"/>',
+        "<visit mrn='{MRN}' family='{PERSON}' dose='5000'/>",
+        '<patient\n  name="{PERSON}"\n  drug="warfarin"/>',
+        '<input type="text" name="mrn" value="{MRN}"><input name="dose" value="5000">',
+    ],
+)
+def test_so_do_attributes(xml):
+    values = {"ID": "70524", "DATE": "19710305", "MRN": "60413", "PERSON": "Young"}
+    assert redact_phi(xml.format(**values)) == xml.format(**{kind: f"[{kind}]" for kind in values})
+
+
+@pytest.mark.parametrize("end_of_segment", ["~", "~\r\n", "\n"])
+def test_x12_is_read_by_field(end_of_segment):
+    segments = {
+        "NM1*QC*1*YOUNG*HOPE****MI*60413": "NM1*QC*1*[PERSON]*[PERSON]****MI*[ID]",
+        "N3*7 ELM": "N3*[ADDRESS]",
+        "N4*ELY*NV*89301": "N4*[LOCATION]*NV*[ADDRESS]",
+        "DMG*D8*19710305*F": "DMG*D8*[DATE]*F",
+        "CLP*7052*1*250*200": "CLP*[ID]*1*250*200",
+        "HI*ABK:J45909": "HI*ABK:J45909",
+        "SV1*HC:94010*250*UN*1": "SV1*HC:94010*250*UN*1",
+    }
+    assert redact_phi(end_of_segment.join(segments)).split(end_of_segment) == list(segments.values())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "(0010,00{tag}) {type} [{value}]      #  12, 1 {keyword}",
+        "(0010,00{tag}) {type} #12 [{value}] {keyword}",
+        "(0010, 00{tag}) {name}          {type}: '{value}'",
+    ],
+)
+def test_a_dicom_dump_is_read_by_field(line):
+    rows = [
+        ("10", "PN", "YOUNG^HOPE", "PatientName", "Patient's Name"),
+        ("20", "LO", "6041", "PatientID", "Patient ID"),
+        ("30", "DA", "19710305", "PatientBirthDate", "Patient's Birth Date"),
+        ("15", "CS", "KNEE", "BodyPartExamined", "Body Part Examined"),
+    ]
+    fields = ["tag", "type", "value", "keyword", "name"]
+    dump = "\r\n".join(line.format(**dict(zip(fields, row, strict=True))) for row in rows)
+    assert left(redact_phi(dump), ["YOUNG", "HOPE", "6041", "0305", "KNEE", "Birth"]) == ["KNEE", "Birth"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("q=ring%20Zo%C3%AB%20%C3%85ngstr%C3%B6m%20today&dose=5", "q=ring%20[PERSON]%20today&dose=5"),
+        ("last+name=Young+Day&drug=folic+acid", "last+name=[PERSON]&drug=folic+acid"),
+        ("GET /find?q=%28937%29%20555-0142", "GET /find?q=[PHONE]"),
+        ("https://example.org/a%20b?c=d%20e&f=7", "[URL]"),
+        ("a 20%decrease, 5%ff, and x=a+b", "a 20%decrease, 5%ff, and x=a+b"),
+    ],
+)
+def test_percent_encoding_hides_nothing(text, expected):
+    assert redact_phi(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"dob": {"day": 27, "month": 11, "year": 1971}, "dose": 25}',
+        '{"year": 1971, "month": 11, "day": 27, "dose": 25}',
+        '{"birthDay": "27", "month_of_birth": "11", "birthYear": 1971, "dose": 25}',
+        "year,month,day,dose\n1971,11,27,25",
+        "<year>1971</year><month>11</month><day>27</day><dose>25</dose>",
+        '<born year="1971" month="11" day="27" dose="25"/>',
+    ],
+)
+def test_a_date_in_parts_keeps_only_its_year(text):
+    assert left(redact_phi(text), ["27", "11", "1971", "25"]) == ["1971", "25"]
+
+
+def test_a_day_alone_is_no_date():
+    text = '{"day": 3, "pills_per_day": 2, "days": 14, "cost_per_month": 12}'
+    assert redact_phi(text) == text
+
+
+def test_a_contact_card_is_read_by_field():
+    card = "BEGIN:VCARD\nN:{};;;\nitem1.ADR;TYPE=HOME:;;{}\nBDAY:{}\nTITLE:Baker\nEND:VCARD"
+    assert redact_phi(card.format("Young;Hope", "7 Elm;Ely;NV", "--0305")) == card.format(
+        "[PERSON]", "[ADDRESS]", "[DATE]"
+    )

@@ -53,6 +53,10 @@ GOES = {
         ("pay GB82WEST12345698765432", "pay [IBAN]"),
         ("the car is 1HGCM82633A004352", "the car is [VEHICLE]"),
         ("look up KQ-448120 and 77341029", "look up [ID] and [ID]"),
+        (
+            "P<NORADEYEMI<<RENSKE<<<<<<<<<<<<<<<<<<<<<<<<\nC604137055NOR7103052F2901019<<<<<<<<<<<<<<04",
+            "[LICENSE]\n[LICENSE]",
+        ),
         ("it's five five five oh one four two", "it's [ID]"),
     ],
     "dates": [
@@ -62,12 +66,16 @@ GOES = {
         ("the ninth of March", "the [DATE]"),
         ("in May 2019, then in June", "in [DATE], then in [DATE]"),
         ("appt on 3/9 at 4", "appt on [DATE] at 4"),
+        ("Day: 5\nMonth: 3\nYear: 1971", "Day: [DATE]\nMonth: [DATE]\nYear: 1971"),
+        ("birth_month=3&dose=5", "birth_month=[DATE]&dose=5"),
+        ("see scan-2019-03-09.pdf", "see scan-[DATE].pdf"),
         ("see you on the 9th.", "see you on the [DATE]."),
     ],
     "ages": [
         ("a 90-year-old, a 101 y/o and 95yo F", "a [AGE]-year-old, a [AGE] y/o and [AGE]yo F"),
         ("aged 92", "aged [AGE]"),
         ("grandma is 93 and drives", "grandma is [AGE] and drives"),
+        ("my nan, hes 97, and im 91", "my nan, hes [AGE], and im [AGE]"),
         ("ninety-two years old", "[AGE] years old"),
         (f"born in {date.today().year - 90}", "born in [DATE]"),
     ],
@@ -88,6 +96,10 @@ GOES = {
 
 STAYS = [
     "see config.py, README.md and ASP.NET on 127.0.0.1, version 3.11.4.1",
+    "we run o3-mini-2025-01-31 with api-version=2024-02-01",
+    "my pulse is 94 and the oxygen is 97.",
+    "day: 3 of the diet, pills a day: 2",
+    "<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<< HEAD",
     "meet @ 10:30:15",
     "call 911, or call me in 20 minutes",
     "the id is 42 and the case is closed",
@@ -119,3 +131,9 @@ def test_an_identifier_goes(text, expected):
 @pytest.mark.parametrize("text", STAYS)
 def test_a_near_miss_stays(text):
     assert redact_phi(text, policy=PATTERNS_ONLY) == text
+
+
+def test_an_identifier_goes_however_far_it_is_from_the_last():
+    for text, expected in (row for rows in GOES.values() for row in rows):
+        filler = "\n" + "Nothing more to say here. " * 12 + "\n"
+        assert redact_phi(filler.join([text, text]), policy=PATTERNS_ONLY) == filler.join([expected, expected])

@@ -75,3 +75,32 @@ def test_a_term_stays_in_any_case(text):
 
 def test_a_name_found_once_goes_everywhere_in_the_text():
     assert "Vexley" not in redact_phi("Mr. Vexley came in. I use Vexley as the folder's title.")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("glucose was 162 231 197 before meals", "glucose was 162 231 197 before meals"),
+        ("get me on 612 231 197 after work", "get me on [PHONE] after work"),
+        ("Latex brings me out in welts.", "Latex brings me out in welts."),
+        ("I attend Hydrotherapy on Fridays.", "I attend Hydrotherapy on Fridays."),
+        ("We tested gpt-4.1-2025-04-14 on it.", "We tested gpt-4.1-2025-04-14 on it."),
+    ],
+)
+def test_what_identifies_nobody_is_told_from_what_does(text, expected):
+    assert redact_phi(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Lithium: 2024-05-06 0.8, 2024-05-19 1.4, 2024-06-02", "Lithium: [DATE] 0.8, [DATE] 1.4, [DATE]"),
+        ("TSH Feb 2023 5.1, Aug 2023 3.6, Oct 2023 2.2", "TSH [DATE] 5.1, [DATE] 3.6, [DATE] 2.2"),
+        ("peak flow 9 June 410, 10 June 380, 11 June 95", "peak flow [DATE] 410, [DATE] 380, [DATE] 95"),
+        ("2024-05-06 138/86, 2024-05-07 96/60, 2024-05-08", "[DATE] 138/86, [DATE] 96/60, [DATE]"),
+        ("ring 937-555-0142 38.4 fever", "ring [PHONE] 38.4 fever"),
+        ("MRN 6041370 8.1 A1c", "MRN [MRN] 8.1 A1c"),
+    ],
+)
+def test_a_reading_does_not_go_with_the_identifier_beside_it(text, expected):
+    assert redact_phi(text) == expected

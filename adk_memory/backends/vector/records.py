@@ -164,7 +164,9 @@ def turn_of(record: Record) -> TurnPlace | None:
 
 
 def names_of(records: Sequence[Record]) -> dict[str, Sequence[str]]:
-    return {suffix: terms for record in records for suffix, terms in record.metadata.get("names", {}).items()}
+    """A value that was once found surely has its terms without the last one, of doubt."""
+    named = (pair for record in records for pair in record.metadata.get("names", {}).items())
+    return dict(sorted(named, key=lambda pair: -len(pair[1])))
 
 
 def bookkeeping_namespace(namespace: str) -> str:

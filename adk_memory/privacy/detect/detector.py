@@ -11,8 +11,8 @@ from adk_memory.privacy.detect.fields import key_words, kind_of_value
 from adk_memory.privacy.detect.layouts import Field, read_layout
 from adk_memory.privacy.detect.recognizers import ages, credentials, dates, internet, labelled, numbers, phones, postal
 from adk_memory.privacy.detect.recognizers.lists import listed_after
-from adk_memory.privacy.detect.recognizers.ner import NAMED_ENTITIES, NerRecognizer, is_cited
-from adk_memory.privacy.detect.recognizers.quantities import is_quantity
+from adk_memory.privacy.detect.recognizers.ner import NAMED_ENTITIES, NerRecognizer
+from adk_memory.privacy.detect.recognizers.quantities import are_readings, is_quantity
 from adk_memory.privacy.detect.recognizers.rules import GUESSED, LABELLED
 from adk_memory.privacy.detect.views import END_OF_LEAD, View, plain_spelling
 from adk_memory.privacy.findings import Cover, Finding, merge
@@ -23,6 +23,7 @@ from adk_memory.privacy.policy import BUILT_IN_ENTITIES, DENIED, PrivacyPolicy
 _PATTERNS = (credentials, labelled, internet, dates, ages, phones, numbers, postal)
 _MOST_ROUNDS = 3
 _MOST_LEVELS = 6
+_CODE = re.compile(r"(?=.*\d)[A-Z\d:._-]+|[A-Z]{1,3}")
 
 
 class Detector:
@@ -70,11 +71,9 @@ class Detector:
         before = f"{key_words(label)}: " if label else View(lead, []).text + END_OF_LEAD if lead else ""
         view = View(text, hidden, before)
         found = [*self._by_pattern(view), *self._by_policy(view, text)]
-        if not label or any(map(str.isalpha, text)):  # Of a number under a key, the key has said all.
-            found += self._by_model(view)
+        if not _is_settled(label, text):
+            found += _without_readings(self._by_model(view), merge(found), text)
         found = merge(_outside([*found, *_listed_with(found, text)], hidden, text))
-        if not hidden and all(is_cited(text, each) for each in found):
-            return []
         # Taking one identifier out can uncover the next, as in "[PERSON], 94".
         for _ in range(_MOST_ROUNDS if found else 0):
             taken = merge([*hidden, *found])
@@ -104,10 +103,10 @@ class Detector:
 
     def _repeats(self, text: str, found: Sequence[Finding]) -> list[Finding]:
         known, is_found, is_allowed = KnownValues(), Cover.of(found), Cover(self._allowed.spans(text))
-        for each in (each for each in found if each.entity_type == "PERSON"):
+        for each in (each for each in found if each.entity_type == "PERSON" and each.is_sure):
             known.learn(text[each.start : each.end], each.entity_type)
         repeats = (each for each in known.find(text) if not (is_found(each) or is_allowed(each)))
-        return [replace(each, score=GUESSED) for each in repeats if not self.is_ordinary(text, each)]
+        return [each for each in repeats if not self.is_ordinary(text, each)]
 
     def _wanted(self, findings: Iterable[Finding], view: View) -> list[Finding]:
         """The findings that the policy removes, with offsets into the original text."""
@@ -119,6 +118,19 @@ class Detector:
             return each.entity_type in self._removed and not is_allowed(replace(each, end=comma) if comma > 0 else each)
 
         return list(view.locate(filter(is_wanted, findings)))
+
+
+def _is_settled(label: str, text: str) -> bool:
+    """Of a number or a clinical code under a key, the key has said all."""
+    return bool(label and (not any(map(str.isalpha, text)) or (label == "snomed" and _CODE.fullmatch(text))))
+
+
+def _without_readings(guessed: Iterable[Finding], shaped: Sequence[Finding], text: str) -> Iterator[Finding]:
+    """A pattern knows where its value ends, while the model runs on into the numbers beside it."""
+    for each in guessed:
+        rest = [each] if each.entity_type in NAMED_ENTITIES else list(_outside([each], shaped, text))
+        others = [part for part in rest if not are_readings(text[part.start : part.end], each.entity_type)]
+        yield from [each] if rest in ([each], others) else others
 
 
 def _listed_with(findings: Iterable[Finding], text: str) -> Iterator[Finding]:

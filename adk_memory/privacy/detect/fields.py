@@ -1,6 +1,7 @@
 """What the key of a structured value says about it: `mrn`, `patientName`, `home_address`, `auth_token`."""
 
 import re
+from collections.abc import Iterable
 
 from adk_memory.privacy.detect.views import plain_spelling
 from adk_memory.privacy.placeholders import PLACEHOLDER
@@ -11,6 +12,7 @@ _RELATION = (
     "patient|pt|customer|client|member|subscriber|contact|doctor|physician|provider|nurse|caregiver|guardian|spouse"
     "|partner|mother|father|parent|child|kin|holder|cardholder|owner|employee|person|recipient|sender|author"
 )
+_EVENT = "(?:birth|death|service|admission|discharge|visit)"
 # Each pattern must match the last words of the key, so `token_count` and `email_enabled` are ordinary keys.
 _KINDS = {
     "SECRET": r"""pass ?(?:word|wd|phrase|code)(?: hash| confirmation)?|pwd|pw|contrasena|(?:db|user|admin|smtp)\ pass
@@ -29,7 +31,7 @@ _KINDS = {
     "DEVICE": rf"(?:serial|imei|udi){_NUMBER}?|device{_NUMBER}|mac address",
     "VEHICLE": rf"(?:vin|licen[sc]e plate|number plate){_NUMBER}?|plate{_NUMBER}",
     "ID": rf"""(?:claim|rx|prescription|accession|encounter|employee|student|case|specimen){_NUMBER}|rx|claim
-        |^identifier""",
+        |^identifier|id extension|study id""",
     "PHONE": rf"(?:(?:tele|cell)?phone|tel|mobile|cell|fax|pager|telefono|movil|celular){_NUMBER}?|telecom",
     "EMAIL": r"e ?mail(?: address)?",
     "IP_ADDRESS": r"ip(?: address)?",
@@ -37,10 +39,11 @@ _KINDS = {
     "ADDRESS": r"""(?:address|addr|street)(?:e| name| line)?(?: ?\d)?|zip(?: ?code)?|post(?:al)? ?code
         |direccion|domicilio|codigo postal|apartment|house number|latitude|longitude|lat|lng|lon|coordinate""",
     "LOCATION": r"city|town|county|village|hometown|birth ?place|place of birth|neighbou?rhood",
-    "FACILITY": r"(?:hospital|clinic|facility|pharmacy)(?: name)?",
+    "FACILITY": r"(?:hospital|clinic|facility|pharmacy)(?: name)?|institution name",
     "PERSON": rf"""(?:first|last|middle|full|given|family|maiden|legal|preferred|sur|nick|fore|f|l|{_RELATION}) ?name
         |name (?:given|family|first|last)|emergency contact|next of kin|^(?:given|family|nombre completo|apellido)""",
-    "DATE": r"dob|dod|birth ?(?:date|day)|date of (?:birth|death|service|admission)|(?<=[a-z] )date|fecha de \w+",
+    "DATE": rf"""dob|dod|birth ?(?:date|day|time)|(?:date|day|month) of {_EVENT}|(?<=[a-z] )date|fecha de \w+
+        |(?:{_EVENT}|dob|date) ?(?:day|month|dd|mm)(?!s)|effective time""",
 }
 _KEY_PATTERNS = {
     kind: re.compile(r"(?:^| )(?:" + re.sub(r"\n\s*", "", pattern) + r")s?(?: \d+)?$")
@@ -66,6 +69,12 @@ def kind_of_key(key: str) -> str | None:
     return next((kind for kind, pattern in _KEY_PATTERNS.items() if pattern.search(words)), None)
 
 
+def among(key: str, keys: Iterable[str]) -> str:
+    """The label that a key is beside others: "day" is part of a date if there is a month, and "month" beside either."""
+    others = {"day": {"month"}, "month": {"day", "year"}}.get(key.lower(), set())
+    return f"date {key}" if others and not others.isdisjoint(map(str.lower, keys)) else key
+
+
 def is_telling(key: str) -> bool:
     """Whether a key has any bearing on its value being an identifier."""
     return len(key) <= _LONGEST_KEY and bool(kind_of_key(key) or _DOUBTFUL_KEY.search(key_words(key)))
@@ -76,6 +85,8 @@ def kind_of_value(key: str, value: str) -> str | None:
     kind = kind_of_key(key)
     if kind is None or value.strip().lower() in _NO_VALUE:
         return None
+    if kind == "DATE" and re.search(r"day|month|\b(?:dd|mm)$", key_words(key)) and re.fullmatch(r"\d\d?", value):
+        return kind
     if kind in _NUMBERED and not any(map(str.isdigit, value)):
         return None
     # Notes under `rx`, a bare year under `visit_date` and "in 2 weeks" are read as ordinary text.

@@ -1,10 +1,10 @@
-"""Tables in Markdown, HTML and CSV, and XML elements. One with no telling label is left to be read as prose."""
+"""Tables in Markdown, HTML and CSV. One with no telling label is left to be read as prose."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from adk_memory.privacy.detect.fields import is_telling, kind_of_key
+from adk_memory.privacy.detect.fields import among, is_telling, kind_of_key
 from adk_memory.privacy.detect.layouts.field import Field
 
 _Row = list[re.Match[str]]
@@ -18,10 +18,6 @@ _HTML_CELL = re.compile(
     r"|(?P<end></(?:tr|dd|table)>)",
     re.IGNORECASE,
 )
-_ELEMENT = re.compile(
-    r"<(?:\w{1,20}:)?(?P<name>[\w-]{1,60})"
-    r'(?: value="(?P<value>[^"<>]{1,300})"|(?: [^<>]{0,200})?>(?P<text>[^<>]{1,300})</)'
-)
 _MARKUP = r"""(?:[\s"*_`]|<[^<>]{0,200}>|\x1b\[[\d;]{0,24}m)*+"""
 _BARE = re.compile(rf"{_MARKUP}(?P<value>.*?){_MARKUP}\Z", re.DOTALL)
 _RULE = re.compile(r"[\s:+-]*")
@@ -34,9 +30,6 @@ def cells(text: str) -> Iterator[Field]:
         yield from _by_header(rows, is_marked)
         if is_marked:
             yield from _by_first_cell(rows)
-    for element in _ELEMENT.finditer(text) if "<" in text else ():
-        if is_telling(element["name"]):
-            yield from _field(element["name"], element, "value" if element["value"] else "text")
 
 
 def _tables(text: str) -> Iterator[tuple[list[_Row], bool]]:
@@ -59,11 +52,12 @@ def _by_header(rows: Sequence[_Row], is_marked: bool) -> Iterator[Field]:
         len(label.split()) > most_words or re.search(r"\d|[.?!]$" if is_pair else r"\d{3}", label) for label in labels
     ):
         return
+    labels = [among(label, labels) for label in labels]
     is_sure = len(rows) > 1 and not is_pair and any(map(kind_of_key, labels))
     for column, label in enumerate(labels):
         yield from _bare("", rows[0][column], "cell") if is_sure else ()
         for row in rows[1:] if is_sure or is_telling(label) else ():
-            yield from _field(label, row[column])
+            yield from labelled(label, row[column])
 
 
 def _by_first_cell(rows: Sequence[_Row]) -> Iterator[Field]:
@@ -72,14 +66,14 @@ def _by_first_cell(rows: Sequence[_Row]) -> Iterator[Field]:
         filled = [cell for cell in row if cell["cell"].strip()]
         is_header = below is not None and all(_RULE.fullmatch(cell["cell"]) for cell in below)
         if len(filled) == 2 and not is_header and is_telling(label := _label(filled[0])):
-            yield from _field(label, filled[1])
+            yield from labelled(label, filled[1])
 
 
 def _label(cell: re.Match[str]) -> str:
     return next((field.value for field in _bare("", cell, "cell")), "")
 
 
-def _field(label: str, match: re.Match[str], group: str = "cell") -> Iterator[Field]:
+def labelled(label: str, match: re.Match[str], group: str = "cell") -> Iterator[Field]:
     """A value that is itself a label is a header's neighbour, or the next row of a form."""
     return (each for each in _bare(label, match, group) if not (_RULE.fullmatch(each.value) or _is_a_label(each.value)))
 

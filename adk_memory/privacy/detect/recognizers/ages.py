@@ -4,16 +4,16 @@ import re
 from datetime import date
 
 from adk_memory.privacy.detect.recognizers.quantities import UNIT
-from adk_memory.privacy.detect.recognizers.rules import SHAPED, Rule, RuleRecognizer, before, pattern
+from adk_memory.privacy.detect.recognizers.rules import DIGITS, SHAPED, Rule, RuleRecognizer, before, pattern
 
 _ONES = "(?:one|two|three|four|five|six|seven|eight|nine)"
 _OLD = rf"""(?<![\w.,/$-]) (?P<value> (?:9\d|1[01]\d|12[0-2])(?:\.5)? | ninety(?:[\s-]?{_ONES})?
                                     | (?:one|a)\shundred(?:\s(?:and\s)?{_ONES})? )"""
-_RELATIVE = r"""(?: (?:grand)?(?:mother|father|ma|pa|mom|dad|parent) | mum | nana | granny | aunt | uncle | husband
-                  | wife | sister | brother | neighbou?r | patient | pt | man | woman | he | she | who | i )"""
-_CLAUSE_ENDS = (
-    r"(?= \s?[,;!?)] | \.(?!\d) | \s*\Z | \s(?:and|but|now|this|next|last|in|on|today|so|with|when|years)\b )"
-)
+_RELATIVE = r"""(?: (?:grand)?(?:mother|father|ma|pa|mom|dad|parent) | mum | nana? | gran(?:ny|dad)? | aunt(?:ie)?
+                  | uncle | husband | wife | sister | brother | neighbou?r | patient | pt | man | woman | s?he | who | i
+                )"""
+_CLAUSE_ENDS = r"""(?= \s?[,;!?)\r\n] | \.(?!\d) | \s*\Z
+    | \s(?:and|but|now|this|next|last|in|on|today|tomorrow|soon|so|with|when|years|yrs|still|lives|ha[sd]|s?he)\b )"""
 _A_THING = pattern(
     r"(?:old)?\s?(?:house|home|building|tree|oak|church|company|recipe|tradition|book|bridge|barn|farm)\b"
 )
@@ -56,7 +56,7 @@ _RULES = [
     Rule(
         "AGE",
         SHAPED,
-        rf"""(?: \b{_RELATIVE} (?:'s|'m|'ll\sbe|\s(?:is|am|was|will\sbe)|,) | \bim | \ufffc(?:,|\sis) )
+        rf"""(?: \b(?!is\b){_RELATIVE} (?:'?s|'?m|'?ll\sbe|\s(?:is|am|was|will\sbe)|,) | \ufffc(?:,|\sis) )
              \s(?:(?:now|almost|nearly|already|about)\s)? {_OLD} {_CLAUSE_ENDS}""",
     ),
     Rule("AGE", SHAPED, r"\b(?:his|her|their|my)\s(?:(?:early|mid|late)[\s-])? (?P<value>90'?s|nineties)\b"),
@@ -70,4 +70,4 @@ _RULES = [
     ),
 ]
 
-RECOGNIZER = RuleRecognizer("ages", _RULES)
+RECOGNIZER = RuleRecognizer("ages", _RULES, f"{DIGITS} | ninet | hundred")

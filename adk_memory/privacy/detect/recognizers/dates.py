@@ -3,7 +3,16 @@
 import re
 
 from adk_memory.privacy.detect.recognizers.quantities import UNIT
-from adk_memory.privacy.detect.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, RuleRecognizer, before, pattern
+from adk_memory.privacy.detect.recognizers.rules import (
+    CHECKED,
+    DIGITS,
+    GUESSED,
+    SHAPED,
+    Rule,
+    RuleRecognizer,
+    before,
+    pattern,
+)
 
 _PLAIN_MONTH = "(?:january|february|april|june|july|august|september|october|november|december)"
 MONTH = rf"(?:{_PLAIN_MONTH}|march|may|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
@@ -21,6 +30,22 @@ _DATED_BY = r"""\b(?: on|since|until|till|from|by|dated?|dob|dos|born|due|seen|a
                     | appt|appointment|scheduled(?:\sfor)?|exp|expires|expiry|(?:mon|tues|wednes|thurs|fri|satur|sun)day
                   ) (?:\s(?:is|was))? [:,.]? \s{1,2}"""
 _SCORED = pattern(r"\b(?:pain|strength|power|murmur|grade|score[ds]?|rated?|vision|version|v|apgars?|taper)\W[^.]*\Z")
+
+_RELEASE = pattern(
+    r"""\b(?: (?:gpt|o\d|claude-(?:\d|[a-z]{4,6}-\d)|gemini|llama|mistral|qwen|deepseek|grok|nightly) [\w.-]*[-@]
+            | (?:api|anthropic)[-_\ ]?version\W{1,4} )\Z"""
+)
+_OF_A_PART = r"""["']?\ ?[:=>]\ ?["']?"""
+
+
+def is_no_release(match: re.Match[str]) -> bool:
+    return not _RELEASE.search(before(match.string, match.start()))
+
+
+def _is_beside_another_part(match: re.Match[str]) -> bool:
+    others = "month" if match["part"].lower() == "day" else "day|year"
+    around = match.string[max(0, match.start() - 50) : match.end() + 50]
+    return bool(match["birth"] or re.search(rf"(?i)(?<![a-z])(?:{others}){_OF_A_PART}\w", around))
 
 
 def _is_not_a_score(match: re.Match[str]) -> bool:
@@ -43,11 +68,11 @@ _RULES = [
     Rule(
         "DATE",
         CHECKED,
-        rf"""\b(?: {MONTH} \.?[\s/-]{{0,2}} (?:the\s)? (?:{_NTH}|{_DAY_IN_WORDS}) (?:\s?-\s?{_NTH})? \b (?!\s?{UNIT})
-                   {_YEAR}?
-                 | (?:{_NTH}\s?-\s?)? (?:{_NTH}|{_DAY_IN_WORDS}(?=\sof)) (?:\s(?:day\s)?of\s|[\s/.-]{{0,2}}) {MONTH}
-                   (?: \.?{_YEAR} | {_FULL_YEAR}\b | \d\d\b | \b )
-                 | {_NTH} ,\s {MONTH} {_YEAR}
+        rf"""\b(?: {MONTH} \.?[\s/-]{{0,2}} (?:the\s)? (?:{_NTH}|{_DAY_IN_WORDS}) (?:\s?-\s?{_NTH})? \b
+                   (?!\s?{UNIT}|\.\d\b) {_YEAR}?
+                 | (?<!\d\.) (?:{_NTH}\s?-\s?)? (?:{_NTH}|{_DAY_IN_WORDS}(?=\sof)) (?:\s(?:day\s)?of\s|[\s/.-]{{0,2}})
+                   {MONTH} (?: \.?{_YEAR} | {_FULL_YEAR}\b | \d\d\b | \b )
+                 | (?<!\d[.\ ]) {_NTH} ,\s {MONTH} {_YEAR}
                  | {MONTH} \.? (?:{_YEAR}|{_FULL_YEAR}\b)
                  | {_FULL_YEAR} [\s/-] {MONTH} [\s/-] {_NTH} \b )""",
         _is_not_a_verb,
@@ -59,6 +84,14 @@ _RULES = [
                                   | {_DAY} (\ ?[/.-]\ ?|\ ) {_DAY} \2 {_FULL_YEAR}
                                   | {_FULL_YEAR} \s?[年년]\s? {_MONTH_NUMBER} \s?[月월] (?:\s?{_DAY}[日일])? )
              (?!\d|\s?{UNIT})""",
+        is_no_release,
+    ),
+    Rule(
+        "DATE",
+        SHAPED,
+        rf"""(?<![a-z]) (?<!per[\ _]) (?P<birth>(?:birth|dob)[\ _-]?)? (?P<part>day|month) (?:\ of\ birth)? {_OF_A_PART}
+             (?P<value>{_DAY}|{MONTH}) \b (?![/.:-]\d|\ ?{UNIT}(?![:=]))""",
+        _is_beside_another_part,
     ),
     Rule(
         "DATE",
@@ -94,4 +127,4 @@ _RULES = [
     ),
 ]
 
-RECOGNIZER = RuleRecognizer("dates", _RULES)
+RECOGNIZER = RuleRecognizer("dates", _RULES, rf"{DIGITS} | \b{MONTH}")

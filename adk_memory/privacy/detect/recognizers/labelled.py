@@ -8,7 +8,7 @@ from presidio_analyzer.nlp_engine import NlpArtifacts
 
 from adk_memory.privacy.detect.recognizers.numbers import MACHINE_ID
 from adk_memory.privacy.detect.recognizers.quantities import UNIT
-from adk_memory.privacy.detect.recognizers.rules import LABELLED, Rule, as_results, pattern
+from adk_memory.privacy.detect.recognizers.rules import DIGITS, LABELLED, Rule, as_results, near, pattern
 from adk_memory.privacy.findings import Finding
 
 _NUMBER = r"(?: [\s_.-]{0,2} (?: (?:id|identifier|number|num|nbr|no)s?(?![a-z]) | \# ) )"
@@ -18,7 +18,8 @@ _LABELS = {
     "SSN": rf"""ssn | ss\s?\# | social\ssecurity | my\ssocial | itin | ein | national\sinsurance
               | dni | nie | nif | curp | nass | cedula | seguridad\ssocial
               | (?:tax|national){_NUMBER}""",
-    "MRN": rf"""mrn | nhc | cipa | historia\sclinica | mr\s?\# | med(?:ical|\.)?\s?rec(?:ord)?
+    "MRN": rf"""mrn | nhc | cipa | historia\sclinica | numero\sde\s(?:historia|expediente)
+              | mr\s?\# | med(?:ical|\.)?\s?rec(?:ord)?
               | (?:patient|pt|chart|record|hospital|nhs|emr|ehr){_NUMBER}""",
     "HEALTH_PLAN": rf"""mbi | hicn | (?: member(?:ship)? | subscriber | beneficiary | insurance | ins | policy | plan
                                       | group | medicare | medicaid ){_NUMBER}""",
@@ -60,6 +61,7 @@ def _labelled(labels: dict[str, str]) -> re.Pattern[str]:
     return pattern(rf"(?<![a-z]) (?:{named}) (?![a-z]) {_LINK} (?={_VALUE})")
 
 
+_CUE = pattern(DIGITS)
 _AFTER_LABEL = _labelled(_LABELS)
 _AFTER_HINT = _labelled(_HINTS)
 _LETTERS_ONLY = Rule(
@@ -94,10 +96,11 @@ RECOGNIZER = LabelledRecognizer(supported_entities=[*_LABELS, "PERSON"])
 def _find(text: str) -> Iterator[Finding]:
     yield from _LETTERS_ONLY.find(text)
     yield from _IN_ANOTHER_SCRIPT.find(text)
-    for match in _AFTER_LABEL.finditer(text):
+    stretches = near(_CUE, text)
+    for match in (match for stretch in stretches for match in _AFTER_LABEL.finditer(text, *stretch)):
         if len(match["value"]) >= 3 and not _WORDY.fullmatch(match["value"]):
             yield _finding(match, LABELLED)
-    for match in _AFTER_HINT.finditer(text):
+    for match in (match for stretch in stretches for match in _AFTER_HINT.finditer(text, *stretch)):
         value = match["value"]
         fewest_digits = 3 if match["VEHICLE"] else 4 if match["ID"] or not value.isdigit() else 5
         harmless = _YEAR_OR_DATE.fullmatch(value) or (match["ID"] and MACHINE_ID.fullmatch(value))

@@ -4,8 +4,18 @@ import re
 
 from presidio_analyzer.predefined_recognizers import CreditCardRecognizer, IbanRecognizer
 
+from adk_memory.privacy.detect.recognizers.dates import is_no_release
 from adk_memory.privacy.detect.recognizers.quantities import is_quantity
-from adk_memory.privacy.detect.recognizers.rules import CHECKED, GUESSED, SHAPED, Rule, RuleRecognizer, before, pattern
+from adk_memory.privacy.detect.recognizers.rules import (
+    CHECKED,
+    DIGITS,
+    GUESSED,
+    SHAPED,
+    Rule,
+    RuleRecognizer,
+    before,
+    pattern,
+)
 
 _PUBLIC_CODE = pattern(
     r"""(?: nct|isrctn|rs|pmid|pmc|cve|cwe|rfc|iso|iec|ieee|icd|cpt|loinc|ndc|snomed|omim|[nx][mp]_|ens[gtp]|kb|v|0x )
@@ -39,7 +49,7 @@ def _is_code(match: re.Match[str]) -> bool:
         return False
     if not re.search(r"[A-Za-z]", code):
         after_a_number_sign = before(match.string, match.start(), 1) == "#"
-        return after_a_number_sign or (digits >= 7 and not _is_range_or_round(code))
+        return after_a_number_sign or (digits >= 7 and not _is_range_or_round(code) and is_no_release(match))
     if _PUBLIC_CODE.fullmatch(code) and not re.fullmatch(r"[A-Z]{2,5}-.*", code.replace("CVE-", "")):
         return False
     return bool(re.search(r"\d{5}|\d{3}-\d{3}", code)) or (digits >= 6 and not re.search(r"[A-Za-z]{5}", code))
@@ -56,7 +66,7 @@ def _is_range_or_round(number: str) -> bool:
 
 def _is_spaced_number(match: re.Match[str]) -> bool:
     groups = re.split("[ .]", match[0])
-    readings = all(len(group) <= 3 for group in groups) and (len(groups) > 4 or len(set(map(len, groups))) > 1)
+    readings = all(len(group) <= 3 for group in groups)  # Or a phone number: the model tells which.
     years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
     rounded = all(group.endswith("0") for group in groups[1:])
     return len("".join(groups)) >= 9 and not (readings or years or rounded or is_quantity(match.string, *match.span()))
@@ -82,10 +92,12 @@ _RULES = [
     Rule("SSN", SHAPED, r"\b (?-i:[A-Z]{2} (?:\ \d\d){3} \ [A-D]) \b"),  # UK National Insurance
     Rule("SSN", SHAPED, r"\b (?: [xyz]-?\d{7} | \d{8} | \d\d\.\d{3}\.\d{3} ) -? (?-i:[A-Z]) \b"),  # Spain's NIE and DNI
     Rule("SSN", SHAPED, r"\b (?: [a-z]{4}\d{6}[hm][a-z]{5}\w\d | \d\d?\.\d{3}\.\d{3}-[\dk] ) \b"),  # CURP and RUT
+    # The lines of a passport's or an identity card's machine-readable zone.
+    Rule("LICENSE", CHECKED, r"(?<![\w<]) (?=[a-z0-9]++<) (?-i:[A-Z0-9<]{28,}+)"),
     Rule("ID", GUESSED, r"(?<![a-z0-9]) (?<!\d[.,]) [a-z0-9]++ (?:-[a-z0-9]++)*+ (?![.,]\d{1,2}\b|\.\d)", _is_code),
     Rule(
         "ID", GUESSED, r"(?<![\w.,-]) \d{2,6} ([ .]) \d{2,6} (?:\1\d{2,6}){1,6} (?![\w-]|[.,:/]\d)", _is_spaced_number
     ),
 ]
 
-RECOGNIZER = RuleRecognizer("numbers", _RULES)
+RECOGNIZER = RuleRecognizer("numbers", _RULES, rf"{DIGITS} | <\S* | \b{_DIGIT}[\s,-]{{1,2}}{_DIGIT}")

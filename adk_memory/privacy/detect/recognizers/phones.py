@@ -3,10 +3,11 @@
 import re
 
 from adk_memory.privacy.detect.recognizers.quantities import UNIT, is_quantity
-from adk_memory.privacy.detect.recognizers.rules import LABELLED, SHAPED, Rule, RuleRecognizer
+from adk_memory.privacy.detect.recognizers.rules import DIGITS, LABELLED, SHAPED, Rule, RuleRecognizer
 
 _EXTENSION = r"(?: ,?\s?(?:x|ext\.?|extension)\s?\d{1,6} )?"
-_GROUPS = r"(?: [ .-]{0,3} (?:\(\d{1,5}\)|\d) ){5,16}"
+_NO_READING = r"(?! \ \d{1,3}\.\d (?![.-]?\d) )"
+_GROUPS = rf"(?: {_NO_READING} [ .-]{{0,3}} (?:\(\d{{1,5}}\)|\d) ){{5,16}}"
 _END = rf"(?! \d | \s?{UNIT} )"
 
 
@@ -49,4 +50,4 @@ _RULES = [
     ),
 ]
 
-RECOGNIZER = RuleRecognizer("phones", _RULES)
+RECOGNIZER = RuleRecognizer("phones", _RULES, DIGITS)

@@ -1,7 +1,7 @@
 """The parts of an address that have a fixed form: numbered streets, boxes, flats, postal codes and coordinates."""
 
 from adk_memory.privacy.detect.recognizers.quantities import UNIT
-from adk_memory.privacy.detect.recognizers.rules import SHAPED, Rule, RuleRecognizer
+from adk_memory.privacy.detect.recognizers.rules import DIGITS, SHAPED, Rule, RuleRecognizer
 
 _FORMS = [
     r"""\b \d{1,5}[a-z]? (?:\ (?-i:[A-Z][a-z]{1,20})){1,3}
@@ -20,4 +20,4 @@ _FORMS = [
     r"(?<![\w.-]) -?[1-9]\d?\.\d{4,15} [°\s]{0,2}[ns]?,\s? -?\d{1,3}\.\d{4,15} (?:[°\s]{0,2}[ew]\b)?",
 ]
 
-RECOGNIZER = RuleRecognizer("postal", [Rule("ADDRESS", SHAPED, form) for form in _FORMS])
+RECOGNIZER = RuleRecognizer("postal", [Rule("ADDRESS", SHAPED, form) for form in _FORMS], DIGITS)

@@ -25,6 +25,13 @@ _CODE_SYSTEM_BEFORE = pattern(
     rf"""\b(?: icd(?:-?\d\d?)?(?:-?(?:cm|pcs))?|cpt|hcpcs|snomed(?:\sct)?|sctid|loinc|ndc|rxnorm|rxcui|drg|omim
       | pmid|isbn|doi ) {_UP_TO_VALUE} \Z"""
 )
+_DECIMALS = pattern(r"(?: (?<!\d) \d{1,3}\.\d\d? | [\s,;:=()-] )++")
+_NUMBERS = pattern(r"(?: (?<!\d) (?: (?:[7-9]\d|[12]\d\d)/\d{2,3} | \d{1,6} (?:\.\d{1,3})? ) | [\s,;:=()-] )++")
+
+
+def are_readings(text: str, beside: str) -> bool:
+    """Whether a text next to an identifier of some type is only measurements. A whole number may belong to a code."""
+    return bool((_NUMBERS if beside == "DATE" else _DECIMALS).fullmatch(text))
 
 
 def is_quantity(text: str, start: int, end: int) -> bool:
