@@ -52,6 +52,8 @@ class StandIn(RedactingMemory):
             back_end.has_local_keywords = real.back_end.has_local_keywords
             stand_in = cls(back_end, known)
             stand_in.may_be_written = True
+        if stand_in.searcher and real.searcher:
+            await stand_in.searcher.calibrate_as(real.searcher)
         return stand_in
 
     async def recall(self, request: Request) -> Recalled:

@@ -69,6 +69,11 @@ class Searcher:
         dimension = self.catalog.dimension if self.catalog.embedder.is_local else None
         return self._calibration or (await self._calibrate(dimension) if dimension else None)
 
+    async def calibrate_as(self, other: "Searcher") -> None:
+        """For one with the same embedder, which is then measured only once."""
+        if dimension := other.catalog.dimension:
+            self._calibration = other._calibration or await other._calibrate(dimension)
+
     async def compute(self, work: Callable[[], T], index: Index, results: int) -> T:
         """In a thread, unless it is quicker than the way there."""
         is_quick = results <= 100 and len(index) <= 20_000

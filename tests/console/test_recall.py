@@ -97,6 +97,14 @@ async def test_an_outage_is_not_shown_as_an_empty_request(visitor, monkeypatch):
     assert not (await visitor.read(f"{await visitor.person()}/recall", 503, message="My knee?")).select("#sent")
 
 
+async def test_a_second_try_asks_the_embedder_only_for_what_was_typed(visitor, monkeypatch):
+    await tried(visitor, ["Hello."])
+    asked, real = [], LocalEmbedder.aembed_query
+    monkeypatch.setattr(LocalEmbedder, "aembed_query", lambda self, text: asked.append(text) or real(self, text))
+    await tried(visitor, ["Who painted Guernica?"])
+    assert asked == ["Who painted Guernica?"]
+
+
 async def test_a_memory_is_called_sent_only_if_it_is(visitor):
     url, verdicts = f"{await visitor.person()}/recall", set()
     for words in ("thank", "knee", "eat", "penicillin", "got it", "Riverside"):
