@@ -22,7 +22,7 @@ from adk_memory.console.app import serving
 from adk_memory.settings import KEY_VARIABLE
 from evals.answerable import STORIES, read
 from evals.conversations import APP
-from evals.speed import fill, open_warm, timed
+from evals.speed import fill, open_warm
 
 SIZES = {"small": (100, 200), "large": (10_000, 20_000)}
 """How many users have twenty memories each, and how many memories one more user has."""
@@ -30,6 +30,13 @@ ROUNDS = 15
 TEXTS = [turn for story in read(STORIES / "tuning").values() for each in story["sessions"] for turn in each["turns"]]
 
 Pages = dict[str, Callable[[], Awaitable[str]]]
+
+
+async def timed(work: Awaitable[object]) -> float:
+    """Processor time, of the console and its client together."""
+    began = time.process_time()
+    await work
+    return time.process_time() - began
 
 
 async def visit(path: str, closing: AsyncExitStack) -> tuple[dict[str, float], Pages, Pages]:
@@ -47,11 +54,11 @@ async def visit(path: str, closing: AsyncExitStack) -> tuple[dict[str, float], P
     def links(page: str) -> list[str]:
         return re.findall(r'href="(/people/\w+/\w+/\w+)"', page)
 
-    began = time.perf_counter()
+    began = time.process_time()
     once = {"first page": await timed(read(guard.link))}
     while "data-poll" in await read("/"):  # noqa: ASYNC110
         await asyncio.sleep(0.2)
-    once["all users counted"] = time.perf_counter() - began
+    once["all users counted"] = time.process_time() - began
     person = (await client.post("/people", data={"app": APP, "user": "talkative"})).headers["Location"]
     once["first visit to the person"] = await timed(read(person))
     memories, conversation = links(await read(f"{person}/memories")), links(await read(f"{person}/conversations"))[0]
@@ -74,6 +81,9 @@ async def visit(path: str, closing: AsyncExitStack) -> tuple[dict[str, float], P
     }
     last = {
         "preview a topic": partial(read, f"{person}/forget-topic", topic="my bicycle"),
+        "recall after two turns": partial(
+            read, f"{person}/recall", message="Where?", earlier="User: Hi.\nAgent: Hello."
+        ),
         "preview an export or an erasure": partial(read, f"{person}/export"),
         "export the person": partial(read, f"{person}/export", plain=""),
         "erase the person": partial(read, f"{person}/forget", sure=""),

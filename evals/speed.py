@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
@@ -27,10 +28,12 @@ from google.adk.sessions import InMemorySessionService
 
 from adk_memory import LocalEmbedder, MemoryPlugin, PrivacyPolicy, SQLiteVectorStore, create_memory_service
 from adk_memory.backends.keywords import Vocabulary
+from adk_memory.backends.vector.records import TELLS
 from adk_memory.entries import user_namespace
 from adk_memory.inference import load_encoder
 from adk_memory.privacy.detect.detection import clear_detection_cache
 from adk_memory.privacy.keys import explicit_key
+from adk_memory.recall import reader
 from adk_memory.settings import KEY_VARIABLE
 from adk_memory.stores.base import Record
 from adk_memory.testing import ScriptedModel
@@ -137,8 +140,13 @@ async def concurrent(users: list[User], folder: str) -> Figures:
     return {"turns not saved": 50 * 8 - sum(saved), "longest stall, ms": 1000 * max(stalls)}
 
 
+@cache
+def facts_in(text: str) -> list[dict[str, object]]:
+    return [clause.as_json() for clause, _ in reader.read(text)]
+
+
 async def fill(path: str, sizes: dict[str, int], texts: list[str]) -> None:
-    """Real texts and terms under random vectors, in conversations of twenty turns, straight into the store."""
+    """Real texts, terms and facts under random vectors, in conversations of twenty turns, straight into the store."""
     store, key, random_numbers = SQLiteVectorStore(path), explicit_key(), np.random.default_rng(0)
     supply = cycle(texts)
     for user_id, size in sizes.items():
@@ -154,8 +162,13 @@ async def fill(path: str, sizes: dict[str, int], texts: list[str]) -> None:
                     text=f"{text} {number}",
                     session_id=str(number // 20),
                     created_at=1.7e9 + 3600 * number,
-                    terms=vocabulary.terms(text, {}),
-                    metadata={"key": key.fingerprint, "author": "user", "turn": [number % 20, "i" * 38, "f" * 16]},
+                    terms=[*vocabulary.terms(text, {}), *[TELLS] * bool(facts_in(text))],
+                    metadata={
+                        "key": key.fingerprint,
+                        "author": "user",
+                        "turn": [number % 20, "i" * 38, "f" * 16],
+                        "facts": facts_in(text),
+                    },
                 )
                 for number, (vector, text) in enumerate(zip(vectors, supply, strict=False))
             ]
