@@ -21,7 +21,7 @@ from adk_memory.inference.source import Source
 from adk_memory.inference.spelling import rows_of, words_of
 
 MAX_THREADS = 4
-SURE_OF_NONE, SURE_OF_A_LABEL, REACH = 0.99, 0.7, 8
+SURE_OF_NONE, SURE_OF_A_LABEL, REACH = 0.97, 0.7, 8
 """The chances at which the first layers' verdict stands, and how many tokens on each side of a doubt are read on."""
 # The tokenizer holds the GIL, so it gets a long text in pieces of a few milliseconds, cut before a space if possible.
 _PIECE = re.compile(r".{1,8000}(?=\s|\Z)|.{1,8000}", re.DOTALL)

@@ -61,7 +61,7 @@ class KnownValues:
                     break
                 phrase, start, end = words[first : last + 1], matches[first].start(), matches[last].end()
                 entity_type = self._types.get(hash(" ".join(phrase)))
-                if not entity_type and in_store and self._is_distinctive(phrase):
+                if not entity_type and in_store and not held.isdisjoint(phrase) and self._is_distinctive(phrase):
                     entity_type = in_store(text[start:end])
                 if entity_type:
                     yield Finding(entity_type, start, end, 0.5)

@@ -1,4 +1,4 @@
-"""Scores the package's detection on what no training reads: one source of posts, and a tenth of the drug names."""
+"""Scores detection on one source of posts, which only the finishing run reads, and on drugs that no run reads."""
 
 import argparse
 import random

@@ -25,10 +25,10 @@ LIKELY, LIKELY_BY_TYPE = 0.6, {"PERSON": 0.15, "SECRET": 0.05}
 LONE_WORD = 0.4
 """The same for a word in small letters with nothing around it, such as the key "mark"."""
 BESIDE_ONE, BESIDE_A_NAME, POSSIBLE = 0.3, 0.02, 0.02
-"""The same next to a word that goes, for a capitalised one next to a name, and if it was removed before."""
-WORTH = {"MEDICINE": 3.0, "ORGANIZATION": 0.1}
+"""The same next to a word that goes, for the rest of a name or of "Dayton, Ohio", and if it was removed before."""
+WORTH = {"MEDICINE": 30.0, "ORGANIZATION": 0.1}
 """How much it matters to keep such a word, against any other. A doubt between a firm and a person goes."""
-SURELY_A_MEDICINE = 0.9
+SURELY_A_MEDICINE = 0.75
 """The chance at which a word stays although it was a name elsewhere."""
 
 _OTHER_MODELS_LABELS = {
@@ -99,11 +99,12 @@ class NerRecognizer(EntityRecognizer):
             tokens.logits[firsts] if self._has_prefixes else np.add.reduceat(tokens.logits, firsts) / pieces[:, None]
         )
         worth = [1 if each in entities else WORTH.get(each, 1) for each in self._types]
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * worth
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        is_medicine = odds @ (self._types == "MEDICINE") > SURELY_A_MEDICINE * odds.sum(axis=1)
+        odds = odds * worth
         odds /= odds.sum(axis=1, keepdims=True)
         wanted = odds * np.isin(self._types, list(entities))
         chances = wanted.sum(axis=1)
-        is_medicine = odds @ (self._types == "MEDICINE") > SURELY_A_MEDICINE
         is_ordinary = is_medicine | ((pieces == 1) & (chances <= POSSIBLE))
         starts, ends = offsets[firsts, 0], offsets[firsts + pieces - 1, 1]
         columns = starts, ends, chances, self._types[wanted.argmax(axis=1)], is_ordinary
@@ -120,6 +121,7 @@ def _runs(text: str, words: Iterable[_Word]) -> Iterator[list[_Word]]:
     run: list[_Word] = []
     for word in words:
         is_name = word.entity_type == "PERSON" and text[word.start].isupper()
+        is_name |= word.entity_type in ("LOCATION", "ADDRESS") and "," in text[word.start - 2 : word.start + 1]
         may_go = word.chance >= (BESIDE_A_NAME if is_name else min(BESIDE_ONE, _likely(word)))
         if run and not (may_go and _belong_together(text, run[-1], word)):
             yield run
@@ -143,7 +145,7 @@ def _belong_together(text: str, left: _Word, right: _Word) -> bool:
 
 
 def _finding(text: str, run: list[_Word]) -> Finding | None:
-    telling = [word for word in run if text[word.start].isalnum()]
+    telling = [word for word in run if text[word.start].isalnum() and text[word.start : word.end] != "the"]
     is_alone = text.isalpha() and text.islower()
     if not any(word.chance >= (LONE_WORD if is_alone else _likely(word)) for word in telling):
         return None
