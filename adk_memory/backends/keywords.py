@@ -162,6 +162,8 @@ class Vocabulary:
 
     def type_terms(self, text: str) -> list[str]:
         """What the removed values are asked for by: "I live at [ADDRESS]" answers "what is my address?"."""
+        if "[" not in text:
+            return []
         words = (word for match in PLACEHOLDER.finditer(text) for word in _KNOWN_AS.get(match["type"], "").split())
         return [self.term(stem(word)) for word in dict.fromkeys(words)]
 

@@ -128,7 +128,7 @@ def settle(statements: Sequence[Statement], new: Sequence[Statement] | None = No
         for earlier, chance in links[later].items():
             if chance is None and not earlier.ended_at(later.at) and not later.clause.is_end:
                 later.first = earlier.first or earlier
-            elif chance is not None and chance >= _needed(earlier, later):
+            elif chance is not None and _is_enough(chance, earlier, later):
                 later.replaces.append(earlier)
                 earlier.replaced_by = earlier.replaced_by or later
             else:
@@ -274,21 +274,19 @@ def _unrivalled(new: Statement, found: Mapping[Statement, float]) -> dict[Statem
     return settled
 
 
-def _needed(earlier: Statement, later: Statement) -> float:
+def _is_enough(chance: float, earlier: Statement, later: Statement) -> bool:
     """An allergy or a diagnosis ends only when that is said outright."""
+    if chance >= _OUTRIGHT:
+        return True
     if earlier.category == "allergy":
         return (
-            _LIKELY
-            if later.category == "allergy" and (later.clause.is_end or _share_a_name(earlier, later))
-            else _OUTRIGHT
+            chance >= _LIKELY and later.category == "allergy" and (later.clause.is_end or _share_a_name(earlier, later))
         )
     if earlier.category == "health" and not earlier.clause.days:
-        return _PLAIN if later.category == "health" else _OUTRIGHT
-    return (
-        _PLAUSIBLE
-        if _share_a_name(earlier, later) and _values(earlier) - _values(later) and _values(later)
-        else _LIKELY
-    )
+        return chance >= _PLAIN and later.category == "health"
+    if _PLAUSIBLE <= chance < _LIKELY:
+        return bool(_values(later) and _values(earlier) - _values(later)) and _share_a_name(earlier, later)
+    return chance >= _LIKELY
 
 
 def _share_a_name(one: Statement, other: Statement) -> bool:

@@ -1,11 +1,10 @@
 """A set of records laid out in arrays, ready to be ranked."""
 
 import copy
-import re
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, Self, TypeVar
 
@@ -24,7 +23,7 @@ from adk_memory.backends.vector.records import (
     under_key,
 )
 from adk_memory.backends.vector.retention import Retention
-from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, role_of
+from adk_memory.entries import MemoryKind, MemoryMetadata, MemorySearchFilter, Role, role_of
 from adk_memory.stores.base import Record
 from adk_memory.stores.vectors import unit_rows
 
@@ -43,7 +42,7 @@ _COLUMNS = np.dtype(
         ("wording", "i8"),  # The same for identical repeats, and for the chunks of one entry.
         ("asking", "?"),
         ("dated", "?"),
-        ("first_person", "i1"),  # How often it says "I" or the like, up to three times.
+        ("first_person", "i1"),  # How many words like "I" it has, up to three.
         ("second_person", "i1"),
         ("says_my", "?"),
         ("tells", "f4"),  # The chance that it states a fact.
@@ -60,8 +59,11 @@ _COLUMNS = np.dtype(
     ]
 )
 _SMALL_BLOCK, _LARGE_BLOCK = 512, 1024
-_SAYS_WHEN = re.compile(r"\[date|day\b|\b(?:last|next|ago|week|month|year|recently|ayer|hoy|hace|semana|mes)\b")
-_FIRST_PERSON, _SECOND_PERSON = re.compile(r"\b(?:i|my|me|we|our|yo|mis?)\b"), re.compile(r"\b(?:your?|tu|te|usted)\b")
+_DAYS = "day today yesterday monday tuesday wednesday thursday friday saturday sunday ayer hoy"
+_WHEN = frozenset(f"{_DAYS} date last next ago week month year recently hace semana mes".split())
+_MY, _YOU = frozenset(["my", "mi", "mis"]), frozenset(["you", "your", "tu", "te", "usted"])
+_I = _MY | {"i", "me", "we", "our", "yo"}
+_AS_SPACES = bytes(each if chr(each).isalnum() or each > 127 else 32 for each in range(256))
 REACH = 2
 """How many turns to either side count as a turn's neighbours."""
 
@@ -279,7 +281,12 @@ class Index:
 
     def _row(self, record: Record, length: int) -> tuple[float, ...]:
         fields, facts = record.metadata, record.metadata.get("facts", ())
-        about = MemoryMetadata(kind=record.kind, author=fields.get("author"), role=fields.get("role"))
+        by_model, speaker, may_tell = _speaker(record.kind, fields.get("author"), fields.get("role"))
+        # Several times quicker than a pattern, and a cold start does this for every record.
+        words = set(
+            record.text.lower().replace("’", " ").encode(errors="ignore").translate(_AS_SPACES).decode().split()
+        )
+        categories = [each["category"] for each in facts]
         return (
             record.created_at,
             self._retention.expiry(record),
@@ -290,22 +297,29 @@ class Index:
             "superseded_by" in fields,
             _wording(record),
             "?" in record.text,
-            _SAYS_WHEN.search(text := record.text.lower()) is not None,
-            min(len(own := _FIRST_PERSON.findall(text)), 3),
-            min(len(_SECOND_PERSON.findall(text)), 3),
-            not {"my", "mi", "mis"}.isdisjoint(own),
-            max((each["chance"] for each in facts), default=0),
-            "style" in (categories := [each["category"] for each in facts]),
+            not _WHEN.isdisjoint(words),
+            min(len(_I & words), 3),
+            min(len(_YOU & words), 3),
+            not _MY.isdisjoint(words),
+            max(each["chance"] for each in facts) if facts else 0,
+            "style" in categories,
             "allergy" in categories,
-            is_head(record) and (bool(facts) or ("facts" not in fields and may_state_facts(about))),
-            (role := role_of(about)) == "model",
-            hash((role, about.author)),
+            (head := is_head(record)) and (bool(facts) or ("facts" not in fields and may_tell)),
+            by_model,
+            speaker,
             len(record.text) if "whole" not in fields else CHUNK_CHARACTERS,
-            is_head(record),
+            head,
             "sources" in fields,
             "built_on" in fields and "turn" not in fields,
             hash(record.id),
         )
+
+
+@lru_cache(maxsize=1000)
+def _speaker(kind: MemoryKind, author: str | None, role: Role | None) -> tuple[bool, int, bool]:
+    """Whether it is a model, a hash of who it is, and whether they may state facts."""
+    about = MemoryMetadata(kind=kind, author=author, role=role)
+    return role_of(about) == "model", hash((role_of(about), author)), may_state_facts(about)
 
 
 def _omitting(array: NDArray[Any], places: Sequence[int]) -> NDArray[Any]:
