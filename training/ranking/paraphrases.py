@@ -52,9 +52,5 @@ async def fit_and_report(histories: Sequence[History]) -> dict[str, Any]:
     weights, unseen = fit([case for case in cases if case[0]]), [case for case in cases if not case[0]]
     taken = np.concatenate([chances(each, weights) >= BAR for _, each, _ in unseen])
     wanted = np.concatenate([each for *_, each in unseen])
-    p = np.concatenate([chances(each, weights) for _, each, _ in unseen])
-    print(
-        weights, [(b, (p[wanted] > b).mean().round(2), (p[~wanted] > b).mean().round(3)) for b in (0.1, 0.15, 0.2, 0.3)]
-    )  # TMP
     print(f"Paraphrases: {taken[wanted].mean():.2f} found, and {taken[~wanted].mean():.3f} of the other pairs")
     return {"weights": fit(cases), "bar": BAR}
