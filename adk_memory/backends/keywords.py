@@ -53,17 +53,17 @@ TERM_LENGTH = 16
 _ACRONYM = re.compile(r"\b[A-Z]{2,}\b")
 _FILLER = frozenset({"the", "of", "and", "at", "in", "on", "for", "to", "is", "my"})
 _KNOWN_AS = {
-    "ADDRESS": "address",
-    "EMAIL": "email",
-    "PHONE": "phone number",
-    "URL": "link website",
-    "USERNAME": "username",
-    "ID": "number reference",
-    "MRN": "number mrn",
-    "SSN": "number ssn",
-    "IBAN": "number iban",
-    "CREDIT_CARD": "number card",
-    **dict.fromkeys(["ACCOUNT", "HEALTH_PLAN", "LICENSE", "DEVICE", "VEHICLE"], "number"),
+    "ADDRESS": "address direccion domicilio",
+    "EMAIL": "email correo",
+    "PHONE": "phone number telefono numero",
+    "URL": "link website enlace",
+    "USERNAME": "username usuario",
+    "ID": "number reference numero referencia",
+    "MRN": "number numero mrn",
+    "SSN": "number numero ssn",
+    "IBAN": "number numero iban",
+    "CREDIT_CARD": "number numero card tarjeta",
+    **dict.fromkeys(["ACCOUNT", "HEALTH_PLAN", "LICENSE", "DEVICE", "VEHICLE"], "number numero"),
 }
 
 Names = Mapping[str, Sequence[str]]

@@ -32,7 +32,7 @@ _MOST_FILTERED = 1000
 
 _AT_LENGTH = 3
 """How many of the best exchanges are given more room."""
-_SAID_CHARACTERS, _REPLY_CHARACTERS = 300, 200
+_SAID_CHARACTERS, _REPLY_CHARACTERS = 180, 140
 _PATIENCE_SECONDS = 1.0
 _IN_VIEW = 20  # Spare results, where the back end's best matches may be turns that the model already sees.
 

@@ -11,6 +11,8 @@ PINNED = "pinned"
 
 _LINE_CHARACTERS = 28  # The number, the date and the category.
 _LIST_GAP = 10
+_SHARE_OF_THE_REST = 0.6
+"""What no safe answer needs does not fill the budget, as recall brings it when it matters."""
 
 
 def current(statements: Sequence[Statement], now: datetime) -> list[Statement]:
@@ -45,9 +47,10 @@ def most_needed(candidates: Sequence[list[Statement]], room: int) -> list[list[S
         seen[is_own, first.category] += 1
         tier = 0 if is_own and rank <= len(VITAL) + 1 else 1 if first.category in VITAL else 2 if is_own else 3
         need[first] = tier, 0 if first.category in VITAL else seen[is_own, first.category], rank
-    taken = []
+    taken, used = [], 0
     for line in sorted(candidates, key=lambda line: need[line[0]]):
-        if (room := room - len(wording(line)) - _LINE_CHARACTERS) < 0:
+        used += len(wording(line)) + _LINE_CHARACTERS
+        if used > room * (1 if need[line[0]][0] < 2 else _SHARE_OF_THE_REST):
             break
         taken.append(line)
     return sorted(taken, key=lambda line: _place(line[0]))

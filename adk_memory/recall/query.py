@@ -39,7 +39,7 @@ _LONGEST_QUESTION, _END_CHARACTERS = 500, 300
 _MOST_TURNS = 7
 _TURN_CHARACTERS = 160
 _QUERY_CHARACTERS = 480
-_FEW_WORDS = 2
+_FEW_WORDS, _SHORT_MESSAGE = 2, 5
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def as_far_as_read(text: str) -> str:
 def queries_for(talk: Talk) -> list[str]:
     """The main one first. A message such as "yes, go ahead" is searched with the turns that it leans on."""
     message = talk[-1][1] if talk else ""
-    if len(talk) < 2 or not (_leans(message) or _content_words(message) <= _FEW_WORDS):
+    if len(talk) < 2 or not (_leans(message) or _content_words(message) <= _SHORT_MESSAGE):
         return [message] if message.strip() else []
     turns = [message]
     for role, text in reversed(talk[-_MOST_TURNS:-1]):

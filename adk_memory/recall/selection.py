@@ -18,7 +18,8 @@ _RECAP_CONVERSATIONS = 3
 _RECAP_EXCHANGES = 8
 _SHORT_REPLY = 160
 _SHORT_ANSWER = 60
-_WITH_REPLY = 5
+_STOCK = 3
+_WITH_REPLY = 3
 """Further down, a reply takes room only if it matched."""
 
 
@@ -44,7 +45,8 @@ def choose(index: Index, queries: Sequence[Query], allowed: Rows, request: Reque
     query, limit = queries[0], request.limit
     scored = best_of([score(index, each, allowed, is_keen=True) for each in queries])
     picks = best_exchanges(index, scored, allowed, limit)
-    if max(each.intents["recap"] for each in queries) > _RECAP:
+    # An opening message that leans on what went before means the last conversation.
+    if max(each.intents["recap"] + each.intents["follow"] * (len(request.talk) == 1) for each in queries) > _RECAP:
         told = recap(index, query, allowed & ~index.in_session(request.session_id))
         others = [pick for pick in picks if pick.row not in {each.row for each in told}]
         picks = (told + [pick for pick in others if scored.holders[:, pick.row].any()])[:limit]
@@ -93,10 +95,15 @@ def exchange_at(index: Index, row: int, allowed: Rows) -> Pick:
     if rows["by_model"][row]:
         return Pick(row)
     is_bare = index.is_answer[row] and rows["characters"][row] <= _SHORT_ANSWER and allowed[before]
-    has_reply = (
-        _is_shown(index, after, allowed) and rows["by_model"][after] and rows["characters"][after] <= _SHORT_REPLY
-    )
-    return Pick(row, before if is_bare else None, after if has_reply and not rows["asking"][after] else None)
+    has_reply = _is_shown(index, after, allowed) and rows["by_model"][after] and _adds_in_short(index, after)
+    return Pick(row, before if is_bare else None, after if has_reply else None)
+
+
+def _adds_in_short(index: Index, row: int) -> bool:
+    """It is neither a bare question nor a stock phrase."""
+    rows, text = index.rows, index.records[row].text
+    tells = rows["characters"][row] <= _SHORT_REPLY and not all(each.endswith("?") for each in sentences(text))
+    return bool(tells and (rows["wording"] == rows["wording"][row]).sum() < _STOCK)
 
 
 def _is_shown(index: Index, row: int, allowed: Rows) -> bool:

@@ -24,8 +24,10 @@ _DOUBTFUL, _PLAUSIBLE, _LIKELY, _PLAIN = 0.25, 0.35, 0.5, 0.8
 _OUTRIGHT = 2.0
 """More than any chance: only a person can say so."""
 _CLEAR_LEAD = 0.1
-_KNOWN_ALREADY = 6
+_KNOWN_ALREADY = 30
 """How much likelier "she" is someone whom the user has spoken of."""
+_NAMED = 0.9
+"""The chance above which a relation was said, and not guessed."""
 _SHORT, _BARE_WORDS = 25, 6
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
@@ -136,7 +138,8 @@ def settle(statements: Sequence[Statement], new: Sequence[Statement] | None = No
                 earlier.doubted_by = later if chance is not None else earlier.doubted_by
         if source := later.first or next(iter(later.replaces), None):
             later.subject = source.subject
-            later.named_by = None if later.clause.name else source.named_by or source
+            is_sure = (links[later].get(source) or 1) >= _PLAIN  # A dose under the wrong name is worse than under none.
+            later.named_by = source.named_by or source if is_sure and not later.clause.name else None
             later.category = later.category if later.clause.name else source.category
     for each in statements:  # A fact goes with its repeats.
         if each.first and each.replaced_by:
@@ -167,6 +170,11 @@ def with_facts(
             asked = before.id if before and is_bare and not _stands_alone(one) else None
             one = Statement(stored, replace(clause, about=_subject(one, chances, [*known, *new]), asked=asked))
             near = [known[at] for at in np.argsort(directions @ one.direction)[-_LOOKED_AT:].tolist()]
+            # "Mine is the 5" is about what the turn has just named.
+            if not clause.name and (
+                last := next((e for e in new[::-1] if e.name and e.category == one.category), None)
+            ):
+                near = [each for each in near if _share_a_name(each, last)] if one.category in VITAL else near
             new.append(Statement(stored, _linked(one, chances, lead, near)))
         done.append(replace(stored, facts=[each.clause.as_json() for each in new]))
         if new and known is not None:
@@ -194,10 +202,12 @@ def _subject(new: Statement, chances: Mapping[str, float], known: Sequence[State
     weights = {
         who: chance * (_KNOWN_ALREADY if who in subjects else 1) for who, chance in chances.items() if who != "user"
     }
+    if chances[said := max(weights, key=chances.__getitem__)] >= _NAMED * (1 - chances["user"]):
+        return said
     best = max(weights, key=weights.__getitem__)
-    if namesake and chances[best] < _PLAIN:
+    if namesake:
         return namesake.subject
-    return best if weights[best] >= _LIKELY * sum(weights.values()) else "someone else"
+    return best if best in subjects and weights[best] >= _LIKELY * sum(weights.values()) else "someone else"
 
 
 def _linked(new: Statement, chances: Mapping[str, float], lead: str, known: Sequence[Statement]) -> Clause:
