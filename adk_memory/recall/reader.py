@@ -50,8 +50,8 @@ _LEANING = np.array([-0.5, 0, 0], np.float32)
 _LEAST_CHANCE = {True: 0.4, False: 0.6}
 """For what is vital, and for the rest."""
 _SURE = 0.6
-_WORD = r"[^\s.,;:!?()]"
-_OPENING = re.compile(rf"(?:^|(?<=[.,;:!?] )|(?<=\n))(?!(?:and|but|so|y|pero) ){_WORD}*(?: {_WORD}*){{,4}}$")
+_WORD = r'[^\s.,;:!?()"“”«»>]'
+_OPENING = re.compile(rf"(?:^|(?<=[.,;:!?] )|(?<=\n))(?!(?:and|but|so|y|pero) ){_WORD}*(?: {_WORD}*){{,4}}\Z")
 _CLOSING = re.compile(rf"{_WORD}*(?: {_WORD}+){{,6}}(?=[.,;:!?]\B|\n|(?<=.)\Z)")
 _WEEKS, _MONTHS = 45, 365
 

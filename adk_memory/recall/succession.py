@@ -285,7 +285,7 @@ def _unrivalled(new: Statement, found: Mapping[Statement, float]) -> dict[Statem
 
 
 def _is_enough(chance: float, earlier: Statement, later: Statement) -> bool:
-    """An allergy or a diagnosis ends only when that is said outright."""
+    """An allergy or a diagnosis ends only when that is said outright, and a medicine when it is named or plain."""
     if chance >= _OUTRIGHT:
         return True
     if earlier.category == "allergy":
@@ -294,6 +294,8 @@ def _is_enough(chance: float, earlier: Statement, later: Statement) -> bool:
         )
     if earlier.category == "health" and not earlier.clause.days:
         return chance >= _PLAIN and later.category == "health"
+    if earlier.category == "medicine" and chance < _PLAIN and earlier.name and not _share_a_name(earlier, later):
+        return False
     if _PLAUSIBLE <= chance < _LIKELY:
         return bool(_values(later) and _values(earlier) - _values(later)) and _share_a_name(earlier, later)
     return chance >= _LIKELY
