@@ -75,7 +75,9 @@ def split_words(text: str) -> list[str]:
     words: list[str] = []
     for token in _TOKEN.finditer(fold(text)):
         run = token[0]
-        if token["unspaced"]:
+        if run.isascii() and run.isalpha():  # Nearly all are.
+            words.append(run)
+        elif token["unspaced"]:
             # Without spaces to go by, every pair of characters is a word.
             words += [run[at : at + 2] for at in range(len(run) - 1)] + _WORD_ALONE.findall(run)
         elif _DECIMAL.fullmatch(run):  # 2.5 is neither 25 nor 5.
@@ -92,7 +94,7 @@ def sentences(text: str) -> list[str]:
 
 
 def telling_stems(text: str) -> set[str]:
-    return {stem(word) for word in split_words(text) if word not in STOP_WORDS}
+    return set(map(stem, set(split_words(text)) - STOP_WORDS))
 
 
 def stem(word: str) -> str:
