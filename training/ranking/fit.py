@@ -12,7 +12,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -20,7 +20,7 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from adk_memory import SQLiteVectorStore, VectorMemory
-from adk_memory.backends.keywords import telling_stems
+from adk_memory.backends.keywords import STOP_WORDS, telling_stems
 from adk_memory.backends.vector.records import entry_id
 from adk_memory.longterm.conversations import Conversation
 from adk_memory.longterm.reading import as_search
@@ -133,7 +133,7 @@ async def cases(folder: Path, everything: Sequence[History]) -> tuple[list[str],
             {t.id: datetime.fromtimestamp(t.at) for own in talks.values() for t in own},
         )
         owners = np.array(list(map(entry_id, index.records)))
-        for question in (each for each in history.questions if each.needs):
+        for question in _also_in_their_own_words(history, rng):
             text = _dated(question.text, dates)
             query = (await memory.searcher.read((await as_search(memory, text, namespace))[0]))[0]
             own, _ = ranking.features(index, query, index.similarities(query.vector))
@@ -146,6 +146,16 @@ async def cases(folder: Path, everything: Sequence[History]) -> tuple[list[str],
     return names, found, on_topics
 
 
+def _also_in_their_own_words(history: History, rng: random.Random) -> Iterator[Question]:
+    """The writers avoided the words of the turn that a question needs. People who ask for something reuse some."""
+    for question in (each for each in history.questions if each.needs):
+        yield question
+        if INTENT_OF_KIND.get(question.kind, "other") != "other":
+            said = rng.choice([each.text for each in history.turns if each.number in question.needs])
+            words = sorted(set(re.findall(r"[a-z]{4,}", said)) - STOP_WORDS)
+            yield replace(question, text=" ".join([question.text, *rng.sample(words, min(len(words), 2))]))
+
+
 def _dated(text: str, dates: dict[str, datetime]) -> str:
     return re.sub(
         r"\{(\d+)( month)?\}", lambda m: f"{'' if m[2] else dates[m[1]].day} {dates[m[1]]:%B %Y}".strip(), text
@@ -153,14 +163,14 @@ def _dated(text: str, dates: dict[str, datetime]) -> str:
 
 
 def fit(found: Sequence[Case], used: np.ndarray) -> np.ndarray:
-    """Each needed turn competes with those that are not needed. Every source counts the same."""
-    sizes = Counter(case.source for case in found)
+    """Each needed turn competes with those that are not needed. Every kind of question counts the same."""
+    sizes = Counter(case.kind for case in found)
     inputs, needed = (
         np.concatenate([case.features[:, used] for case in found]),
         np.concatenate([c.needed for c in found]),
     )
     owner = np.repeat(np.arange(len(found)), [len(case.needed) for case in found])
-    worth = np.array([1 / len(sizes) / sizes[case.source] / case.needed.sum() for case in found])[owner[needed]]
+    worth = np.array([1 / len(sizes) / sizes[case.kind] / case.needed.sum() for case in found])[owner[needed]]
     spread = inputs.std(axis=0) + 0.05
 
     def loss(tried: np.ndarray) -> tuple[float, np.ndarray]:
