@@ -61,10 +61,8 @@ def features(index: Index, query: Query, meaning: Scores) -> tuple[dict[str, Sco
         "meaning.all": meaning,
         "meaning.among_the_rest": standardised(meaning),
         "keywords.bm25": matched * own["damping"],
-        "keywords.share": held[telling].sum(axis=0, dtype=np.float32) / max(query.topics, 1),
         "keywords.names": names.sum(axis=0, dtype=np.float32) / max(len(names), 1),
         "answer.keywords": rarity @ (held_at[:, turn - 1] & ~held) * index.is_answer,
-        "answer.meaning": meaning_at[turn - 1] * index.is_answer,
         "neighbours.meaning": _best_nearby(meaning_at)[turn],
         "neighbours.keywords": (rarity @ _best_nearby(held_at))[turn],
     }
@@ -75,9 +73,9 @@ def features(index: Index, query: Query, meaning: Scores) -> tuple[dict[str, Sco
             "speaker.named": np.where(by_model, leaning, -leaning).astype(np.float32),
             "speaker.asked_for": own["speaker.assistant"] * intent["said"],
             "speaker.own_affairs": own["speaker.assistant"] * (intent["own"] + intent["when"] + intent["order"]),
-            "fact.advice": own["fact.any"] * intent["other"],
+            "fact.advice": own["tells"] * intent["other"],
             "fact.instruction": rows["instructs"] * intent["other"],
-            "wording.opens_in_order": own["wording.opens"] * intent["order"],
+            "wording.opens_in_order": own["opens"] * intent["order"],
         }
     return found, held[telling]
 
@@ -170,13 +168,13 @@ def _of_the_memory(index: Index) -> dict[str, Scores]:
     assistant, length = 1 - min(theirs / max(users, 0.01), 1), np.log1p(rows["characters"] / 100)
     found = {
         "damping": 0.44 / (1.3 + 0.9 * rows["length"] / max(rows["length"].mean(), 1)),
-        "fact.any": rows["tells"] * assistant,
+        "tells": rows["tells"] * assistant,
         "wording.length": length,
         "wording.short": rows["length"] <= SHORT_ANSWER,
         "wording.asks": rows["asking"],
         "wording.first_person": rows["first_person"] / 3,
         "wording.second_person": rows["second_person"] / 3,
-        "wording.opens": (index.before < 0) & (rows["position"] >= 0),
+        "opens": (index.before < 0) & (rows["position"] >= 0),
         "speaker.assistant": by_model * assistant,
         "speaker.at_length": by_model * assistant * length,
     }

@@ -163,14 +163,14 @@ def _dated(text: str, dates: dict[str, datetime]) -> str:
 
 
 def fit(found: Sequence[Case], used: np.ndarray) -> np.ndarray:
-    """Each needed turn competes with those that are not needed. Every kind of question counts the same."""
-    sizes = Counter(case.kind for case in found)
+    """Each needed turn competes with those that are not needed. Every source counts the same."""
+    sizes = Counter(case.source for case in found)
     inputs, needed = (
         np.concatenate([case.features[:, used] for case in found]),
         np.concatenate([c.needed for c in found]),
     )
     owner = np.repeat(np.arange(len(found)), [len(case.needed) for case in found])
-    worth = np.array([1 / len(sizes) / sizes[case.kind] / case.needed.sum() for case in found])[owner[needed]]
+    worth = np.array([1 / len(sizes) / sizes[case.source] / case.needed.sum() for case in found])[owner[needed]]
     spread = inputs.std(axis=0) + 0.05
 
     def loss(tried: np.ndarray) -> tuple[float, np.ndarray]:

@@ -63,7 +63,7 @@ class Catalog:
         self.redactor = redactor
         self._identity: Mapping[str, Any] | None = None
         self._insists = insists
-        self._asker = embedder.for_conversations() if holds_talk and isinstance(embedder, LocalEmbedder) else embedder
+        self._holds_talk = holds_talk
         self._knows_mode = False
         self._abilities: dict[type, bool] = {}
         self._identities_written: set[bool] = set()
@@ -215,7 +215,10 @@ class Catalog:
         self._insists = True  # Its vectors may be on their way into the store.
         with span("embed", texts=len(texts)), failing_as(EmbeddingError, failed):
             if as_query:
-                vectors = [await self._asker.aembed_query(texts[0])]
+                embedder = self.embedder
+                if self._holds_talk and isinstance(embedder, LocalEmbedder):
+                    embedder = embedder.for_conversations()
+                vectors = [await embedder.aembed_query(texts[0])]
             else:
                 vectors = await self.embedder.aembed_documents(texts)
         if vectors is None or any(vector is None for vector in vectors):
