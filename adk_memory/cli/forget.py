@@ -20,7 +20,7 @@ from adk_memory.cli.views import GENERATED_ID, SHORT_ID, day, described, owner_l
 from adk_memory.context.text import counted
 from adk_memory.entries import MemoryEntry
 from adk_memory.errors import InvalidInputError
-from adk_memory.longterm.erasure import with_dependents, with_duplicates
+from adk_memory.longterm.erasure import find_named, with_dependents, with_duplicates
 from adk_memory.longterm.memory import VectorMemory
 from adk_memory.stores.base import Record
 from adk_memory.transfer.moving import entry_fields
@@ -71,7 +71,8 @@ async def run(args: argparse.Namespace) -> int:
 async def _forget_ids(args: argparse.Namespace, place: Opened, heads: Sequence[Record]) -> int:
     memory, ids, others = place.keyless(), dict[str, list[str]](), list[MemoryEntry]()
     for namespace in sorted({head.namespace for head in heads}):
-        own = await memory.back_end.get([head.id for head in heads], namespace, to_erase=True)
+        named = [head.id for head in heads if head.namespace == namespace]
+        own = [each for id in named for each in await find_named(memory, namespace, id)]
         more = await _going_with(memory, own, await with_duplicates(memory, namespace, own))
         ids[namespace] = [*(each.id for each in more), *(head.id for head in heads)]
         others += more

@@ -20,6 +20,8 @@ Exchange = Sequence[int]
 """The rows of a user's turn and the replies to it, or of one note."""
 
 _SEEDS = 8
+_SURE = 0.8
+"""An allergy is not lost to a guess."""
 _PERSON = r"\[PERSON_(?P<suffix>\w+)\]"
 _INTRODUCTIONS = [
     re.compile(rf"(?<![\w-])(?P<who>[\w-]+)(?:'s name)?[,:]? (?:(?:is|was) )?(?:called |named )?\(?{_PERSON}"),
@@ -32,7 +34,8 @@ def rows_on(index: Index, wordings: Sequence[Query]) -> set[int]:
     for query in wordings:
         own = first_features(index, exchanges, query)
         first = chances(own, numbers["first"])
-        is_on = chances(own | second_features(index, exchanges, first), numbers["second"]) >= numbers["bar"]
+        bar = np.where((own["allergy"] > 0) & (own["words"] == 0), _SURE, numbers["bar"])
+        is_on = chances(own | second_features(index, exchanges, first), numbers["second"]) >= bar
         taken = {row for number in np.flatnonzero(is_on | (own["names_it"] > 0)) for row in exchanges[number]}
         taken.update(source for row in list(taken) for source in index.derived.get(row, ()))
         rows.update(taken, _about_the_same_people(index, taken, query.text))

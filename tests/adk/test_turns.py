@@ -238,7 +238,7 @@ async def test_a_block_is_not_shown_again_once_another_process_has_erased_what_i
     await service.add_session_to_memory(make_session(LATEX, id="earlier"))
     runner = nurse(service, model := ScriptedModel())
     await say(runner, "What am I allergic to?")
-    await say(runner, "Who painted Guernica, and in which year?")
+    await say(runner, "Write a limerick about tall ships, harbours, lighthouses and gulls.")
     assert "latex" in model.last_prompt
     assert "latex" not in injected(model)
     await other.forget_session(app_name="app", user_id="u", session_id="earlier")

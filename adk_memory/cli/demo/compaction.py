@@ -11,7 +11,7 @@ from google.genai import types
 from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.plugin import MemoryPlugin
 from adk_memory.cli.demo.clinic import APP, PATIENT, run_turn
-from adk_memory.cli.demo.models import StandIn, request_text
+from adk_memory.cli.demo.models import DemoModel, request_text
 from adk_memory.context import estimate_tokens
 
 _ENTRY = "Diary, entry {}: " + "I slept well, walked before lunch and took my tablets on time. " * 6
@@ -32,7 +32,7 @@ async def compact_a_diary(turns: int) -> Compacted:
         await sessions.append_event(session, Event(author="user", content=types.UserContent(entry)))
         await sessions.append_event(session, Event(author="assistant", content=types.ModelContent("Noted.")))
 
-    echo = Agent(name="assistant", model=StandIn(answer=request_text))
+    echo = Agent(name="assistant", model=DemoModel(answer=request_text))
     app = App(name=APP, root_agent=echo, plugins=[MemoryPlugin(MemoryConfig(save=False, inject=False))])
     sent = await run_turn(Runner(app=app, session_service=sessions), entries[-1], session=session.id)
     said = "\nNoted.\n".join(entries)

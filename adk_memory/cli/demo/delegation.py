@@ -10,13 +10,13 @@ from google.adk.sessions import InMemorySessionService
 
 from adk_memory.a2a.agent import FilteredRemoteA2aAgent
 from adk_memory.cli.demo.clinic import APP, run_turn
-from adk_memory.cli.demo.models import StandIn, request_text
+from adk_memory.cli.demo.models import DemoModel, request_text
 from adk_memory.privacy.placeholders import PLACEHOLDER
 
 
 async def delegate(request: str, state: dict[str, str], *, share: list[str], key: str) -> tuple[bytes, str]:
     """The bytes that the remote agent received, and its reply as the patient reads it."""
-    server = to_a2a(Agent(name="pharmacy", model=StandIn(answer=_confirm)))
+    server = to_a2a(Agent(name="pharmacy", model=DemoModel(answer=_confirm)))
     bodies: list[bytes] = []
 
     async def record(sent: httpx.Request) -> None:

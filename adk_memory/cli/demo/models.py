@@ -22,7 +22,7 @@ _MEMORIES = re.compile(r"<memories>\n(.*?)\n</memories>", re.DOTALL)
 _SAID_BY_USER = re.compile(r"^\[\d+\] \([^)]*\buser\b[^)]*\) (.*(?:\n    .*)*)", re.MULTILINE)
 
 
-class StandIn(BaseLlm):
+class DemoModel(BaseLlm):
     """Keeps nothing between calls, so whatever it knows was in its request."""
 
     model: str = "stand-in"
@@ -36,7 +36,7 @@ class StandIn(BaseLlm):
 
 def choose_model(name: str | None) -> BaseLlm:
     if name is None:
-        return StandIn(answer=_repeat_memory)
+        return DemoModel(answer=_repeat_memory)
     name = name.strip() or Agent.DEFAULT_MODEL
     if name.startswith("gemini-"):
         if not any(map(os.environ.get, _GEMINI_SETTINGS)):

@@ -13,7 +13,7 @@ from google.adk.sessions import InMemorySessionService
 from adk_memory.adk.config import MemoryConfig
 from adk_memory.adk.plugin import MemoryPlugin
 from adk_memory.cli.demo.clinic import APP, run_turn
-from adk_memory.cli.demo.models import StandIn, recalled_in
+from adk_memory.cli.demo.models import DemoModel, recalled_in
 from adk_memory.longterm.memory import VectorMemory
 from adk_memory.longterm.service import MemoryService
 from adk_memory.stores.sqlite import SQLiteVectorStore
@@ -40,7 +40,7 @@ async def tell_and_ask(folder: Path, said: str, question: str) -> Sides:
     memory = MemoryService(VectorMemory(store=store, privacy="reversible", key=secrets.token_hex(32)))
     try:
         for session, text in enumerate([said, question]):
-            agent = Agent(name="assistant", model=StandIn(answer=answer))
+            agent = Agent(name="assistant", model=DemoModel(answer=answer))
             app = App(name=APP, root_agent=agent, plugins=[MemoryPlugin(MemoryConfig(shield=True))])
             sessions = InMemorySessionService()
             async with Runner(
