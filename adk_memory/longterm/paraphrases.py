@@ -24,6 +24,7 @@ _Said = tuple[str, NDArray[np.float32]]
 """A turn, and the vectors of its chunks."""
 
 _EARLIER_TURNS, _MOST_MARKS, _NEAR = 8, 6, 2.0
+_OF_ME = re.compile(r"\b(?:i|my|me|mis?|yo)\b[^.!?]*\?", re.IGNORECASE)
 _YOU = re.compile(r"\b(?:your?|tus?|te|usted)\b", re.IGNORECASE)
 
 
@@ -72,10 +73,15 @@ async def with_what_they_give_away(keeper: Keeper, entries: Sequence[StoredEntry
 def _among(in_view: Mapping[str, Vector], reply: _Said, message: _Said, calibration: Calibration) -> list[str]:
     numbers, ids = fitted()["paraphrases"], list(in_view)
     own = features(np.array(list(in_view.values())), reply, message, calibration)
-    found, asks = chances(own, numbers["weights"]), intents(message[0])
-    if asks["other"] + asks["follow"] < 0.5 and "?" in message[0] and own["nearness"].max() > _NEAR:
+    found = chances(own, numbers["weights"])
+    if _asks_of_themselves(message[0]) and own["nearness"].max() > _NEAR:
         found[own["nearness"].argmax()] = 1  # They asked what is on record, so however terse it is, it says that.
     return [ids[at] for at in np.argsort(-found)[:_MOST_MARKS] if found[at] >= numbers["bar"]]
+
+
+def _asks_of_themselves(message: str) -> bool:
+    asks = intents(message)
+    return bool(_OF_ME.search(message)) and asks["other"] + asks["follow"] < 0.2
 
 
 def _built_on(stored: StoredEntry, marks: list[str]) -> StoredEntry:
