@@ -137,3 +137,10 @@ def test_an_identifier_goes_however_far_it_is_from_the_last():
     for text, expected in (row for rows in GOES.values() for row in rows):
         filler = "\n" + "Nothing more to say here. " * 12 + "\n"
         assert redact_phi(filler.join([text, text]), policy=PATTERNS_ONLY) == filler.join([expected, expected])
+
+
+@pytest.mark.parametrize("said", ["they put me on {}", "change it to {}", "ahora son {}"])
+@pytest.mark.parametrize("number", [137, 685])
+def test_three_digits_stay_unless_a_code_is_spoken_of(said, number):
+    assert redact_phi(said.format(number)) == said.format(number)
+    assert str(number) not in redact_phi(f"the security code on the back is {number}")

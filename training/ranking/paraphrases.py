@@ -20,8 +20,8 @@ from adk_memory.recall.weights import chances
 from training.ranking.histories import History
 from training.ranking.topics import logistic
 
-BAR = 0.2
-"""Low, as a reply is cheap to lose."""
+BAR = 0.5
+"""Each reply is judged against dozens of memories, so a lower one erases much that is unrelated."""
 STRANGERS = 12
 
 

@@ -16,8 +16,7 @@ from evals.answerable import STORIES, read
 from training.ranking.histories import History, Question, Said
 
 STORY = "stories"
-BAR = 0.28
-"""Below a half, as a turn that is left is worse than one that the preview shows needlessly."""
+BAR = 0.5
 
 
 @dataclass

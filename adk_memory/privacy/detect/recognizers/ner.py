@@ -45,6 +45,8 @@ _NOT_READ = pattern(
 )
 _PLACEHOLDER = re.compile(f"{MASK}+")
 _REST_OF_CODE = re.compile(r"(?:[._-]?[^\W_])*")
+_THREE_DIGITS = re.compile(r"[1-9]\d\d")
+_OF_A_CODE = pattern(r"code|\bpin|cv[vc]|csc|card|pass|secur|digit|number|ssn|social|c[oó]digo|clave|tarjeta|n[uú]mero")
 _REACH, _OVERLAP = 80, 16
 _SCORE = 0.55
 """Below any pattern's, and sure from a chance of about 0.9."""
@@ -161,5 +163,8 @@ def _finding(text: str, run: list[_Word]) -> Finding | None:
         if end - start < 3:
             return None
     if text[start].isdigit() and entity_type != "DATE" and is_quantity(text, start, end):  # A dose is never lost to it.
+        return None
+    is_short = entity_type in ("SECRET", "CREDIT_CARD", "SSN") and _THREE_DIGITS.fullmatch(text, start, end)
+    if is_short and not _OF_A_CODE.search(text, max(start - 2 * _REACH, 0), end + _REACH):  # "Make it 137" is a dose.
         return None
     return Finding(entity_type, start, end, _SCORE * max(word.chance for word in telling))
