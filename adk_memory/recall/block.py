@@ -19,7 +19,7 @@ _Found = TypeVar("_Found")
 MAX_MEMORIES, MAX_CONTEXT_TOKENS, MAX_PROFILE_TOKENS = 20, 1500, 500
 
 _REPEATED = 2  # The best matches stand next to the question, even if the profile or an earlier block has them.
-_MEMORIES_SHARE = 1 / 3
+_MEMORIES_SHARE = 0.35
 """Of the budget. The best few memories may take more, and knowledge may take the rest."""
 _BEST_FEW = 3
 

@@ -21,6 +21,7 @@ _DAY = 86_400
 _MOST_KEYWORDS = 32
 SHORT_ANSWER = 4
 _AS_IF_SEEN = 20
+_COST_OF_LENGTH = 0.5
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ def score(
     for name, weight in fitted()["weights"].items():
         signal = name.partition(".")[0]
         signals[signal] = signals.get(signal, 0) + weight * found.get(name, np.zeros(len(index), np.float32))
+    if is_keen and not index.is_knowledge:  # In a request, a long memory takes the room of several.
+        signals["wording"] = signals["wording"] - _COST_OF_LENGTH * found["wording.length"]
     return Scored(signals, _related(index, query, found, held, is_keen) & eligible, held)
 
 

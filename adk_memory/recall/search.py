@@ -23,8 +23,8 @@ from adk_memory.recall.succession import Facts
 T = TypeVar("T")
 
 _SEEDS = 30
-_IN_REACH = 1.5
-"""A successor that scores further behind than this has replaced something else in that turn."""
+_ONE_THING, _IN_REACH = 120, 1.5
+"""In a longer turn, a successor that scores further behind than this has replaced something else."""
 
 Match = tuple[StoredEntry, Mapping[str, float], str | None]
 """With its signals, and of a long one the passage that matched."""
@@ -134,7 +134,8 @@ def _successors_first(
     """What replaced a match goes just ahead of it, unless the query has words that only the older one has."""
     lifted, ended = dict(ranked), index.once(Facts).successors
     for row, signals in ranked.items():
-        for newer in (e for e in ended.get(row, ()) if eligible[e] and scored.total[e] > scored.total[row] - _IN_REACH):
+        reach = _IN_REACH if index.rows["characters"][row] > _ONE_THING else np.inf
+        for newer in (e for e in ended.get(row, ()) if eligible[e] and scored.total[e] > scored.total[row] - reach):
             own = lifted.setdefault(newer, scored.at(newer))
             is_asked_for = query.gives_a_number and (scored.holders[:, row] & ~scored.holders[:, newer]).any()
             behind = sum(signals.values()) - sum(own.values()) + (-0.01 if is_asked_for else 0.01)
