@@ -168,7 +168,7 @@ def _of_the_memory(index: Index) -> dict[str, Scores]:
     rows, by_model = index.rows, index.rows["by_model"]
     # An assistant repeats what the user said. Another person speaks of themselves, and has their own news.
     theirs, users = (rows["says_my"][side].sum() / max(side.sum(), 1) for side in (by_model, ~by_model))
-    assistant, length = 1 - min(theirs / max(users, 0.01), 1), np.log1p(rows["characters"] / 100)
+    assistant, length = 1 - min(theirs / max(users, 0.01), 1), np.log1p(rows["characters"] * rows["variety"] / 80)
     found = {
         "damping": 0.44 / (1.3 + 0.9 * rows["length"] / max(rows["length"].mean(), 1)),
         "tells": rows["tells"] * assistant,

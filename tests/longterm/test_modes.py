@@ -58,7 +58,8 @@ async def test_a_name_finds_its_memories_and_is_shown_in_them(open_memory, store
     memory = open_memory(store=store and store())
     await memory.add("Emma Lindqvist is allergic to peanuts.", namespace="n")
     await memory.add("Tobias Achterberg is allergic to shellfish.", namespace="n")
-    assert (await found(memory, "EMMA"))[0].endswith('] (a name with "EMMA" in it) is allergic to peanuts.')
+    assert (await found(memory, "EMMA"))[0] == "EMMA is allergic to peanuts."
+    assert (await found(memory, "Emma Jones"))[0].endswith('] (a name with "Emma" in it) is allergic to peanuts.')
     tobias, emma = await found(memory, "Is Tobias Achterberg allergic?")
     assert tobias == "Tobias Achterberg is allergic to shellfish."
     assert PLACEHOLDER.match(emma)

@@ -26,7 +26,7 @@ def version_1(tmp_path):
 
 async def test_version_1_opens_whole(version_1):
     service = create_memory_service(f"sqlite:///{version_1}", privacy="reversible")
-    assert INTAKE in (await recall(service, "which antibiotics should I avoid?"))[:2]
+    assert (await recall(service, "which antibiotics should I avoid?"))[0] == INTAKE
     assert set(await recall(service, "okonkwo")) >= {INTAKE, LONG}
 
     current, old = "Takes lisinopril 20 mg.", "Takes lisinopril 10 mg."

@@ -52,6 +52,7 @@ _COLUMNS = np.dtype(
         ("by_model", "?"),
         ("speaker", "i8"),  # A hash
         ("characters", "i4"),
+        ("variety", "f4"),  # The share of its words that are not repeats.
         ("is_head", "?"),
         ("has_sources", "?"),
         ("by_tool", "?"),  # A note that a model has saved.
@@ -283,9 +284,8 @@ class Index:
         fields, facts = record.metadata, record.metadata.get("facts", ())
         by_model, speaker, may_tell = _speaker(record.kind, fields.get("author"), fields.get("role"))
         # Several times quicker than a pattern, and a cold start does this for every record.
-        words = set(
-            record.text.lower().replace("’", " ").encode(errors="ignore").translate(_AS_SPACES).decode().split()
-        )
+        said = record.text.lower().replace("’", " ").encode(errors="ignore").translate(_AS_SPACES).decode().split()
+        words = set(said)
         categories = [each["category"] for each in facts]
         return (
             record.created_at,
@@ -308,6 +308,7 @@ class Index:
             by_model,
             speaker,
             len(record.text) if "whole" not in fields else CHUNK_CHARACTERS,
+            len(words) / len(said) if said else 1,
             head,
             "sources" in fields,
             "built_on" in fields and "turn" not in fields,
