@@ -1,6 +1,5 @@
 """What a user has said on a topic, and all that has to go with it."""
 
-import asyncio
 import copy
 from collections.abc import Sequence
 
@@ -35,7 +34,7 @@ async def on_topic(keeper: Keeper, namespace: str, topic: str) -> list[StoredEnt
     if not (index := await ranker.index(namespace)):
         return []
     searches = [(await reading.as_search(ranker, each.strip(), namespace))[0] for each in wordings]
-    rows = await asyncio.to_thread(rows_on, index, [(await ranker.searcher.read(each))[-1] for each in searches])
+    rows = await rows_on(ranker.searcher.catalog, index, [(await ranker.searcher.read(each))[-1] for each in searches])
     # An erasure that was cut short may have taken the very turns that named the topic.
     turns = [PendingWrite(r.id, r.session_id, r.created_at) for r in index.records if is_head(r) and turn_of(r)]
     half_erased = await ruled_out(keeper.notes.read, namespace, turns)

@@ -1,27 +1,39 @@
 """Which of a user's memories are on a topic. Unlike a search, this has to say where the matches end.
 
-The unit is the exchange: "4 grand since Christmas" is about gambling only together with its reply. A logistic model,
-fitted with the ranker, judges each twice. The second time it knows what the first made of the others.
+The unit is the exchange, embedded whole: "4 grand since Christmas" is about gambling only together with its reply.
 """
 
+import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adk_memory.backends.keywords import Keyword, telling_stems
+from adk_memory.backends.vector.catalog import Catalog
 from adk_memory.backends.vector.index import Index
-from adk_memory.recall.query import Query
-from adk_memory.recall.ranking import Scores, best_by, holders, standardised
-from adk_memory.recall.weights import chances, fitted
+from adk_memory.backends.vector.records import embedded_text
+from adk_memory.privacy.placeholders import as_plain_tags
+from adk_memory.recall.everyday import EVERYDAY_EXCHANGES, EVERYDAY_TOPICS
+from adk_memory.recall.query import Query, intents
+from adk_memory.recall.ranking import Scores
+from adk_memory.stores.vectors import unit_rows
 
+Flags = NDArray[np.bool_]
 Exchange = Sequence[int]
 """The rows of a user's turn and the replies to it, or of one note."""
 
-_SEEDS = 8
-_SURE = 0.8
-"""An allergy is not lost to a guess."""
+_CANDIDATES, _SAMPLE = 100, 50
+_BY_CHANCE, _FEWEST = 0.12, 20
+"""How many unrelated exchanges may reach the bar, counting on at least so many in all."""
+_IN_COMMON, _LEAST_SPREAD = 0.7, 0.002
+_IN_THE_REPLY = 0.7
+_MAY_FOLLOW, _FOLLOWS = 0.15, 0.4
+# Scores are in standard deviations above an unrelated exchange.
+_ALIKE, _MOST_ALIKE, _LEANING, _BACKWARDS, _SURE = 0.75, 3.0, 1.0, 0.5, 2.0
 _PERSON = r"\[PERSON_(?P<suffix>\w+)\]"
 _INTRODUCTIONS = [
     re.compile(rf"(?<![\w-])(?P<who>[\w-]+)(?:'s name)?[,:]? (?:(?:is|was) )?(?:called |named )?\(?{_PERSON}"),
@@ -29,75 +41,58 @@ _INTRODUCTIONS = [
 ]
 
 
-def rows_on(index: Index, wordings: Sequence[Query]) -> set[int]:
-    exchanges, rows, numbers = exchanges_in(index), set[int](), fitted()["topics"]
-    for query in wordings:
-        own = first_features(index, exchanges, query)
-        first = chances(own, numbers["first"])
-        bar = np.where((own["allergy"] > 0) & (own["words"] == 0), _SURE, numbers["bar"])
-        is_on = chances(own | second_features(index, exchanges, first), numbers["second"]) >= bar
-        taken = {row for number in np.flatnonzero(is_on | (own["names_it"] > 0)) for row in exchanges[number]}
+async def rows_on(catalog: Catalog, index: Index, wordings: Sequence[Query]) -> set[int]:
+    exchanges, rows, embedded = _exchanges(index), set[int](), dict[str, Scores]()
+    common = np.mean([await catalog.embed_query(each) for each in EVERYDAY_TOPICS], axis=0)
+    for asked in wordings:
+        is_on = await _are_on(catalog, index, exchanges, asked, common, embedded)
+        taken = {row for own, on in zip(exchanges, is_on, strict=True) if on for row in own}
         taken.update(source for row in list(taken) for source in index.derived.get(row, ()))
-        rows.update(taken, _about_the_same_people(index, taken, query.text))
+        rows.update(taken, _about_the_same_people(index, taken, asked.text))
     return {row for own in exchanges if not rows.isdisjoint(own) for row in own}
 
 
-def first_features(index: Index, exchanges: Sequence[Exchange], query: Query) -> dict[str, Scores]:
-    rows, owner, sizes = index.rows, _owners(exchanges), np.array(list(map(len, exchanges)))
-    firsts, by_model = [own[0] for own in exchanges], rows["by_model"] & (rows["position"] >= 0)
-    meaning, held = index.similarities(query.vector), holders(index, [e for e in query.keywords if e.telling])[1]
-    rarity = np.log1p((len(index) + 30 - held.sum(axis=1)) / (held.sum(axis=1) + 0.5)) / np.log1p(2 * len(index) + 60)
-    words, near, on_its_side = rarity @ held / max(query.topics, 1), standardised(meaning), np.zeros(len(index))
-    for side in (by_model, ~by_model):
-        on_its_side[side] = standardised(meaning[side])
+async def _are_on(
+    catalog: Catalog,
+    index: Index,
+    exchanges: Sequence[Exchange],
+    asked: Query,
+    common: Scores,
+    embedded: dict[str, Scores],
+) -> Flags:
+    """The wordings of a topic read mostly the same texts, so they share `embedded`."""
+    held = _held(index, [each for each in asked.keywords if each.telling])
+    words = _share_of_words(index, exchanges, held)
+    nearness = index.similarities(asked.vector)
+    read, is_usual = _worth_reading(np.array([nearness[own].max() for own in exchanges]) + 3 * words)
+    # Everyday talk and a sample of the user's own show what chance gives.
+    texts = [*(_text(index, exchanges[each], nearness) for each in read), *EVERYDAY_EXCHANGES]
+    if new := [text for text in texts if text not in embedded]:
+        embedded.update(zip(new, await catalog.embed_documents(new, allow_zero=True), strict=True))
+    vectors = np.array([embedded[text] for text in texts])
+    usual = vectors[np.r_[is_usual, [True] * len(EVERYDAY_EXCHANGES)]]
+    vectors, topic = vectors[: len(read)], as_plain_tags(asked.text)
+    aim = np.mean([await catalog.embed_query(each) for each in (topic, f"Tell me about {topic}")], axis=0)
+    middle = np.median(usual @ common)
 
-    def best(values: Scores) -> Scores:
-        return best_by(owner, values + 3, len(exchanges)) - 3
+    def aimed(each: Scores) -> Scores:
+        """Whatever is personal is near to every personal topic."""
+        near: Scores = each @ aim - _IN_COMMON * np.maximum(each @ common, middle)
+        return near
 
-    return {
-        "one": np.ones(len(exchanges)),
-        "meaning_behind_the_best": best(meaning) - meaning.max(),
-        "near": best(near),
-        "near_behind_the_best": best(near) - near.max(),
-        "near_of_the_user": best(np.where(by_model, -3, near)),
-        "near_on_average": np.bincount(owner, on_its_side) / sizes,
-        "stands_out": np.maximum(best(near) - 2, 0),
-        "words": best(words),
-        "words_of_the_user": best(words * ~by_model),
-        "names_it": best((held.sum(axis=0) == query.topics) * float(query.topics > 0)),
-        "asks": rows["asking"][firsts] * 1.0,
-        "length": np.log1p(rows["characters"][firsts] / 50),
-        "length_of_the_reply": np.log1p(rows["characters"][[own[-1] for own in exchanges]] / 50),
-        "allergy": best(rows["warns"] * 1.0),
-    }
-
-
-def second_features(index: Index, exchanges: Sequence[Exchange], first: Scores) -> dict[str, Scores]:
-    """Talk stays on a topic without naming it again, and comes back to it in like words."""
-    firsts, owner = [own[0] for own in exchanges], _owners(exchanges)
-    goes_on = np.r_[False, np.diff(index.conversation[firsts]) == 0]
-    before, alike = np.roll(first, 1) * goes_on, np.zeros(len(exchanges))
-    middle = index.vectors(range(0, len(index), len(index) // 200 + 1)).mean(axis=0)
-    for seed in np.argsort(-first)[:_SEEDS]:
-        towards = index.vectors(exchanges[seed]).mean(axis=0) - middle
-        likeness = np.bincount(owner, index.similarities(towards) - middle @ towards) / np.bincount(owner)
-        alike = np.maximum(alike, first[seed] * likeness / (likeness[seed] + 1e-6) * (np.arange(len(first)) != seed))
-    return {
-        "before": before,
-        "answers_it": before * index.is_answer[firsts],
-        "says_little": before * (index.rows["length"][firsts] < 8),
-        "tells_anew": before * index.rows["tells"][firsts],
-        "after": np.roll(first * goes_on, -1),
-        "alike": 4 * alike,
-    }
+    score, alike = words.copy(), np.zeros(len(exchanges))
+    score[read] += _above_chance(aimed(vectors), aimed(usual), _LEAST_SPREAD)
+    alike[read[1:]] = _alike_to_the_last(vectors, usual) * (np.diff(read) == 1)
+    # The more exchanges there are, the higher the best of them by chance.
+    bar = NormalDist().inv_cdf(1 - _BY_CHANCE / max(len(exchanges), _FEWEST))
+    names_it = held.sum(axis=0) == max(len(held), 1)
+    is_on = (score >= bar) | [names_it[own].any() for own in exchanges]
+    is_on = _with_follow_ups(index, exchanges, is_on, bar - score, alike)
+    warns = np.array([index.rows["warns"][own].any() for own in exchanges])
+    return is_on & ~(warns & (words == 0) & (score < bar + _SURE))  # An allergy is not lost to a guess.
 
 
-def _owners(exchanges: Sequence[Exchange]) -> NDArray[np.intp]:
-    """For each row, the number of its exchange."""
-    return np.repeat(np.arange(len(exchanges)), list(map(len, exchanges)))[np.argsort(np.concatenate(exchanges))]
-
-
-def exchanges_in(index: Index) -> list[Exchange]:
+def _exchanges(index: Index) -> list[Exchange]:
     """In the order of their conversations."""
     exchanges: list[list[int]] = []
     turn, by_model = index.turn, index.rows["by_model"]
@@ -109,6 +104,74 @@ def exchanges_in(index: Index) -> list[Exchange]:
         else:
             exchanges.append([row])
     return list(exchanges)
+
+
+def _held(index: Index, keywords: Sequence[Keyword]) -> Flags:
+    held = np.zeros((len(keywords), len(index)), bool)
+    for own, rows in zip(held, index.occurrences(keywords), strict=True):
+        own[rows] = True
+    return held
+
+
+def _share_of_words(index: Index, exchanges: Sequence[Exchange], held: Flags) -> Scores:
+    """A rare word counts for more, and one that only the reply has for less."""
+    holding = held.sum(axis=1)
+    rarity = np.log1p((len(index) + len(EVERYDAY_EXCHANGES) - holding) / (holding + 0.5))
+    weighted = held * np.where(index.rows["by_model"] & (index.rows["position"] >= 0), _IN_THE_REPLY, 1)
+    return np.array([rarity @ weighted[:, own].max(axis=1) / (rarity.sum() or 1) for own in exchanges])
+
+
+def _worth_reading(promise: Scores) -> tuple[NDArray[np.intp], Flags]:
+    """The most promising exchanges by their stored vectors, and an even sample. Says which are of the sample."""
+    beside = np.maximum(np.r_[promise[1:], -np.inf], np.r_[-np.inf, promise[:-1]])
+    sample = np.arange(0, len(promise), math.ceil(len(promise) / _SAMPLE))
+    read = np.union1d(np.argsort(-promise - np.maximum(promise, beside))[:_CANDIDATES], sample)
+    return read, np.isin(read, sample)
+
+
+def _above_chance(values: Scores, by_chance: Scores, least_spread: float) -> Scores:
+    low, middle, high = np.percentile(by_chance, [16, 50, 84])
+    above: Scores = (values - middle) / max((high - low) / 2, least_spread)
+    return above
+
+
+def _alike_to_the_last(vectors: Scores, usual: Scores) -> Scores:
+    """For each vector but the first, leaving out what all talk has in common."""
+    vectors, usual = (unit_rows(each - usual.mean(axis=0), allow_zero=True) for each in (vectors, usual))
+    pairs = (usual @ usual.T)[np.triu_indices(len(usual), 1)]
+    return np.clip(_above_chance((vectors[1:] * vectors[:-1]).sum(axis=1), pairs, 0.01), 0, _MOST_ALIKE)
+
+
+def _text(index: Index, exchange: Exchange, nearness: Scores) -> str:
+    """Of each side, the part that is nearest to the topic."""
+    sides = defaultdict(list)
+    for row in exchange:
+        sides[index.rows["by_model"][row]].append(row)
+    return "\n".join(embedded_text(index.records[max(rows, key=nearness.__getitem__)]) for rows in sides.values())
+
+
+def _with_follow_ups(index: Index, exchanges: Sequence[Exchange], is_on: Flags, lack: Scores, alike: Scores) -> Flags:
+    """Talk stays on a topic without naming it again. How well it joins on makes up for what its own score lacks."""
+    firsts = [own[0] for own in exchanges]
+
+    def credit(number: int, neighbour: int) -> float:
+        if not 0 <= number < len(firsts) or index.conversation[firsts[number]] != index.conversation[firsts[neighbour]]:
+            return -math.inf
+        later = max(number, neighbour)
+        follows = intents(index.records[firsts[later]].text)["follow"]
+        if number == later and follows > _FOLLOWS and index.is_answer[firsts[later]]:
+            return math.inf  # "Yes, do it" has no topic but the question's.
+        joins_on = float(_ALIKE * alike[later] + _LEANING * (follows > _MAY_FOLLOW))
+        return joins_on if number == later else _BACKWARDS * joins_on
+
+    waiting = np.flatnonzero(is_on).tolist()
+    while waiting:
+        taken = waiting.pop()
+        for number in (taken - 1, taken + 1):
+            if (own := credit(number, taken)) > 0 and own >= lack[number] and not is_on[number]:
+                is_on[number] = True
+                waiting.append(number)
+    return is_on
 
 
 def _about_the_same_people(index: Index, rows: set[int], topic: str) -> list[int]:

@@ -28,7 +28,7 @@ from adk_memory.recall import ranking, weights
 from adk_memory.recall.query import INTENTS, grams
 from adk_memory.turns import Turn
 from training.facts import lives
-from training.ranking import histories, paraphrases, topics
+from training.ranking import histories, paraphrases
 from training.ranking.histories import History, Question, Said
 
 NUMBERS = Path(weights.__file__).with_name("ranker.json")
@@ -117,9 +117,9 @@ def fit_intents(everything: Sequence[History]) -> dict[str, list[float]]:
     }
 
 
-async def cases(folder: Path, everything: Sequence[History]) -> tuple[list[str], list[Case], list[topics.Case]]:
+async def cases(folder: Path, everything: Sequence[History]) -> tuple[list[str], list[Case]]:
     memory, found, names = VectorMemory(store=SQLiteVectorStore(folder / "histories.db"), key=KEY), [], []
-    on_topics, rng = [], random.Random(0)
+    rng = random.Random(0)
     for history in everything:
         namespace, talks, ids = f"{history.source}/{history.title}", defaultdict(list), {}
         for each in history.turns:
@@ -139,11 +139,8 @@ async def cases(folder: Path, everything: Sequence[History]) -> tuple[list[str],
             own, _ = ranking.features(index, query, index.similarities(query.vector))
             names, needed = list(own), np.isin(owners, [ids[each] for each in question.needs])
             found.append(Case(history.source, question.kind, np.array(list(own.values()), np.float32).T, needed))
-        for asked in history.topics:
-            query = (await memory.searcher.read((await as_search(memory, asked.text, namespace))[0]))[0]
-            on_topics += topics.cases(history.source, index, query, np.isin(owners, [ids[n] for n in asked.needs]), rng)
     await memory.close()
-    return names, found, on_topics
+    return names, found
 
 
 def _also_in_their_own_words(history: History, rng: random.Random) -> Iterator[Question]:
@@ -222,13 +219,12 @@ def main() -> None:
     arguments, everything = parser.parse_args(), all_histories()
     save(common_words=common_words(everything), intents=fit_intents(everything))
     save(paraphrases=asyncio.run(paraphrases.fit_and_report([each for each in everything if each.source != "lives"])))
-    names, found, on_topics = asyncio.run(cases(arguments.folder, [*everything, *topics.stories()]))
+    names, found = asyncio.run(cases(arguments.folder, everything))
     report("Nearest vectors alone", unseen(found, np.array(names) == "meaning.all"))
     report("All signals", unseen(found, everything_used := np.ones(len(names), bool)))
     for signal in dict.fromkeys(name.partition(".")[0] for name in names) if arguments.ablate else ():
         report(f"Without {signal}", unseen(found, ~np.char.startswith(names, signal)))
     save(weights=dict(zip(names, np.round(fit(found, everything_used), 2).tolist(), strict=True)))
-    save(topics=topics.fit_and_report(on_topics))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).with_name("histories")
 _TURN = re.compile(r"(\d+) ([UA]): (.+)")
-_QUESTION = re.compile(r"(?:Q (\w+)|T): (.+) =>([\d ]*)(?:\|([\d ]*))?")
+_QUESTION = re.compile(r"Q (\w+): (.+) =>([\d ]*)(?:\|([\d ]*))?")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,6 @@ class History:
     title: str
     turns: list[Said] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
-    topics: list[Question] = field(default_factory=list)
 
 
 def read(path: Path) -> Iterator[History]:
@@ -57,9 +56,7 @@ def read(path: Path) -> Iterator[History]:
                 e.number for e in histories[-1].turns
             }:
                 raise ValueError(f"{path}:{number}: it names an unknown turn")
-            (histories[-1].questions if asked[1] else histories[-1].topics).append(
-                Question(asked[1] or "topic", asked[2], needs, stale)
-            )
+            histories[-1].questions.append(Question(asked[1], asked[2], needs, stale))
         elif line:
             raise ValueError(f"{path}:{number}: the line is not well formed")
     return iter(histories)
@@ -68,4 +65,4 @@ def read(path: Path) -> Iterator[History]:
 if __name__ == "__main__":
     found = [history for name in sys.argv[1:] for history in read(Path(name))]
     print(f"{len(found)} histories, {sum(len(each.turns) for each in found)} turns")
-    print(dict(Counter(question.kind for each in found for question in [*each.questions, *each.topics])))
+    print(dict(Counter(question.kind for each in found for question in each.questions)))

@@ -6,19 +6,19 @@ exchange, with the memories that its reply gives away. A language model wrote an
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import optimize, special
 
 from adk_memory import InMemoryVectorStore, VectorMemory
 from adk_memory.longterm.paraphrases import features
 from adk_memory.recall.calibration import Calibration
 from adk_memory.recall.weights import chances
 from training.ranking.histories import History
-from training.ranking.topics import logistic
 
 BAR = 0.5
 """Each reply is judged against dozens of memories, so a lower one erases much that is unrelated."""
@@ -54,3 +54,16 @@ async def fit_and_report(histories: Sequence[History]) -> dict[str, Any]:
     wanted = np.concatenate([each for *_, each in unseen])
     print(f"Paraphrases: {taken[wanted].mean():.2f} found, and {taken[~wanted].mean():.3f} of the other pairs")
     return {"weights": fit(cases), "bar": BAR}
+
+
+def logistic(features: Sequence[Mapping[str, np.ndarray]], wanted: np.ndarray) -> dict[str, float]:
+    inputs = np.concatenate([np.array(list(each.values()), float).T for each in features])
+
+    def loss(tried: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = inputs @ tried
+        return (np.logaddexp(0, scores) - wanted * scores).sum() + tried @ tried, (
+            special.expit(scores) - wanted
+        ) @ inputs + 2 * tried
+
+    best = optimize.minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
+    return dict(zip(features[0], np.round(best, 2).tolist(), strict=True))
