@@ -27,7 +27,7 @@ Exchange = Sequence[int]
 """The rows of a user's turn and the replies to it, or of one note."""
 
 _CANDIDATES, _SAMPLE = 100, 50
-_BY_CHANCE, _FEWEST = 0.12, 20
+_BY_CHANCE, _FEWEST = 0.06, 20
 """How many unrelated exchanges may reach the bar, counting on at least so many in all."""
 _IN_COMMON, _LEAST_SPREAD = 0.7, 0.002
 _IN_THE_REPLY = 0.7
@@ -89,7 +89,8 @@ async def _are_on(
     is_on = (score >= bar) | [names_it[own].any() for own in exchanges]
     is_on = _with_follow_ups(index, exchanges, is_on, bar - score, alike)
     warns = np.array([index.rows["warns"][own].any() for own in exchanges])
-    return is_on & ~(warns & (words == 0) & (score < bar + _SURE))  # An allergy is not lost to a guess.
+    is_on[warns & (words == 0) & (score < bar + _SURE)] = False  # An allergy is not lost to a guess.
+    return is_on
 
 
 def _exchanges(index: Index) -> list[Exchange]:
