@@ -17,7 +17,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adk_memory import Embedder, VectorMemory
+from adk_memory import Embedder, MemoryMetadata, VectorMemory
 from adk_memory.longterm.drafts import Draft
 from adk_memory.stores.uri import open_store
 from evals.speed import Figures, timed
@@ -49,7 +49,8 @@ async def measure(uri: str) -> Figures:
 
     for size in SIZES:
         namespace = str(size)
-        drafts = [Draft(" ".join(rng.choices(WORDS, k=15))) for _ in range(size)]
+        reply = MemoryMetadata(role="model")  # No facts are read from these.
+        drafts = [Draft(" ".join(rng.choices(WORDS, k=15)), reply) for _ in range(size)]
         await writer.add_many(drafts, namespace=namespace)
         figures[f"first at {size}"] = await timed(search(namespace))
         figures[f"search at {size}"] = statistics.median([await timed(search(namespace)) for _ in range(30)])

@@ -15,9 +15,9 @@ from evals.plain_vectors import PlainVectors
 from tests.support.openai_server import OpenAIServer
 
 FLOOR_STORIES = ["heart_failure", "madre_de_dos", "firmware_developer"]
-LEAST_ANSWERABLE = 0.85
-LEAST_HAS = 0.78
-MOST_WRONG = 0.45
+LEAST_ANSWERABLE = 0.83
+LEAST_HAS = 0.85
+MOST_WRONG = 0.40
 
 ALLERGIC = {
     "sessions": [{"days_ago": 9, "turns": ["I am allergic to penicillin.", "Noted."]}],

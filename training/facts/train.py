@@ -114,7 +114,7 @@ def losses(model: Adapted, batch: list[Row]) -> dict[str, torch.Tensor]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("memora", type=Path, help="a checkout of Memora")
-    parser.add_argument("--epochs", type=int, default=7)
+    parser.add_argument("--epochs", type=int, default=8)
     parser.add_argument("--out", type=Path, default=FACT_READER_WEIGHTS)
     arguments, rng = parser.parse_args(), random.Random(0)
     torch.manual_seed(0)
