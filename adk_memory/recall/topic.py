@@ -27,7 +27,7 @@ Exchange = Sequence[int]
 """The rows of a user's turn and the replies to it, or of one note."""
 
 _CANDIDATES, _SAMPLE = 100, 50
-_BY_CHANCE, _FEWEST = 0.06, 20
+_BY_CHANCE, _FEWEST = 0.06, 10
 """How many unrelated exchanges may reach the bar, counting on at least so many in all."""
 _IN_COMMON, _LEAST_SPREAD = 0.7, 0.002
 _IN_THE_REPLY = 0.7
