@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from adk_memory.backends.base import Labels, Search, StoredEntry
-from adk_memory.backends.keywords import Vocabulary
+from adk_memory.backends.keywords import Vocabulary, without_placeholders
 from adk_memory.backends.vector.back_end import VectorBackEnd
 from adk_memory.backends.vector.index import Index
 from adk_memory.backends.vector.index_cache import extend
@@ -63,7 +63,9 @@ class Searcher:
         for text, spelled in zip(texts, words if len(words) == len(texts) else texts, strict=True):
             embedded = await self.catalog.embed_query(as_plain_tags(text))
             calibration = self._calibration or await self._calibrate(len(embedded))
-            queries.append(Query.parse(text, spelled, calibration.focus(embedded) / calibration.noise, vocabulary))
+            has_meaning = any(map(str.isalnum, without_placeholders(text)))  # A bare [PERSON] is near to every other.
+            vector = has_meaning * calibration.focus(embedded) / calibration.noise
+            queries.append(Query.parse(text, spelled, vector, vocabulary))
         return queries
 
     async def calibration_if_free(self) -> Calibration | None:

@@ -66,6 +66,13 @@ async def test_a_name_finds_its_memories_and_is_shown_in_them(open_memory, store
     assert await found(memory, "emma", "someone else") == []
 
 
+async def test_a_bare_name_is_not_drawn_to_other_peoples_memories(open_memory):
+    memory = open_memory(store=DistantStore(), embedder=None)
+    await memory.add("I'm Marla Okonkwo, and my number is 937-555-0142.", namespace="n")
+    await memory.add("The hedge needs cutting back before spring. " * 5 + "Tobias Lindqvist has shears.", namespace="n")
+    assert ["shears" in each for each in await found(memory, "Lindqvist")] == [True]
+
+
 async def test_a_shared_first_name_does_not_merge_two_people(open_memory):
     memory = open_memory()
     await memory.add("Emma Lindqvist is allergic to peanuts.", namespace="n")
