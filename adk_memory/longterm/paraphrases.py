@@ -51,7 +51,8 @@ async def with_what_they_give_away(keeper: Keeper, entries: Sequence[StoredEntry
         return list(entries)
     namespace, session_id = replies[0][0].entry.namespace, replies[0][0].entry.metadata.session_id
     index, marked = await keeper.index(namespace), {}
-    own = np.flatnonzero(index.in_session(session_id) & index.rows["is_head"] & ~index.rows["by_model"])
+    is_recent = index.rows["position"] >= min(position for _, position in replies) - _EARLIER_TURNS
+    own = np.flatnonzero(index.in_session(session_id) & is_recent & index.rows["is_head"] & ~index.rows["by_model"])
     said = {
         int(index.rows["position"][row]): replace(index.records[row], vector=vector)
         for row, vector in zip(own, index.vectors(own), strict=True)
@@ -80,8 +81,10 @@ def _among(in_view: Mapping[str, Vector], reply: _Said, message: _Said, calibrat
 
 
 def _asks_of_themselves(message: str) -> bool:
+    if not _OF_ME.search(message):
+        return False
     asks = intents(message)
-    return bool(_OF_ME.search(message)) and asks["other"] + asks["follow"] < 0.2
+    return asks["other"] + asks["follow"] < 0.2
 
 
 def _built_on(stored: StoredEntry, marks: list[str]) -> StoredEntry:

@@ -42,7 +42,7 @@ class Scored:
 def features(index: Index, query: Query, meaning: Scores) -> tuple[dict[str, Scores], NDArray[np.bool_]]:
     """By "signal.part", with the holders of the telling keywords."""
     rows, turn, intent = index.rows, index.turn, {name: np.float32(chance) for name, chance in query.intents.items()}
-    keywords, held = holders(index, query.keywords)
+    keywords, held = _holders(index, query.keywords)
     holding, telling = held.sum(axis=1), np.array([each.telling for each in keywords], bool)
     rarity = (np.log1p((len(index) - holding + 0.5) / (holding + 0.5)) * telling).astype(np.float32)
     matched = rarity @ held
@@ -57,10 +57,10 @@ def features(index: Index, query: Query, meaning: Scores) -> tuple[dict[str, Sco
     held_at = np.zeros((len(keywords), size), bool)
     which, where = held.nonzero()
     held_at[which, turn[where]] = True
-    meaning_at, own = best_by(turn, meaning, size), index.once(_of_the_memory)
+    meaning_at, own = _best_by(turn, meaning, size), index.once(_of_the_memory)
     found: dict[str, NDArray[Any]] = {
         "meaning.all": meaning,
-        "meaning.among_the_rest": standardised(meaning),
+        "meaning.among_the_rest": _standardised(meaning),
         "keywords.bm25": matched * own["damping"],
         "keywords.names": names.sum(axis=0, dtype=np.float32) / max(len(names), 1),
         "answer.keywords": rarity @ (held_at[:, turn - 1] & ~held) * index.is_answer,
@@ -95,7 +95,7 @@ def score(
     return Scored(signals, _related(index, query, found, held, is_keen) & eligible, held)
 
 
-def standardised(values: Scores) -> Scores:
+def _standardised(values: Scores) -> Scores:
     """Against the user's other memories, or while those are few, against chance."""
     count = len(values) + _AS_IF_SEEN
     centred: Scores = values - values.sum() / count
@@ -127,7 +127,7 @@ def rank(index: Index, scored: Scored, eligible: Rows, limit: int) -> list[int]:
     return list(both)[:limit]
 
 
-def holders(index: Index, keywords: Sequence[Keyword]) -> tuple[list[Keyword], NDArray[np.bool_]]:
+def _holders(index: Index, keywords: Sequence[Keyword]) -> tuple[list[Keyword], NDArray[np.bool_]]:
     """The rarest of the keywords that occur at all, and the rows that hold each."""
     found = [each for each in zip(keywords, index.occurrences(keywords), strict=True) if len(each[1])]
     found = sorted(found, key=lambda each: len(each[1]))[:_MOST_KEYWORDS]
@@ -147,7 +147,7 @@ def _related(index: Index, query: Query, found: Mapping[str, Scores], held: NDAr
     )
     in_period, is_near = found.get("period.all", 0 * meaning) == 1, meaning >= bars["beside"]
     is_personal = query.intents["other"] + query.intents["follow"] < 0.5
-    exact = holders(index, [each for each in query.keywords if each.distinctive or each.capitalised])[1].any(axis=0)
+    exact = _holders(index, [each for each in query.keywords if each.distinctive or each.capitalised])[1].any(axis=0)
     stands_out = (
         (meaning >= bars["alone"] + bars["growth"] * np.log10(len(index)))
         | (exact | (found["keywords.names"] > 0))
@@ -184,7 +184,7 @@ def _of_the_memory(index: Index) -> dict[str, Scores]:
     return {name: np.asarray(values, np.float32) for name, values in found.items()}
 
 
-def best_by(groups: NDArray[np.intp], values: Scores | Rows, size: int) -> Scores:
+def _best_by(groups: NDArray[np.intp], values: Scores, size: int) -> Scores:
     best = np.zeros(size, np.float32)
     np.maximum.at(best, groups, values.astype(np.float32))
     return best

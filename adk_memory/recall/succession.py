@@ -170,11 +170,9 @@ def with_facts(
             asked = before.id if before and is_bare and not _stands_alone(one) else None
             one = Statement(stored, replace(clause, about=_subject(one, chances, [*known, *new]), asked=asked))
             near = [known[at] for at in np.argsort(directions @ one.direction)[-_LOOKED_AT:].tolist()]
-            # "Mine is the 5" is about what the turn has just named.
-            if not clause.name and (
-                last := next((e for e in new[::-1] if e.name and e.category == one.category), None)
-            ):
-                near = [each for each in near if _share_a_name(each, last)] if one.category in VITAL else near
+            named = [each for each in new if each.name and each.category == one.category]
+            if named and one.category in VITAL and not clause.name:  # "Mine is the 5" is about what was just named.
+                near = [each for each in near if _share_a_name(each, named[-1])]
             new.append(Statement(stored, _linked(one, chances, lead, near)))
         done.append(replace(stored, facts=[each.clause.as_json() for each in new]))
         if new and known is not None:
